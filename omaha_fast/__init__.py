@@ -1,0 +1,69 @@
+"""A fast, exact Omaha poker evaluator. Lower scores win.
+
+>>> import omaha_fast as of
+>>> of.describe(of.evaluate("AsKsQd2c", "5s6sTdJdQc"))
+'A HIGH STRAIGHT'
+"""
+
+import importlib as _importlib
+import typing as _typing
+
+if _typing.TYPE_CHECKING:
+    from . import jit, topcoder
+    from ._dealing import deal
+    from ._describing import Category, category, describe, describe_low
+    from ._errors import CardError, TableError
+    from ._notation import format_cards, parse_cards
+    from ._scoring import best_five, evaluate, evaluate_low, valid
+    from ._showdown import Showdown, showdown
+    from ._tables import NO_LOW
+
+__all__ = [
+    "NO_LOW",
+    "CardError",
+    "Category",
+    "Showdown",
+    "TableError",
+    "best_five",
+    "category",
+    "deal",
+    "describe",
+    "describe_low",
+    "evaluate",
+    "evaluate_low",
+    "format_cards",
+    "jit",
+    "parse_cards",
+    "showdown",
+    "topcoder",
+    "valid",
+]
+
+# A name's module is imported when the name is first used: numpy and numba take most of a second.
+_HOMES = {
+    "_dealing": ["deal"],
+    "_describing": ["Category", "category", "describe", "describe_low"],
+    "_errors": ["CardError", "TableError"],
+    "_notation": ["format_cards", "parse_cards"],
+    "_scoring": ["best_five", "evaluate", "evaluate_low", "valid"],
+    "_showdown": ["Showdown", "showdown"],
+    "_tables": ["NO_LOW"],
+}
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]
+
+
+if not _typing.TYPE_CHECKING:  # type checkers would take any misspelt name for an export
+
+    def __getattr__(name: str) -> object:
+        if name == "__version__":
+            return _importlib.import_module("importlib.metadata").version("omaha-fast")
+        if name in ("jit", "topcoder"):
+            return _importlib.import_module(f".{name}", __name__)
+        for home, names in _HOMES.items():
+            if name in names:
+                globals()[name] = getattr(_importlib.import_module(f".{home}", __name__), name)
+                return globals()[name]
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,0 +1,40 @@
+"""Card ids and card sets.
+
+A card id is `4 * rank + suit`. A card set is an int with the bit of each of its ids set.
+"""
+
+from collections.abc import Iterable
+
+RANKS = "23456789TJQKA"
+LOW_RANKS = "12345678"  # the ace is written 1 in a low
+SUITS = "cdhs"
+CARD_NAMES = tuple(rank + suit for rank in RANKS for suit in SUITS)
+DECK_SIZE = len(CARD_NAMES)
+
+HOLE_SIZES = range(4, 7)
+BOARD_SIZES = range(3, 6)
+FULL_BOARD = 5
+MOST_PLAYERS = 12  # with four cards each, on a flop
+
+# In an array of ids:
+PADDING = 254  # fills up a short row of a batch whose rows differ in length
+NOT_A_CARD = 255
+
+DECK = (1 << DECK_SIZE) - 1
+DEUCES = 0b1111  # shifted by 4 * rank, the cards of that rank
+CLUBS = DECK // DEUCES  # shifted by a suit, the cards of that suit
+SPADES = CLUBS << 3
+BAD_SET = -1  # stands for a row with a repeated card or something that is no card
+
+
+def set_of(ids: Iterable[int]) -> int:
+    return sum({1 << int(card) for card in ids})
+
+
+def ids_of(cards: int) -> list[int]:
+    """The ids in a card set, highest first."""
+    return [card for card in reversed(range(DECK_SIZE)) if cards >> card & 1]
+
+
+def text_of(cards: int) -> str:
+    return "".join(CARD_NAMES[card] for card in ids_of(cards))

@@ -1,0 +1,41 @@
+"""The errors that bad data raises."""
+
+Row = int | tuple[int, ...] | None
+
+
+class CardError(ValueError):
+    """Cards that are not a legal deal.
+
+    `.row` is the first bad row: an int in a flat batch, a tuple in a deeper one, None for one
+    deal. `.cause` is the message without the row.
+    """
+
+    __module__ = "omaha_fast"
+
+    def __init__(self, cause: str, row: Row = None) -> None:
+        super().__init__(cause, row)
+        self.cause = cause
+        self.row = row
+
+    def __str__(self) -> str:
+        return self.cause if self.row is None else f"row {self.row}: {self.cause}"
+
+
+class TableError(RuntimeError):
+    """A lookup table is missing or damaged."""
+
+    __module__ = "omaha_fast"
+
+
+def as_row(index: tuple[int, ...]) -> Row:
+    """An index into a batch, as `CardError.row` gives it."""
+    index = tuple(map(int, index))
+    return index if len(index) > 1 else index[0] if index else None
+
+
+def quoted(value: object, limit: int = 60) -> str:
+    """A user's value for a message: short, and with control characters escaped."""
+    if isinstance(value, str):
+        return repr(str(value[:limit])) + ("..." if len(value) > limit else "")
+    text = repr(value)
+    return text if len(text) <= limit else text[:limit] + "..."

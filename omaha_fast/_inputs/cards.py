@@ -1,0 +1,66 @@
+"""A batch of hands or boards, whatever form it came in."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._deck import DECK_SIZE, NOT_A_CARD, PADDING
+from .._kernels.rows import to_sets
+
+Index = tuple[int, ...]
+
+
+@dataclass(slots=True)
+class Cards:
+    """Unchecked ids of shape (..., width). A row that could not be read holds NOT_A_CARD."""
+
+    ids: NDArray[Any]
+    given: Callable[[Index], object]  # a row as the user wrote it, for messages
+    padded: bool = False  # whether PADDING stands for no card
+
+    @classmethod
+    def of_ids(cls, ids: NDArray[Any]) -> "Cards":
+        return cls(ids, lambda index: ids[index].tolist())
+
+    @property
+    def shape(self) -> Index:
+        return self.ids.shape[:-1]
+
+    def given_at(self, index: Index) -> object:
+        """The row that broadcasts to `index`."""
+        own = index[len(index) - len(self.shape) :]
+        return self.given(tuple(at % size for at, size in zip(own, self.shape, strict=True)))
+
+    def sets(self) -> NDArray[np.int64]:
+        return sets_of(self.ids, self.padded)
+
+
+def narrowed(ids: NDArray[Any]) -> NDArray[np.uint8]:
+    """Ids as C-contiguous bytes. One that does not fit becomes NOT_A_CARD; it never wraps."""
+    if ids.itemsize == 1:
+        return np.ascontiguousarray(ids).view(np.uint8)
+    unsigned = ids.view(ids.dtype.str.replace("i", "u"))  # negative ids become huge ones
+    return np.minimum(unsigned, NOT_A_CARD, out=np.empty(ids.shape, np.uint8), casting="unsafe")
+
+
+def sets_of(ids: NDArray[Any], padded: bool = False) -> NDArray[np.int64]:
+    """The card set of each row of ids, or BAD_SET."""
+    sets = np.empty(ids.shape[:-1], dtype=np.int64)
+    to_sets(narrowed(ids).reshape(sets.size, ids.shape[-1]), padded, sets.reshape(-1))
+    return sets
+
+
+def padded_rows(flat: NDArray[Any], lengths: NDArray[Any], given: Callable[[Index], object]) -> Cards:
+    """A batch from its rows' ids, end to end, and their lengths."""
+    flat = narrowed(flat)
+    too_long = lengths > DECK_SIZE
+    if too_long.any():  # one such row must not widen all the others
+        flat, lengths = flat[~too_long.repeat(lengths)], lengths * ~too_long
+    width = max(1, int(lengths.max(initial=0)))
+    ids = np.full((len(lengths), width), PADDING, dtype=np.uint8)
+    ids[np.arange(width) < lengths[:, None]] = np.where(flat < DECK_SIZE, flat, NOT_A_CARD)
+    ids[too_long] = NOT_A_CARD
+    return Cards(ids, given, padded=bool((lengths != width).any()))

@@ -1,0 +1,114 @@
+"""Say what is wrong with one deal. Kernels only find the row; this reads it again, slowly."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from .._deck import BOARD_SIZES, CARD_NAMES, DECK_SIZE, HOLE_SIZES, NOT_A_CARD, ids_of, set_of
+from .._errors import CardError, Row, quoted
+from .._kernels.text import END, next_card
+from .strings import encoded
+
+HAND, BOARD = "the hand", "the board"
+
+
+def is_id(value: Any) -> bool:
+    whole = isinstance(value, int | np.integer) and not isinstance(value, bool)
+    return whole and 0 <= value < DECK_SIZE
+
+
+def read_ids(value: object, name: str) -> list[int]:
+    """The ids in one hand, given in any form. Repeats are left to the caller."""
+    if isinstance(value, bytes):
+        value = value.decode(errors="replace")
+    if isinstance(value, str):
+        return _read_text(value, name)
+    if isinstance(value, np.ndarray):
+        value = value.tolist()
+    if value is None or (isinstance(value, float) and np.isnan(value)):
+        raise CardError(f"{name} is missing (null)")
+    if not isinstance(value, Iterable):
+        raise CardError(f"{name} must be text or card ids, not {quoted(value)}")
+    ids = []
+    for card in value:
+        if isinstance(card, str | bytes):
+            ids += read_ids(card, name)
+        elif is_id(card):
+            ids.append(int(card))
+        else:
+            shown = card.item() if isinstance(card, np.generic) else card
+            raise CardError(f"{quoted(shown)} in {name} is not a card id (0 to 51)")
+    return ids
+
+
+def _read_text(text: str, name: str) -> list[int]:
+    data, ids = encoded(text), []
+    card, at = next_card(data, 0, len(data))
+    while card != END and len(ids) <= DECK_SIZE:
+        if card == NOT_A_CARD:
+            word = re.split(r"[\s,;\]]", data[at : at + 12].decode(errors="ignore"))[0]
+            word = word[: 3 if word.startswith("10") else 2] or chr(data[at])
+            whole = "" if word == text else f" {quoted(text)}"
+            raise CardError(f"{quoted(word)} in {name}{whole} is not a card, such as As or Td")
+        ids.append(card)
+        card, at = next_card(data, at, len(data))
+    return ids
+
+
+def read_set(value: object, name: str, sizes: Sequence[int] = range(DECK_SIZE + 1)) -> int:
+    """The card set of one hand, which must have one of these sizes."""
+    ids = read_ids(value, name)
+    names = [CARD_NAMES[card] for card in ids]
+    if len(ids) not in sizes:
+        shown = f" ({''.join(names)})" if 0 < len(ids) < 10 else ""
+        held = "too many" if len(ids) > DECK_SIZE else len(ids) or "no"
+        needed = f"{sizes[0]} to {sizes[-1]}" if len(sizes) > 1 else sizes[0]
+        plural = "" if held == 1 else "s"
+        raise CardError(f"{name} has {held} card{plural}{shown} but needs {needed}")
+    for place, card in enumerate(names):
+        if card in names[:place]:
+            raise CardError(f"{card} is twice in {name}")
+    return set_of(ids)
+
+
+def check_apart(named_sets: Iterable[tuple[str, int]]) -> None:
+    """Raise if a card is in two of the sets."""
+    earlier: list[tuple[str, int]] = []
+    for name, cards in named_sets:
+        for other_name, other in earlier:
+            if cards & other:
+                card = CARD_NAMES[ids_of(cards & other)[0]]
+                raise CardError(f"{card} is in both {other_name} and {name}")
+        earlier.append((name, cards))
+
+
+def check_one_size(named_sets: Sequence[tuple[str, int]]) -> None:
+    for name, cards in named_sets[1:]:
+        first_name, first = named_sets[0]
+        if cards.bit_count() != first.bit_count():
+            raise CardError(
+                f"{first_name} has {first.bit_count()} cards and {name} has {cards.bit_count()}, "
+                "but hands must be of one size"
+            )
+
+
+def seat_name(seat: int) -> str:
+    return f"player {seat + 1}'s hand"
+
+
+def explain(
+    hands: Iterable[tuple[str, object]],
+    board: object,
+    row: Row = None,
+    board_sizes: Sequence[int] = BOARD_SIZES,
+) -> CardError:
+    """The error for named hands and a board that a kernel found illegal."""
+    try:
+        held = [(name, read_set(hand, name, HOLE_SIZES)) for name, hand in hands]
+        check_apart([*held, (BOARD, read_set(board, BOARD, board_sizes))])
+        check_one_size(held)
+    except CardError as error:
+        return CardError(error.cause, row)
+    return CardError("these cards are not a deal" if held else "no seat has a hand", row)

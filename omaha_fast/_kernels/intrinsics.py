@@ -1,0 +1,227 @@
+"""All the LLVM that we write: bit counts, stack arrays and target-independent vectors.
+
+A `@vectorised` function runs once, at compile time. Its loops unroll, and each operation on
+`Lanes` emits one vector instruction, which LLVM lowers to whatever the processor has.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+from numba.np.arrayobj import populate_array
+
+LANES = 32
+_I32, _I64 = ir.IntType(32), ir.IntType(64)
+
+
+def _intrinsic(define: Callable[..., Any]) -> Callable[..., Any]:
+    return intrinsic(prefer_literal=True)(define)
+
+
+def _data(context: Any, build: Any, kind: Any, array: Any) -> Any:
+    return context.make_array(kind)(context, build, array).data
+
+
+@_intrinsic
+def lowest(typing: Any, bits: Any) -> Any:
+    """The position of the lowest set bit, of which there must be one."""
+    return types.int64(types.int64), lambda _, build, __, args: build.cttz(args[0], cgutils.true_bit)
+
+
+@_intrinsic
+def count(typing: Any, bits: Any) -> Any:
+    """The number of set bits."""
+    return types.int64(types.int64), lambda _, build, __, args: build.ctpop(args[0])
+
+
+@_intrinsic
+def scaled(typing: Any, fraction: Any, limit: Any) -> Any:
+    """`fraction * limit // 2**64`, the upper half of the full product."""
+
+    def emit(context: Any, build: Any, signature: Any, args: Any) -> Any:
+        wide = ir.IntType(128)
+        product = build.mul(build.zext(args[0], wide), build.zext(args[1], wide))
+        return build.trunc(build.lshr(product, wide(64)), _I64)
+
+    return types.int64(types.uint64, types.int64), emit
+
+
+@_intrinsic
+def smaller(typing: Any, first: Any, second: Any) -> Any:
+    """`min` that stays free of branches: LLVM turns a plain one, in a loop, into a coin toss."""
+
+    def emit(context: Any, build: Any, signature: Any, args: Any) -> Any:
+        gap = build.sub(args[0], args[1])
+        # An empty assembly statement keeps LLVM from recognising the idiom.
+        hide = ir.FunctionType(_I32, [_I32])
+        negative = build.asm(hide, "", "=r,0", [build.ashr(gap, _I32(31))], side_effect=False)
+        negative.attributes.add("readnone")
+        negative.attributes.add("nounwind")
+        return build.add(args[1], build.and_(gap, negative))
+
+    return types.uint32(types.uint32, types.uint32), emit
+
+
+@_intrinsic
+def least_cell(typing: Any, row: Any, columns: Any, stride: Any, cells: Any) -> Any:
+    """The least of `row[columns[i * stride]]` for `i` below the constant `cells`, in a vector."""
+    if not isinstance(cells, types.IntegerLiteral):
+        return None
+
+    def emit(context: Any, build: Any, signature: Any, args: Any) -> Any:
+        values = _data(context, build, row, args[0])
+        places = _data(context, build, columns, args[1])
+        width = -(-cells.literal_value // 8) * 8
+        found = ir.Constant(ir.VectorType(ir.IntType(16), width), [0xFFFF] * width)
+        for cell in range(cells.literal_value):
+            place = build.load(build.gep(places, [build.mul(args[2], _I64(cell))]))
+            value = build.load(build.gep(values, [build.zext(place, _I64)]))
+            found = build.insert_element(found, value, _I32(cell))
+        kind = ir.FunctionType(ir.IntType(16), [found.type])
+        name = f"llvm.vector.reduce.umin.v{width}i16"
+        return build.call(cgutils.get_or_insert_function(build.module, kind, name), [found])
+
+    return types.uint16(row, columns, types.int64, cells), emit
+
+
+@_intrinsic
+def prefetch(typing: Any, array: Any, index: Any) -> Any:
+    """Start loading the cache line of an array's element `index`, which may be out of bounds."""
+
+    def emit(context: Any, build: Any, signature: Any, args: Any) -> None:
+        data = _data(context, build, array, args[0])
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _I32, _I32, _I32])
+        function = cgutils.get_or_insert_function(build.module, kind, "llvm.prefetch.p0")
+        address = build.bitcast(build.gep(data, [args[1]]), cgutils.voidptr_t)
+        build.call(function, [address, _I32(0), _I32(3), _I32(1)])  # read, keep close, data
+
+    return types.void(array, types.int64), emit
+
+
+@_intrinsic
+def stack_array(typing: Any, length: Any, scalar: Any) -> Any:
+    """An uninitialised array of constant length that lives until its maker returns."""
+    if not isinstance(length, types.IntegerLiteral):
+        return None
+    kind = types.Array(scalar.instance_type, 1, "C")
+
+    def emit(context: Any, build: Any, signature: Any, args: Any) -> Any:
+        item = context.get_data_type(kind.dtype)
+        data = cgutils.alloca_once(build, item, size=length.literal_value)
+        data.align = LANES
+        size = _I64(context.get_abi_sizeof(item))
+        made = context.make_array(kind)(context, build)
+        populate_array(made, data, [_I64(length.literal_value)], [size], size, meminfo=None)
+        return made._getvalue()
+
+    return kind(length, scalar), emit
+
+
+def _binary(emit: Callable[..., Any]) -> Callable[["Lanes", "Lanes | int"], "Lanes"]:
+    def operation(left: "Lanes", right: "Lanes | int") -> "Lanes":
+        return Lanes(left.build, emit(left.build, left.value, left.like(right).value))
+
+    return operation
+
+
+def _compare(symbol: str) -> Callable[["Lanes", "Lanes | int"], "Lanes"]:
+    return _binary(lambda build, left, right: build.icmp_unsigned(symbol, left, right))
+
+
+class Lanes:
+    """One unsigned integer, or one truth value, for each of LANES deals."""
+
+    def __init__(self, build: Any, value: Any) -> None:
+        self.build, self.value = build, value
+
+    __add__ = _binary(ir.IRBuilder.add)
+    __mul__ = _binary(ir.IRBuilder.mul)
+    __floordiv__ = _binary(ir.IRBuilder.udiv)
+    __lshift__ = _binary(ir.IRBuilder.shl)
+    __rshift__ = _binary(ir.IRBuilder.lshr)
+    __and__ = _binary(ir.IRBuilder.and_)
+    __or__ = _binary(ir.IRBuilder.or_)
+    __lt__ = _compare("<")
+    __ge__ = _compare(">=")
+    equals = _compare("==")
+
+    def like(self, other: "Lanes | int") -> "Lanes":
+        """`other` as lanes of this width."""
+        if isinstance(other, Lanes):
+            return other
+        return Lanes(self.build, ir.Constant(self.value.type, [other] * LANES))
+
+    def where(self, condition: "Lanes", otherwise: "Lanes | int") -> "Lanes":
+        chosen = self.build.select(condition.value, self.value, self.like(otherwise).value)
+        return Lanes(self.build, chosen)
+
+    def resized(self, bits: int) -> "Lanes":
+        resize = self.build.zext if bits > self.value.type.element.width else self.build.trunc
+        return Lanes(self.build, resize(self.value, ir.VectorType(ir.IntType(bits), LANES)))
+
+    def bits(self) -> Any:
+        """Truths as one integer, the first lane in its lowest bit."""
+        return self.build.bitcast(self.value, ir.IntType(LANES))
+
+    def picked(self, places: list[int]) -> "Lanes":
+        order = ir.Constant(ir.VectorType(_I32, len(places)), places)
+        return Lanes(self.build, self.build.shuffle_vector(self.value, self.value, order))
+
+
+class Memory:
+    """The memory from the first element of an array on. Nothing checks its bounds."""
+
+    def __init__(self, build: Any, pointer: Any) -> None:
+        self.build, self.pointer = build, pointer
+
+    def _at(self, offset: int, kind: Any) -> Any:
+        return self.build.bitcast(self.build.gep(self.pointer, [_I64(offset)]), kind.as_pointer())
+
+    def _bytes(self, offset: int, length: int) -> Lanes:
+        kind = ir.VectorType(ir.IntType(8), length)
+        return Lanes(self.build, self.build.load(self._at(offset, kind), align=1))
+
+    def columns(self, width: int) -> list[Lanes]:
+        """The columns of LANES rows of `width` bytes."""
+        rows = self._bytes(0, LANES * width)
+        return [rows.picked(list(range(column, LANES * width, width))) for column in range(width)]
+
+    def repeated(self, width: int) -> list[Lanes]:
+        """The columns of one row of `width` bytes, repeated LANES times."""
+        return [self._bytes(column, 1).picked([0] * LANES) for column in range(width)]
+
+    def store(self, lanes: Lanes, offset: int = 0) -> None:
+        self.build.store(lanes.value, self._at(offset, lanes.value.type), align=1)
+
+    def store_bits(self, truths: Lanes) -> None:
+        bits = truths.bits()
+        self.build.store(bits, self._at(0, bits.type), align=1)
+
+
+def vectorised(settings: Any) -> Callable[[Callable[..., Lanes | None]], Callable[..., int]]:
+    """Let kernels call a `function(settings, *memories)`; truths that it returns become bits.
+
+    A kernel passes the fields of the named tuple `settings` as constants, then arrays.
+    """
+    fields = len(settings._fields)
+
+    def decorate(function: Callable[..., Lanes | None]) -> Callable[..., int]:
+        def emit(context: Any, build: Any, signature: Any, args: Any) -> Any:
+            kinds, values = signature.args[0], cgutils.unpack_tuple(build, args[0])
+            constants = settings(*(kind.literal_value for kind in kinds[:fields]))
+            arrays = zip(kinds[fields:], values[fields:], strict=True)
+            memories = [Memory(build, _data(context, build, *array)) for array in arrays]
+            truths = function(constants, *memories)
+            return _I64(0) if truths is None else build.zext(truths.bits(), _I64)
+
+        def define(typing: Any, *kinds: Any) -> Any:
+            if not all(isinstance(kind, types.Literal) for kind in kinds[:fields]):
+                return None
+            return types.int64(types.StarArgTuple.from_types(kinds)), emit
+
+        return _intrinsic(define)
+
+    return decorate

@@ -1,0 +1,19 @@
+"""A progress bar on stderr."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+
+@contextmanager
+def progress_bar(label: str, total: float | None, shown: bool) -> Iterator[Callable[[float], None]]:
+    """Yield a function that advances the bar. The bar disappears when the work ends."""
+    if not shown:
+        yield lambda steps: None
+        return
+
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(label, total=total)
+        yield lambda steps: bar.advance(task, steps)

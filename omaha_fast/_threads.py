@@ -1,0 +1,84 @@
+"""Run numbered tasks on threads.
+
+Threads live for one call, so a forked child inherits no dead pool and concurrent callers share
+nothing. The caller works too, and sees Ctrl-C between tasks: keep a task to tens of milliseconds.
+"""
+
+import operator
+import os
+import threading
+from collections.abc import Callable
+from typing import TypeVar
+
+from ._errors import quoted
+
+Result = TypeVar("Result")
+
+
+def check_count(name: str, value: int, least: int = 1) -> int:
+    """`value` as an int, if it is a whole number of at least `least`."""
+    if isinstance(value, bool) or not hasattr(value, "__index__"):
+        raise TypeError(f"{name} must be a whole number, not {quoted(value)}")
+    if value < least:
+        raise ValueError(f"{name} must be at least {least}, not {value}")
+    return operator.index(value)
+
+
+def thread_count(threads: int | None) -> int:
+    """The threads asked for, or the cores that this process may use."""
+    if threads is not None:
+        return check_count("threads", threads)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def run_tasks(
+    task: Callable[[int], Result],
+    count: int,
+    threads: int | None,
+    collect: Callable[[Result], object] = lambda result: None,
+) -> None:
+    """Run `task(0)` to `task(count - 1)`, passing the results to `collect` in that order.
+
+    If tasks fail, the earliest one's error is raised, so nothing depends on the thread count.
+    """
+    helper_count = min(thread_count(threads), count) - 1
+    if helper_count < 1:
+        for number in range(count):
+            collect(task(number))
+        return
+
+    numbers = iter(range(count))
+    lock = threading.Lock()
+    finished: dict[int, Result] = {}
+    failed: dict[int, BaseException] = {}
+    collected = 0
+    stopped = False
+
+    def work(caught: type[BaseException]) -> None:
+        nonlocal collected
+        while not (stopped or failed):
+            with lock:
+                number = next(numbers, None)
+            if number is None:
+                return
+            try:
+                finished[number] = task(number)
+                with lock:
+                    while collected in finished:
+                        collect(finished.pop(collected))
+                        collected += 1
+            except caught as error:
+                failed[number] = error
+
+    helpers = [threading.Thread(target=work, args=[BaseException]) for _ in range(helper_count)]
+    try:
+        for helper in helpers:
+            helper.start()
+        work(Exception)
+    finally:
+        stopped = True
+        for helper in helpers:
+            if helper.is_alive():
+                helper.join()
+    if failed:
+        raise failed[min(failed)]
