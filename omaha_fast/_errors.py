@@ -21,6 +21,16 @@ class CardError(ValueError):
         return self.cause if self.row is None else f"row {self.row}: {self.cause}"
 
 
+class RangeError(ValueError):
+    """A range that cannot be read or dealt. `.position` is the offset of the fault in its text."""
+
+    __module__ = "omaha_fast"
+
+    def __init__(self, message: str, position: int | None = None) -> None:
+        super().__init__(message)
+        self.position = position
+
+
 class TableError(RuntimeError):
     """A lookup table is missing or damaged."""
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from . import _tables
 from ._classes import rank_classes
-from ._deck import BOARD_SIZES, HOLE_SIZES
+from ._deck import BOARD_SIZES, CARD_NAMES, DECK_SIZE, HOLE_SIZES
 from ._errors import quoted
 from ._foreign import backend_for
 from ._inputs.batch import CHUNK, Chunk, Deals, filled
@@ -129,7 +129,7 @@ def valid(hole: Any, board: Any) -> Any:
 def _quickly(
     hole: Any, board: Any, low: bool, tables: np.void, threads: int | None, out: Any
 ) -> tuple[Any] | None:
-    """The result, for the two small calls whose time the general path would dominate.
+    """The result, for the small calls whose time the general path would dominate.
 
     Anything unusual, bad cards included, gives None and is left to that path.
     """
@@ -137,8 +137,8 @@ def _quickly(
         return None
     if threads is not None:
         thread_count(threads)
-    if type(hole) is str and type(board) is str:
-        score = score_text(encoded(hole), encoded(board), low, tables)
+    if (hole_text := _one_hand(hole)) and (board_text := _one_hand(board)):
+        score = score_text(encoded(hole_text), encoded(board_text), low, tables)
         return None if score == NO_DEAL else (score,)
     if not (_is_byte_rows(hole, HOLE_SIZES) and _is_byte_rows(board, BOARD_SIZES)):
         return None
@@ -151,6 +151,19 @@ def _quickly(
     else:
         bad = staged.high_kernel(shape)(hole, board, tables, _NOT_FOLDED, scores)
     return (scores,) if bad == ALL_LEGAL else None
+
+
+def _one_hand(cards: Any) -> str | None:
+    """The text of what is plainly one hand or board."""
+    if type(cards) is str:
+        return cards
+    if type(cards) is np.ndarray and cards.ndim == 1 and len(cards) <= HOLE_SIZES[-1]:
+        cards = cards.tolist()
+    if type(cards) not in (list, tuple) or len(cards) > HOLE_SIZES[-1]:
+        return None
+    if all(type(card) is int and 0 <= card < DECK_SIZE for card in cards):
+        return "".join([CARD_NAMES[card] for card in cards])
+    return " ".join(cards) if all(type(card) is str and len(card) == 2 for card in cards) else None
 
 
 def _is_byte_rows(ids: Any, sizes: range) -> bool:

@@ -24,6 +24,9 @@ FIRST_ROW = tuple(comb(len(RANKS) - 1 + size, len(RANKS)) for size in range(8))
 BOARD_ROWS = FIRST_ROW[6]
 PAIRS = 91  # of hole ranks
 ROW_WIDTH = 96  # three whole cache lines; the columns after PAIRS hold NO_SCORE
+# Summed over ascending cards, card_keys[place, id] gives their row, and above it a count of each
+# suit in four bits.
+SUIT_COUNTS = 16
 HUGE_PAGE = 2 << 20
 
 # One record reaches a kernel as one pointer, with every shape known at compile time. The layout
@@ -34,7 +37,7 @@ FOLDED = np.dtype(
         ("unsuited", np.uint16, (BOARD_ROWS, ROW_WIDTH)),
         ("suited", np.uint16, (BOARD_ROWS, ROW_WIDTH)),
         ("low", np.uint8, (256, 256)),
-        ("row_terms", np.uint16, (8, 64)),
+        ("card_keys", np.uint32, (8, 64)),
     ],
     align=True,
 )
@@ -47,6 +50,11 @@ _REMEDY = (
     if _INSTALLED
     else "Rebuild the tables with `python build_tables.py`."
 )
+
+
+def row_term(place: int, rank: int) -> int:
+    """What the rank at this place among ascending ranks adds to their row."""
+    return FIRST_ROW[place + 1] - FIRST_ROW[place] + comb(rank + place, place + 1)
 
 
 def check_rules(rules: str) -> str:
@@ -105,8 +113,7 @@ def folded(rules: str) -> np.void:
         tables[field][0, :, PAIRS:] = NO_SCORE
     tables["low"][0] = _load("low.npy")
     for place in range(len(FIRST_ROW) - 1):
-        step = FIRST_ROW[place + 1] - FIRST_ROW[place]
-        terms = [step + comb(card // 4 + place, place + 1) for card in range(DECK_SIZE)]
-        tables["row_terms"][0, place, :DECK_SIZE] = terms
+        keys = [row_term(place, card // 4) | 1 << SUIT_COUNTS + card % 4 * 4 for card in range(DECK_SIZE)]
+        tables["card_keys"][0, place, :DECK_SIZE] = keys
     tables.flags.writeable = False
     return tables[0]

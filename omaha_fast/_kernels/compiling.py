@@ -27,6 +27,16 @@ def array(dtype: Any, dimensions: int = 1, *, writable: bool = False) -> Any:
     return numba.types.Array(numba.from_dtype(dtype), dimensions, "C", readonly=not writable)
 
 
+def bundle(fields: Any) -> Any:
+    """The numba type of a named tuple whose fields are annotated with the types below."""
+    members = [_declared_type(hint) for hint in fields.__annotations__.values()]
+    return numba.types.BaseTuple.from_types(members, fields)
+
+
+def _declared_type(hint: Any) -> Any:
+    return _SCALARS[hint] if isinstance(hint, type) else hint.__metadata__[0]
+
+
 def record(dtype: np.dtype[np.void]) -> Any:
     return numba.from_dtype(dtype)
 
@@ -47,6 +57,7 @@ FloatsOut = Annotated[NDArray[np.float64], array(np.float64, writable=True)]
 Sets = Ints
 SetsOut = IntsOut
 SeatSets = Annotated[NDArray[np.int64], array(np.int64, 2)]
+SeatSetsOut = Annotated[NDArray[np.int64], array(np.int64, 2, writable=True)]
 SeatFloatsOut = Annotated[NDArray[np.float64], array(np.float64, 2, writable=True)]
 
 ALL_LEGAL = -1  # from a kernel that otherwise returns its first illegal row
@@ -102,7 +113,7 @@ def kernel(function: Function, variant: str = "") -> Function:
 
 def _compile(function: Callable[..., Any], variant: str) -> Any:
     hints = [parameter.annotation for parameter in inspect.signature(function).parameters.values()]
-    signature = tuple(_SCALARS[hint] if isinstance(hint, type) else hint.__metadata__[0] for hint in hints)
+    signature = tuple(map(_declared_type, hints))
     function.__qualname__ = f"{function.__name__}_{variant}_{_DIGEST}"
     options = {"nogil": True, "no_cfunc_wrapper": True, **_OPTIONS}
     try:

@@ -4,7 +4,7 @@ A `@vectorised` function runs once, at compile time. Its loops unroll, and each 
 `Lanes` emits one vector instruction, which LLVM lowers to whatever the processor has.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from llvmlite import ir
@@ -14,7 +14,8 @@ from numba.extending import intrinsic
 from numba.np.arrayobj import populate_array
 
 LANES = 32
-_I32, _I64 = ir.IntType(32), ir.IntType(64)
+HALF = LANES // 2
+_I16, _I32, _I64 = map(ir.IntType, (16, 32, 64))
 
 
 def _intrinsic(define: Callable[..., Any]) -> Callable[..., Any]:
@@ -65,24 +66,36 @@ def smaller(typing: Any, first: Any, second: Any) -> Any:
     return types.uint32(types.uint32, types.uint32), emit
 
 
+def _least(build: Any, scores: list[Any]) -> Any:
+    width = -(-len(scores) // 8) * 8
+    vector = ir.Constant(ir.VectorType(_I16, width), [0xFFFF] * width)
+    for place, score in enumerate(scores):
+        vector = build.insert_element(vector, score, _I32(place))
+    kind, name = ir.FunctionType(_I16, [vector.type]), f"llvm.vector.reduce.umin.v{width}i16"
+    return build.call(cgutils.get_or_insert_function(build.module, kind, name), [vector])
+
+
+@_intrinsic
+def least(typing: Any, scores: Any) -> Any:
+    """The least of a tuple of uint16, found in a vector: fewer steps than a chain of `smaller`."""
+    return types.uint16(scores), lambda _, build, __, args: _least(
+        build, cgutils.unpack_tuple(build, args[0])
+    )
+
+
 @_intrinsic
 def least_cell(typing: Any, row: Any, columns: Any, stride: Any, cells: Any) -> Any:
-    """The least of `row[columns[i * stride]]` for `i` below the constant `cells`, in a vector."""
+    """The `least` of `row[columns[i * stride]]` for each `i` below the constant `cells`."""
     if not isinstance(cells, types.IntegerLiteral):
         return None
 
     def emit(context: Any, build: Any, signature: Any, args: Any) -> Any:
-        values = _data(context, build, row, args[0])
-        places = _data(context, build, columns, args[1])
-        width = -(-cells.literal_value // 8) * 8
-        found = ir.Constant(ir.VectorType(ir.IntType(16), width), [0xFFFF] * width)
+        values, places = _data(context, build, row, args[0]), _data(context, build, columns, args[1])
+        scores = []
         for cell in range(cells.literal_value):
             place = build.load(build.gep(places, [build.mul(args[2], _I64(cell))]))
-            value = build.load(build.gep(values, [build.zext(place, _I64)]))
-            found = build.insert_element(found, value, _I32(cell))
-        kind = ir.FunctionType(ir.IntType(16), [found.type])
-        name = f"llvm.vector.reduce.umin.v{width}i16"
-        return build.call(cgutils.get_or_insert_function(build.module, kind, name), [found])
+            scores.append(build.load(build.gep(values, [build.zext(place, _I64)])))
+        return _least(build, scores)
 
     return types.uint16(row, columns, types.int64, cells), emit
 
@@ -166,9 +179,18 @@ class Lanes:
         """Truths as one integer, the first lane in its lowest bit."""
         return self.build.bitcast(self.value, ir.IntType(LANES))
 
-    def picked(self, places: list[int]) -> "Lanes":
-        order = ir.Constant(ir.VectorType(_I32, len(places)), places)
-        return Lanes(self.build, self.build.shuffle_vector(self.value, self.value, order))
+    def picked(self, places: Sequence[int], following: "Lanes | None" = None) -> "Lanes":
+        """The lanes at these places, counting on into `following`."""
+        order = ir.Constant(ir.VectorType(_I32, len(places)), list(places))
+        second = (following or self).value
+        return Lanes(self.build, self.build.shuffle_vector(self.value, second, order))
+
+
+def _riffle(vectors: list[Lanes], first: int, second: int) -> Lanes:
+    """Interleave two eight-byte pieces, of which a half holds two, in both halves at once."""
+    starts = (first % 2 * 8, LANES + second % 2 * 8)
+    places = [half + start + byte for half in (0, HALF) for byte in range(8) for start in starts]
+    return vectors[first // 2].picked(places, vectors[second // 2])
 
 
 class Memory:
@@ -186,8 +208,16 @@ class Memory:
 
     def columns(self, width: int) -> list[Lanes]:
         """The columns of LANES rows of `width` bytes."""
-        rows = self._bytes(0, LANES * width)
-        return [rows.picked(list(range(column, LANES * width, width))) for column in range(width)]
+        # Moving bytes between the halves of a vector is slow, so each half takes HALF whole rows.
+        vectors = [
+            self._bytes(HALF * part, HALF).picked(range(LANES), self._bytes(HALF * (width + part), HALF))
+            for part in range(width)
+        ]
+        # A perfect riffle doubles a byte's position, modulo their number less one, and four of
+        # them turn HALF rows into columns.
+        for _ in range(4):
+            vectors = [_riffle(vectors, piece, piece + width) for piece in range(width)]
+        return vectors
 
     def repeated(self, width: int) -> list[Lanes]:
         """The columns of one row of `width` bytes, repeated LANES times."""

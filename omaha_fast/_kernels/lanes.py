@@ -9,7 +9,7 @@ from itertools import combinations, pairwise, product
 from operator import add, or_
 
 from .._deck import DECK_SIZE, NOT_A_CARD
-from .._tables import FIRST_ROW
+from .._tables import row_term
 from .intrinsics import Lanes
 from .lookup import pair_index
 
@@ -46,14 +46,34 @@ def illegal(hole: Columns, board: Columns) -> Lanes:
     return repeats | (hole[-1] >= DECK_SIZE) | (board[-1] >= DECK_SIZE)
 
 
+def rising_binomial(rank: Lanes, size: int) -> Lanes:
+    """C(rank + size - 1, size) in 16 bits, with no division.
+
+    Shifts take out the factors of two before a product can overflow, and multiplying by an
+    inverse modulo 2**16 takes out the odd ones.
+    """
+    if size == 1:
+        return rank
+    if size == 2:
+        return rank * (rank + 1) >> 1
+    if size == 3:
+        tripled = (rank * (rank + 1) >> 1) * (rank + 2)
+        return tripled * pow(3, -1, 1 << 16)
+    outer = rank * (rank + 3)
+    product, divisor = outer * (outer + 2) >> 3, 3  # the first four factors, over eight
+    if size == 5:
+        product, divisor = product * (rank + 4), 15
+    if size == 6:
+        product, divisor = product * ((rank + 4) * (rank + 5) >> 1), 45
+    return product * pow(divisor, -1, 1 << 16)
+
+
 def row_terms(cards: Columns) -> Columns:
     """For ascending cards, the terms whose sum is the table row of their ranks."""
     terms = []
     for place, card in enumerate(cards):
-        rank = term = (card >> 2).resized(16 if place < 5 else 32)  # the sixth overflows midway
-        for step in range(1, place + 1):  # builds C(rank + place, place + 1)
-            term = term * (rank + step) // (step + 1)
-        terms.append(term.resized(16) + (FIRST_ROW[place + 1] - FIRST_ROW[place]))
+        rank = card.resized(16) >> 2
+        terms.append(rising_binomial(rank, place + 1) + row_term(place, 0))
     return terms
 
 

@@ -6,18 +6,20 @@ from typing import Any
 import numpy as np
 
 from .._deck import CLUBS
-from .._tables import NO_SCORE
+from .._tables import NO_SCORE, SUIT_COUNTS
 from .compiling import Tables, inlined
-from .intrinsics import count, lowest, smaller
+from .intrinsics import count, least, lowest, smaller
 
+MOST_CARDS = 6  # in a hand or a board; a loop with this constant bound unrolls
 BINOMIAL = np.array([[comb(n, k) for n in range(64)] for k in range(8)], dtype=np.uint32)
 
 
 @inlined
 def card_set(ids: Any) -> int:
     cards = 0
-    for card in ids:
-        cards |= 1 << (np.int64(card) & 63)
+    for place in range(MOST_CARDS):
+        if place < len(ids):
+            cards |= 1 << (np.int64(ids[place]) & 63)
     return cards
 
 
@@ -43,21 +45,30 @@ def is_table(hands: Any, board: int, fewest_board: int) -> bool:
 def set_index(cards: int, size: int) -> int:
     """The place of a card set among those of its size: C(a,1) + C(b,2) + ... of its ids."""
     index = 0
-    for place in range(1, size + 1):
-        index += BINOMIAL[place, lowest(cards)]
-        cards &= cards - 1
+    for place in range(MOST_CARDS):
+        if place < size:
+            index += BINOMIAL[place + 1, lowest(cards)]
+            cards &= cards - 1
     return index & 0xFFFFFFFF  # tells LLVM that the index is not negative
 
 
 @inlined
-def rank_row(cards: int, tables: Tables) -> int:
-    """The row of the folded tables for the ranks of these cards."""
-    row, place = 0, 0
-    while cards:
-        row += tables.row_terms[place & 7, lowest(cards)]
+def read_board(cards: int, tables: Tables) -> tuple[int, int]:
+    """The cards' row in the folded tables, and the whole suit of which they have three, or 0."""
+    key = 0
+    for place in range(MOST_CARDS):
+        if not cards:
+            break
+        key += tables.card_keys[place, lowest(cards)]
         cards &= cards - 1
-        place += 1
-    return row & 0xFFFF
+    reached_three = (key >> SUIT_COUNTS) + 0x5555 & 0x8888  # only one suit can
+    suit = CLUBS << (lowest(reached_three | 1 << 16) >> 2)
+    return key & 0xFFFF, suit * (reached_three != 0)
+
+
+@inlined
+def rank_row(cards: int, tables: Tables) -> int:
+    return read_board(cards, tables)[0]
 
 
 @inlined
@@ -67,26 +78,37 @@ def pair_index(low_rank: Any, high_rank: Any) -> Any:
 
 
 @inlined
-def best_pair(row: Any, hole: int) -> int:
-    """The best score in a folded row of any two cards of `hole`."""
-    best = NO_SCORE
-    while hole & (hole - 1):
-        low_rank = lowest(hole) >> 2
-        hole &= hole - 1
-        higher = hole
-        while higher:
-            best = smaller(best, row[pair_index(low_rank, lowest(higher) >> 2)])
-            higher &= higher - 1
-    return best
+def pop_rank(cards: int) -> tuple[int, int]:
+    """The lowest card's rank, and the other cards."""
+    return lowest(cards) >> 2, cards & (cards - 1)
 
 
 @inlined
-def flush_suit(board: int) -> int:
-    """All cards of the suit of which the board has three or more, or 0. Only one suit can."""
-    cards = 0
-    for suit in range(4):
-        cards |= (CLUBS << suit) * (count(board & CLUBS << suit) >= 3)
-    return cards
+def best_of_four(row: Any, hole: int) -> int:
+    first, hole = pop_rank(hole)
+    second, hole = pop_rank(hole)
+    third, hole = pop_rank(hole)
+    fourth, hole = pop_rank(hole)
+    return least((
+        row[pair_index(first, second)], row[pair_index(first, third)],
+        row[pair_index(first, fourth)], row[pair_index(second, third)],
+        row[pair_index(second, fourth)], row[pair_index(third, fourth)],
+    ))  # fmt: skip
+
+
+@inlined
+def best_pair(row: Any, hole: int) -> int:
+    """The best score in a folded row of any two cards of `hole`; NO_SCORE if it has fewer."""
+    best = NO_SCORE
+    while count(hole) != 4:  # pair the lowest card with the others, until four or none are left
+        if count(hole) < 2:
+            return best
+        low_rank, hole = pop_rank(hole)
+        higher = hole
+        while higher:
+            high_rank, higher = pop_rank(higher)
+            best = smaller(best, row[pair_index(low_rank, high_rank)])
+    return min(best, best_of_four(row, hole))
 
 
 @inlined
@@ -97,7 +119,7 @@ def best_flush(hole: int, board: int, suit: int, tables: Tables) -> int:
 
 @inlined
 def high_on(hole: int, board: int, row: int, suit: int, tables: Tables) -> int:
-    """`high`, for callers that keep the board's `rank_row` and `flush_suit` for several hands."""
+    """`high`, for callers that keep what `read_board` gave for several hands."""
     best = best_pair(tables.unsuited[row], hole)
     if count(hole & suit) >= 2:
         best = smaller(best, best_flush(hole, board, suit, tables))
@@ -106,7 +128,8 @@ def high_on(hole: int, board: int, row: int, suit: int, tables: Tables) -> int:
 
 @inlined
 def high(hole: int, board: int, tables: Tables) -> int:
-    return high_on(hole, board, rank_row(board, tables), flush_suit(board), tables)
+    row, suit = read_board(board, tables)
+    return high_on(hole, board, row, suit, tables)
 
 
 @inlined

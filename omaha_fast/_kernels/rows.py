@@ -25,8 +25,8 @@ from .compiling import (
     inlined,
     kernel,
 )
-from .intrinsics import count, lowest, smaller, stack_array
-from .lookup import flush_suit, high, high_on, is_deal, is_table, low, rank_row, set_index
+from .intrinsics import count, lowest, prefetch, smaller, stack_array
+from .lookup import high, high_on, is_deal, is_table, low, read_board, set_index
 from .pot import high_winners, low_winners, share
 
 SeatScoresOut = Annotated[Any, array(np.uint16, 2, writable=True)]
@@ -107,14 +107,21 @@ def list_subsets(cards: int, size: int, subsets: Any) -> int:
 def score_subsets(holes: Sets, boards: Sets, five_card: Scores, out: ScoresOut) -> int:
     """The high score, from every two hole cards with every three board cards."""
     pairs, triples = stack_array(SUBSET_ROOM, np.int64), stack_array(SUBSET_ROOM, np.int64)
+    indexes = stack_array(150, np.uint32)
     for row in range(len(out)):
         if not is_deal(holes[row], boards[row]):
             return row
-        best = NO_SCORE
+        listed = 0
         triple_count = list_subsets(boards[row], 3, triples)
         for pair in pairs[: list_subsets(holes[row], 2, pairs)]:
             for triple in triples[:triple_count]:
-                best = smaller(best, five_card[set_index(pair | triple, 5)])
+                index = set_index(pair | triple, 5)
+                prefetch(five_card, index)  # the table is too large for the near caches
+                indexes[np.uint64(listed)] = index
+                listed += 1
+        best = NO_SCORE
+        for index in indexes[:listed]:
+            best = smaller(best, five_card[index])
         out[row] = best
     return ALL_LEGAL
 
@@ -153,7 +160,7 @@ def show_down(
     players = hands.shape[1]
     for table in range(len(boards)):
         board = boards[table]
-        row, suit = rank_row(board, tables), flush_suit(board)
+        row, suit = read_board(board, tables)
         for seat in range(players):
             highs[table, seat] = high_on(hands[table, seat], board, row, suit, tables)
             lows[table, seat] = low(hands[table, seat], board, tables) if hilo else NO_LOW
