@@ -6,12 +6,13 @@ spades matter too, as the suit of a flush, and the other cards form a rank class
 
 from collections.abc import Iterable
 from functools import cache
-from itertools import combinations, combinations_with_replacement
+from itertools import combinations_with_replacement
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ._deck import RANKS, SPADES, ids_of, set_of
+from ._deck import CLUBS, RANKS, SPADES, set_of
+from ._sets import subsets_of
 
 
 def _standing_for(ranks: tuple[int, ...], suits: int) -> int:
@@ -32,7 +33,7 @@ def spade_classes(size: int, spade_counts: Iterable[int]) -> NDArray[np.int64]:
     """The classes of `size` cards with any of these numbers of spades."""
     parts = []
     for spades in spade_counts:
-        suited = np.array([set_of(ids) for ids in combinations(ids_of(SPADES), spades)])
+        suited = subsets_of(SPADES, spades)
         parts.append((suited[:, None] | rank_classes(size - spades, 3)).ravel())
     return of_size(np.concatenate(parts), size)
 
@@ -40,3 +41,18 @@ def spade_classes(size: int, spade_counts: Iterable[int]) -> NDArray[np.int64]:
 def of_size(classes: NDArray[np.int64], size: int) -> NDArray[np.int64]:
     """The classes that really have `size` cards."""
     return classes[np.bitwise_count(classes) == size]
+
+
+def class_of(sets: NDArray[np.int64], suit: int = 0) -> NDArray[np.int64]:
+    """The rank class of each set or, if `suit` is SPADES, its spade class."""
+    copies = sum(((sets & ~suit) >> shift) & CLUBS for shift in range(4))  # four bits a rank
+    classes = sets & suit
+    for copy in range(4):
+        classes |= (copies + (7 - copy) * CLUBS >> 3 & CLUBS) << copy  # where copies > copy
+    return classes
+
+
+def suit_pattern(sets: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Each set with its suits renamed so that sets that differ only in those names agree."""
+    suits = np.sort([sets >> suit & CLUBS for suit in range(4)], axis=0)
+    return suits[0] | suits[1] << 1 | suits[2] << 2 | suits[3] << 3

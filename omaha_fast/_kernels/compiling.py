@@ -30,6 +30,8 @@ def array(dtype: Any, dimensions: int = 1, *, writable: bool = False) -> Any:
 def bundle(fields: Any) -> Any:
     """The numba type of a named tuple whose fields are annotated with the types below."""
     members = [_declared_type(hint) for hint in fields.__annotations__.values()]
+    # numba converts no member of a named tuple, and ours are always writable arrays.
+    members = [kind.copy(readonly=False) if hasattr(kind, "ndim") else kind for kind in members]
     return numba.types.BaseTuple.from_types(members, fields)
 
 

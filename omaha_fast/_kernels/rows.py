@@ -26,7 +26,7 @@ from .compiling import (
     kernel,
 )
 from .intrinsics import count, lowest, prefetch, smaller, stack_array
-from .lookup import high, high_on, is_deal, is_table, low, read_board, set_index
+from .lookup import high, high_on, is_deal, is_table, low, rank_row, read_board, set_index
 from .pot import high_winners, low_winners, share
 
 SeatScoresOut = Annotated[Any, array(np.uint16, 2, writable=True)]
@@ -167,3 +167,9 @@ def show_down(
         best_high, best_low = high_winners(highs[table], players), low_winners(lows[table], players)
         for seat in range(players):
             shares[table, seat] = share(seat, best_high, best_low, 1.0)
+
+
+@kernel
+def rank_rows(sets: Sets, tables: Tables, rows: ScoresOut) -> None:
+    for index in range(len(sets)):
+        rows[index] = rank_row(sets[index], tables)

@@ -1,0 +1,191 @@
+"""The public equity calls."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import _tables
+from .._dealing import stream_key
+from .._deck import CARD_NAMES, FULL_BOARD, ids_of
+from .._errors import CardError, quoted
+from .._inputs.batch import Chunk, Seated
+from .._inputs.faults import seat_name
+from .._kernels.compiling import ALL_LEGAL
+from .._kernels.tally import pot_size
+from .._sets import as_ids, subsets_of
+from .._threads import check_count, thread_count
+from . import counted, sampled, swept
+from .matchup import check_enough_cards, read_matchup
+from .result import Equity, Floats, summarise
+
+# Estimates of work, in nanoseconds on one thread.
+AUTO_LIMIT = 1e9
+EXACT_LIMIT = 2 * 3600e9
+
+
+def equity(
+    players: Iterable[Any],
+    board: Any = "",
+    dead: Any = "",
+    *,
+    hilo: bool = False,
+    rules: str = "standard",
+    hole_cards: int | None = None,
+    method: str = "auto",
+    trials: int = 1_000_000,
+    seed: int | None = None,
+    threads: int | None = None,
+    progress: bool = False,
+) -> Equity:
+    """Each player's share of the pot over all the cards to come.
+
+    A player is a hand, part of one, "*", range text or a `Range`. `method` is "exact", "sample",
+    or "auto": exact if a count of the work puts that at about a second or less.
+
+    >>> equity(["AsAhKsKh", "JdTd9c8c"])
+    player      equity       win       tie
+    AsAhKsKh    61.48%    61.48%     0.00%
+    JdTd9c8c    38.52%    38.52%     0.00%
+    exact, over 1,086,008 deals
+    """
+    if method not in ("auto", "exact", "sample"):
+        raise ValueError(f"method must be 'auto', 'exact' or 'sample', not {quoted(method)}")
+    trials, threads = check_count("trials", trials), thread_count(threads)
+    if seed is not None:
+        check_count("seed", seed, least=0)
+    matchup = read_matchup(players, board, dead, hilo, rules, hole_cards)
+    work, count = min((counted.cost(matchup), counted.count), (swept.cost(matchup), swept.count), key=lambda way: way[0])
+    if method == "sample" or (method == "auto" and work > AUTO_LIMIT):
+        return summarise(matchup, sampled.sample(matchup, trials, stream_key(seed), threads, progress))
+    if work > EXACT_LIMIT:
+        raise ValueError(
+            f"an exact answer would take about {_duration(work)} on one core; "
+            "sample instead, with method='sample' or --trials"
+        )
+    return summarise(matchup, count(matchup, threads, progress))
+
+
+def _duration(nanoseconds: float) -> str:
+    hours = nanoseconds / 3600e9
+    if hours < 48:
+        return f"{hours:.0f} hours"
+    return f"{hours / 24:.0f} days" if hours < 24 * 730 else f"{hours / 24 / 365:.2g} years"
+
+
+def batch_equity(
+    hands: Any,
+    boards: Any,
+    *,
+    hilo: bool = False,
+    rules: str = "standard",
+    threads: int | None = None,
+    progress: bool = False,
+) -> Floats:
+    """The exact equities (n, players) of known hands (n, players, k) on boards (n, 0 to 5).
+
+    >>> batch_equity([["5dQsQc7d", "KdKhAdKs"]], ["2d5cQhJs"])
+    array([[0.875, 0.125]])
+    """
+    _tables.check_rules(rules)
+    seated = Seated(hands, "" if boards is None else boards, range(FULL_BOARD + 1))
+    equities = np.empty((seated.size, seated.players))
+
+    def work(chunk: Chunk) -> int:
+        held, shared = seated.sets(chunk)
+        bad = seated.first_illegal(held, shared)
+        if bad == ALL_LEGAL:
+            check_enough_cards(seated.players, int(np.bitwise_count(held).max()))
+            counted.count_known(held, shared, hilo, rules, equities[chunk.rows])
+        return bad
+
+    # A bad row is reported before the long work on the rows above it.
+    seated.run(lambda chunk: seated.first_illegal(*seated.sets(chunk)), threads)
+    to_come = FULL_BOARD if seated.board.padded else max(0, FULL_BOARD - seated.board.ids.shape[-1])
+    size = counted.tables_per_task(seated.players, seated.hole.ids.shape[-1], to_come)
+    seated.run(work, threads, size, "Counting" if progress else None)
+    return equities.reshape(*seated.shape, seated.players)
+
+
+def equity_by_card(
+    hands: Iterable[Any], board: Any, dead: Any = "", *, hilo: bool = False, rules: str = "standard"
+) -> dict[str, Floats]:
+    """On a flop or turn, the exact equities of known hands after each possible next card.
+
+    >>> equity_by_card(["5dQsQc7d", "KdKhAdKs"], "2d5cQhJs")["Tc"]
+    array([0., 1.])
+    """
+    matchup = read_matchup(hands, board, dead, hilo, rules, None)
+    if matchup.to_come not in (1, 2):
+        raise CardError(f"the board must be a flop or a turn, not {matchup.board.bit_count()} cards")
+    for number, seat in enumerate(matchup.seats):
+        if matchup.missing(seat):
+            raise CardError(f"{seat_name(number)} must be fully known, not {quoted(seat.label)}")
+    cards = ids_of(matchup.unseen)
+    held = np.tile([seat.known for seat in matchup.seats], (len(cards), 1))
+    equities = np.empty(held.shape)
+    counted.count_known(held, matchup.board | 1 << np.array(cards), hilo, rules, equities, matchup.dead)
+    return {CARD_NAMES[card]: row for card, row in zip(cards, equities, strict=True)}
+
+
+@dataclass(frozen=True, eq=False)
+class HandEquities:
+    """One player's hands, best first, each against the other player's whole range."""
+
+    __module__ = "omaha_fast"
+
+    player: str
+    hands: NDArray[np.uint8]
+    equity: Floats
+    weights: Floats  # the chance of holding each hand, card removal included; sums to 1
+    exact: bool  # False if only a sample of the runouts was played
+
+
+def equity_by_hand(
+    players: Iterable[Any],
+    board: Any = "",
+    dead: Any = "",
+    *,
+    hilo: bool = False,
+    rules: str = "standard",
+    hole_cards: int | None = None,
+    runouts: int = 2000,
+    seed: int | None = None,
+    threads: int | None = None,
+    progress: bool = False,
+) -> tuple[HandEquities, HandEquities]:
+    """The equity of every hand of two players. It is exact from the flop on.
+
+    If more than `runouts` boards can come, as before the flop, that many are sampled.
+
+    >>> aces, _ = equity_by_hand(["AsAh", "QsQhJsJh"], "Qc7d2h3s9c")
+    >>> len(aces.hands), float(aces.equity[0])
+    (820, 0.0)
+    """
+    runouts, key = check_count("runouts", runouts), stream_key(seed)
+    matchup = read_matchup(players, board, dead, hilo, rules, hole_cards)
+    if len(matchup.seats) != 2:
+        raise ValueError(f"equity by hand is for two players, not {len(matchup.seats)}")
+    if not swept.fits(matchup):
+        raise ValueError(
+            f"equity by hand has room for {swept.MOST_SUBSETS >> matchup.hole_cards:,} hands of "
+            f"{matchup.hole_cards} cards, and these players hold {sum(matchup.sizes):,}"
+        )
+    boards = subsets_of(matchup.unseen, matchup.to_come)
+    exact = len(boards) <= runouts
+    if not exact:
+        boards = np.random.default_rng(key).choice(boards, runouts, replace=False)
+
+    def curve(seat: int) -> HandEquities:
+        played = swept.Duel(matchup, seat).play(boards, threads, progress)
+        live = np.flatnonzero(played.met)
+        equities = played.won[live] / (played.met[live] * pot_size(2))
+        best_first = np.argsort(-equities, kind="stable")
+        live, chances = live[best_first], played.weights * played.met
+        hands = as_ids(played.hands[live], matchup.hole_cards)
+        label = matchup.seats[seat].label
+        return HandEquities(label, hands, equities[best_first], chances[live] / chances.sum(), exact)
+
+    return curve(0), curve(1)

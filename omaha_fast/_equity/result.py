@@ -1,0 +1,95 @@
+"""The answer to an equity question."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._kernels import tally
+from .matchup import Matchup
+
+Floats = NDArray[np.float64]
+LABEL_WIDTH = 32
+
+
+class Totals(NamedTuple):
+    """What every method finds: a row of tally columns for each player."""
+
+    columns: Floats
+    deals: int
+    stderr: Floats | None = None  # None if exact
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Equity:
+    """Arrays with an entry for each player. The halves are None unless the game is hi-lo."""
+
+    __module__ = "omaha_fast"
+
+    players: tuple[str, ...]
+    combos: tuple[int, ...]  # the hands that each player can hold, given the known cards
+    equity: Floats  # the share of the pot; sums to 1
+    win: Floats  # the chance of taking the whole pot alone
+    tie: Floats  # the chance of taking some of it
+    stderr: Floats  # of `equity`; 0 when exact
+    exact: bool
+    deals: int
+    high_win: Floats | None = None
+    high_tie: Floats | None = None
+    low_win: Floats | None = None
+    low_tie: Floats | None = None
+
+    def __repr__(self) -> str:
+        columns = chance_columns(self)
+        labels = [short_label(player) for player in self.players]
+        width = max(map(len, [*labels, "player"]))
+        lines = ["player".ljust(width) + "".join(f"{name:>10}" for name in columns)]
+        for seat, label in enumerate(labels):
+            lines.append(label.ljust(width) + "".join(f"{chances[seat]:>10.2%}" for chances in columns.values()))
+        return "\n".join([*lines, how_found(self)])
+
+
+def chance_columns(result: Equity) -> dict[str, Any]:
+    """The columns of a result's table, by heading."""
+    columns = {
+        "equity": result.equity,
+        "win" if result.low_win is None else "scoop": result.win,
+        "tie" if result.low_win is None else "split": result.tie,
+        "high win": result.high_win,
+        "high tie": result.high_tie,
+        "low win": result.low_win,
+        "low tie": result.low_tie,
+        "stderr": None if result.exact else result.stderr,
+    }
+    return {name: chances for name, chances in columns.items() if chances is not None}
+
+
+def how_found(result: Equity) -> str:
+    deals = f"{result.deals:,} deal{'' if result.deals == 1 else 's'}"
+    return f"exact, over {deals}" if result.exact else f"sampled, from {deals}"
+
+
+def short_label(player: str) -> str:
+    label = " ".join(player[: 4 * LABEL_WIDTH].split())
+    return label if len(label) <= LABEL_WIDTH else label[: LABEL_WIDTH - 3] + "..."
+
+
+def equities(columns: Floats) -> Floats:
+    return columns[:, tally.SHARE] / (columns[:, tally.DEALS] * tally.pot_size(len(columns)))
+
+
+def summarise(matchup: Matchup, totals: Totals) -> Equity:
+    chances = totals.columns.T / totals.columns[:, tally.DEALS]
+    halves = chances[tally.HIGH_WIN : tally.LOW_TIE + 1] if matchup.hilo else ()
+    return Equity(
+        tuple(seat.label for seat in matchup.seats),
+        tuple(matchup.sizes),
+        equities(totals.columns),
+        chances[tally.WIN],
+        chances[tally.TIE],
+        np.zeros(len(matchup.seats)) if totals.stderr is None else totals.stderr,
+        totals.stderr is None,
+        totals.deals,
+        *halves,
+    )

@@ -1,0 +1,1 @@
+"""Ranges of hands: their notation, and the hands that it stands for."""

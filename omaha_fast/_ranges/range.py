@@ -1,0 +1,114 @@
+"""A weighted set of hands."""
+
+import os
+from collections.abc import Iterator
+from math import comb
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._dealing import check_hole_cards
+from .._deck import DECK, ids_of
+from .._errors import RangeError, quoted
+from .._inputs.faults import HAND, read_set
+from .._kernels.sampling import TOP_SHIFT
+from .._sets import Sets, all_sets, as_ids, indexes_of
+from .syntax import FULL_WEIGHT
+from .weighing import PIECE, relabelled, weigh
+
+
+class Range:
+    """The hands that range text stands for; see docs/ranges.md. `hilo` decides what `15%` means.
+
+    >>> aces = Range("AA$ds")
+    >>> len(aces), "AsAhKsKh" in aces
+    (864, True)
+    """
+
+    __module__ = "omaha_fast"
+
+    def __init__(self, text: str, *, hole_cards: int = 4, hilo: bool = False) -> None:
+        from .parsing import parse  # lark is slow to import, and known hands never need it
+
+        if not isinstance(text, str):
+            raise TypeError(f"a range is written as text, not {quoted(text)}")
+        self._text, self._hole_cards, self._hilo = text, check_hole_cards(hole_cards), bool(hilo)
+        table = weigh(parse(text, self._hole_cards), self._hole_cards, self._hilo)
+        # A range has few distinct weights, so a byte a hand is nearly always enough.
+        used = np.zeros(FULL_WEIGHT + 1, dtype=np.bool_)
+        used[0] = True
+        for start in range(0, len(table), PIECE):
+            used[table[start : start + PIECE]] = True
+        self._palette = np.flatnonzero(used).astype(np.uint16)
+        labels = (np.cumsum(used) - 1).astype(np.min_scalar_type(len(self._palette)))
+        self._levels = relabelled(table, labels)
+        self._size = int(np.count_nonzero(self._levels))
+
+    @classmethod
+    def from_file(
+        cls, path: str | os.PathLike[str], *, hole_cards: int = 4, hilo: bool = False
+    ) -> "Range":
+        """The range in a text file, such as a list of hands, one a line."""
+        return cls(read_range_text(path), hole_cards=hole_cards, hilo=hilo)
+
+    @property
+    def text(self) -> str:
+        return self._text
+
+    @property
+    def hole_cards(self) -> int:
+        return self._hole_cards
+
+    @property
+    def hands(self) -> NDArray[np.uint8]:
+        """The ids of its hands, shape (n, hole_cards), each from its highest card down."""
+        parts = [as_ids(part.sets, self._hole_cards) for part in members(self)]
+        return np.concatenate([np.empty((0, self._hole_cards), dtype=np.uint8), *parts])
+
+    @property
+    def weights(self) -> NDArray[np.float64]:
+        """The weight of each of `hands`, above 0 and at most 1."""
+        return relabelled(self._levels[self._levels > 0], self._palette / FULL_WEIGHT)
+
+    def __len__(self) -> int:
+        return self._size
+
+    def __contains__(self, hand: Any) -> bool:
+        cards = read_set(hand, HAND, [self._hole_cards])
+        return bool(self._levels[indexes_of(np.array(cards))])
+
+    def __repr__(self) -> str:
+        return f"<Range {quoted(self._text)}: {self._size:,} hands of {self._hole_cards} cards>"
+
+
+class Members(NamedTuple):
+    sets: Sets
+    weights: NDArray[np.uint16]
+    codes: NDArray[np.uint32]  # as the sampling kernels take them
+
+
+def members(held: Range, deck: int = DECK) -> Iterator[Members]:
+    """A range's hands within `deck`, in parts by their highest card. No part is empty."""
+    size = held.hole_cards
+    lower_cards = all_sets(size - 1)
+    for top in reversed(ids_of(deck)):
+        levels = held._levels[comb(top, size) : comb(top + 1, size)]
+        places = np.flatnonzero(levels != 0)
+        if deck != DECK:
+            places = places[lower_cards[places] & ~deck == 0]
+        if len(places):
+            codes = (places | top << TOP_SHIFT).astype(np.uint32)
+            yield Members(lower_cards[places] | 1 << top, held._palette[levels[places]], codes)
+
+
+def read_range_text(path: str | os.PathLike[str]) -> str:
+    from .parsing import LONGEST_TEXT
+
+    with Path(path).open("rb") as file:
+        content = file.read(LONGEST_TEXT + 1)
+    if len(content) > LONGEST_TEXT:
+        raise RangeError(f"{path} is larger than {LONGEST_TEXT >> 20} MiB")
+    wide = content.startswith((b"\xff\xfe", b"\xfe\xff"))
+    return content.decode("utf-16" if wide else "utf-8-sig", errors="replace")
