@@ -12,8 +12,14 @@ if _typing.TYPE_CHECKING:
     from . import jit, topcoder
     from ._dealing import deal
     from ._describing import Category, category, describe, describe_low
-    from ._errors import CardError, TableError
+    from ._equity.calls import HandEquities, batch_equity, equity, equity_by_card, equity_by_hand
+    from ._equity.result import Equity
+    from ._errors import CardError, FileError, RangeError, TableError
+    from ._files.run import evaluate_file
+    from ._files.summary import FileSummary
     from ._notation import format_cards, parse_cards
+    from ._ranges.range import Range
+    from ._ranges.starting import StartingHand, starting_hand
     from ._scoring import best_five, evaluate, evaluate_low, valid
     from ._showdown import Showdown, showdown
     from ._tables import NO_LOW
@@ -36,14 +42,20 @@ __all__ = [
     "parse_cards",
     "showdown",
     "topcoder",
-    "valid",
+    "valid", "HandEquities", "batch_equity", "equity", "equity_by_card", "equity_by_hand", "Equity", "FileError", "RangeError", "FileSummary", "evaluate_file", "Range", "StartingHand", "starting_hand",
 ]
 
 # A name's module is imported when the name is first used: numpy and numba take most of a second.
 _HOMES = {
     "_dealing": ["deal"],
     "_describing": ["Category", "category", "describe", "describe_low"],
-    "_errors": ["CardError", "TableError"],
+    "_equity.calls": ["HandEquities", "batch_equity", "equity", "equity_by_card", "equity_by_hand"],
+    "_equity.result": ["Equity"],
+    "_errors": ["CardError", "FileError", "RangeError", "TableError"],
+    "_files.run": ["evaluate_file"],
+    "_files.summary": ["FileSummary"],
+    "_ranges.range": ["Range"],
+    "_ranges.starting": ["StartingHand", "starting_hand"],
     "_notation": ["format_cards", "parse_cards"],
     "_scoring": ["best_five", "evaluate", "evaluate_low", "valid"],
     "_showdown": ["Showdown", "showdown"],

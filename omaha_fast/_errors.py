@@ -31,6 +31,16 @@ class RangeError(ValueError):
         self.position = position
 
 
+class FileError(ValueError):
+    """A file that cannot be scored. The message names the file and, if it applies, the line."""
+
+    __module__ = "omaha_fast"
+
+    def __init__(self, message: str, path: str | None = None) -> None:
+        super().__init__(message)
+        self.path = path
+
+
 class TableError(RuntimeError):
     """A lookup table is missing or damaged."""
 

@@ -7,23 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._deck import BAD_SET, CARD_NAMES, DECK_SIZE, NOT_A_CARD, PADDING
-from ._errors import CardError, as_row
-from ._inputs.cards import Cards, narrowed
+from ._inputs.cards import narrowed
 from ._inputs.convert import as_cards
-from ._inputs.faults import read_set
+from ._inputs.faults import HAND, refuse_first
 
-NAME = "the cards"
 _NAMES = np.array([*CARD_NAMES] + ["??"] * (256 - DECK_SIZE), dtype="S2")
-
-
-def _refuse_first(cards: Cards, wrong: NDArray[np.bool_], sizes: range) -> None:
-    if wrong.any():
-        index = tuple(np.argwhere(wrong)[0])
-        try:
-            read_set(cards.given(index), NAME if not index else "the row", sizes)
-        except CardError as error:
-            raise CardError(error.cause, as_row(index)) from None
-        raise CardError("these are not cards", as_row(index))
 
 
 def parse_cards(text: Any) -> NDArray[np.uint8]:
@@ -32,15 +20,15 @@ def parse_cards(text: Any) -> NDArray[np.uint8]:
     >>> parse_cards("As 10d 2♣")
     array([51, 33,  0], dtype=uint8)
     """
-    cards = as_cards(text, NAME)
+    cards = as_cards(text, HAND)
     sets = cards.sets()
-    _refuse_first(cards, sets == BAD_SET, range(DECK_SIZE + 1))
+    refuse_first(cards, sets == BAD_SET, HAND)
     ids = narrowed(cards.ids)
     if not cards.padded or not sets.size:
         return ids
     sizes = np.bitwise_count(sets)
     size = int(sizes.flat[0])
-    _refuse_first(cards, sizes != size, range(size, size + 1))
+    refuse_first(cards, sizes != size, HAND, [size])
     return ids[ids != PADDING].reshape(*cards.shape, size)
 
 
@@ -63,11 +51,11 @@ def format_cards(ids: Any) -> Any:
     """
     if isinstance(ids, list | tuple) and not ids:
         return ""
-    cards = as_cards([ids] if isinstance(ids, int | np.integer) else ids, NAME)
+    cards = as_cards([ids] if isinstance(ids, int | np.integer) else ids, HAND)
     wrong = cards.sets() == BAD_SET
     if isinstance(ids, np.ndarray) and ids.dtype == np.uint8 and ids.shape[-1:] == (5,):
         wrong = wrong & (ids != NOT_A_CARD).any(axis=-1)
-    _refuse_first(cards, wrong, range(DECK_SIZE + 1))
+    refuse_first(cards, wrong, HAND)
     names = card_names(cards.ids)
     if (cards.ids >= DECK_SIZE).any():
         names = np.asarray(np.strings.replace(names, b"??", b""))

@@ -7,12 +7,14 @@ nothing. The caller works too, and sees Ctrl-C between tasks: keep a task to ten
 import operator
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from ._errors import quoted
+from ._progress import progress_bar
 
 Result = TypeVar("Result")
+TASK_NANOSECONDS = 15e6
 
 
 def check_count(name: str, value: int, least: int = 1) -> int:
@@ -36,12 +38,33 @@ def run_tasks(
     count: int,
     threads: int | None,
     collect: Callable[[Result], object] = lambda result: None,
+    label: str | None = None,
 ) -> None:
     """Run `task(0)` to `task(count - 1)`, passing the results to `collect` in that order.
 
     If tasks fail, the earliest one's error is raised, so nothing depends on the thread count.
+    With a `label`, a progress bar is shown.
     """
     helper_count = min(thread_count(threads), count) - 1
+    if label is None:
+        return _run(task, count, helper_count, collect)
+    with progress_bar(label, count, shown=True) as advance:
+        _run(task, count, helper_count, lambda result: (collect(result), advance(1)))
+
+
+def run_calls(
+    calls: Sequence[Callable[[], Result]],
+    threads: int | None,
+    collect: Callable[[Result], object],
+    label: str | None = None,
+) -> None:
+    """`run_tasks`, for tasks that are calls."""
+    run_tasks(lambda number: calls[number](), len(calls), threads, collect, label)
+
+
+def _run(
+    task: Callable[[int], Result], count: int, helper_count: int, collect: Callable[[Result], object]
+) -> None:
     if helper_count < 1:
         for number in range(count):
             collect(task(number))

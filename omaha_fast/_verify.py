@@ -1,7 +1,6 @@
 """Recount the categories of all 463,563,500,400 deals through the tables."""
 
 from functools import partial
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,9 +10,8 @@ from ._classes import of_size, rank_classes, spade_classes
 from ._deck import SPADES
 from ._describing import Category, category, describe_low
 from ._kernels.classes import count_scores
-from ._progress import progress_bar
 from ._tables import NO_LOW, WORST_LOW, WORST_SCORE
-from ._threads import run_tasks
+from ._threads import run_calls
 
 BOARDS_PER_TASK = 128
 
@@ -60,13 +58,8 @@ def recount(threads: int | None = None, progress: bool = False) -> dict[str, int
         for start in range(0, len(boards), BOARDS_PER_TASK)
     ]
     totals = np.zeros((2, WORST_SCORE + 1), dtype=np.int64)
-    with progress_bar("Counting deals", len(tasks), progress) as advance:
-
-        def collect(counts: Any) -> None:
-            totals[:] += counts
-            advance(1)
-
-        run_tasks(lambda number: tasks[number](), len(tasks), threads, collect)
+    label = "Counting deals" if progress else None
+    run_calls(tasks, threads, totals.__iadd__, label)
 
     highs, lows = totals
     counted = {"royal flush": int(highs[1])}

@@ -64,7 +64,7 @@ class Deals:
         sides = sets_of(chunk.hole, self.hole.padded), sets_of(chunk.board, self.board.padded)
         return filled(sides[0], chunk.size), filled(sides[1], chunk.size)
 
-    def run(self, work: Callable[[Chunk], int], threads: int | None, size: int = CHUNK) -> None:
+    def run(self, work: Callable[[Chunk], int], threads: int | None, size: int = CHUNK, label: str | None = None) -> None:
         """Call `work` on every chunk. It returns ALL_LEGAL, or its first bad row to raise for."""
         shape = self.shape or (1,)
         # A chunk is a stretch of one axis, with all of every later axis.
@@ -85,7 +85,7 @@ class Deals:
                 place = np.unravel_index(rows.start + bad, self.shape)
                 raise self._explain(tuple(map(int, place)))
 
-        run_tasks(task, prod(shape[:axis]) * stretches if self.size else 0, threads)
+        run_tasks(task, prod(shape[:axis]) * stretches if self.size else 0, threads, label=label)
 
 
 class Seated(Deals):

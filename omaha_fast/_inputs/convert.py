@@ -82,12 +82,13 @@ def _from_uneven_rows(cells: NDArray[np.object_]) -> Cards:
 
 
 def _from_dataframe(value: Any, name: str) -> Cards:
+    from .._arrow import is_text
     from . import arrow
 
     column = arrow.to_column(value)
     if column is None:
         return _from_array(np.asarray(value), name)
-    if arrow.is_text(column.type):
+    if is_text(column.type):
         return grouped_if_single(arrow.from_column(column))
     if arrow.is_id_list(column.type):
         return arrow.from_column(column)

@@ -7,11 +7,13 @@ from typing import Any
 import numpy as np
 
 from .._deck import BOARD_SIZES, CARD_NAMES, DECK_SIZE, HOLE_SIZES, NOT_A_CARD, ids_of, set_of
-from .._errors import CardError, Row, quoted
+from .._errors import CardError, Row, as_row, quoted
 from .._kernels.text import END, next_card
+from .cards import Cards
 from .strings import encoded
 
 HAND, BOARD = "the hand", "the board"
+ANY_SIZE = range(DECK_SIZE + 1)
 
 
 def is_id(value: Any) -> bool:
@@ -57,7 +59,7 @@ def _read_text(text: str, name: str) -> list[int]:
     return ids
 
 
-def read_set(value: object, name: str, sizes: Sequence[int] = range(DECK_SIZE + 1)) -> int:
+def read_set(value: object, name: str, sizes: Sequence[int] = ANY_SIZE) -> int:
     """The card set of one hand, which must have one of these sizes."""
     ids = read_ids(value, name)
     names = [CARD_NAMES[card] for card in ids]
@@ -71,6 +73,17 @@ def read_set(value: object, name: str, sizes: Sequence[int] = range(DECK_SIZE + 
         if card in names[:place]:
             raise CardError(f"{card} is twice in {name}")
     return set_of(ids)
+
+
+def refuse_first(cards: Cards, wrong: Any, name: str, sizes: Sequence[int] = ANY_SIZE) -> None:
+    """Raise for the first row that is marked `wrong`, if there is one."""
+    if wrong.any():
+        index = tuple(np.argwhere(wrong)[0])
+        try:
+            read_set(cards.given(index), name, sizes)
+        except CardError as error:
+            raise CardError(error.cause, as_row(index)) from None
+        raise CardError(f"{name} is not a set of cards", as_row(index))
 
 
 def check_apart(named_sets: Iterable[tuple[str, int]]) -> None:

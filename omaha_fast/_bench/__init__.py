@@ -1,0 +1,1 @@
+"""Timing beside the peers, for `omaha-fast bench` and benchmarks/."""

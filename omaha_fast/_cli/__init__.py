@@ -1,0 +1,49 @@
+"""The `omaha-fast` command. Each command imports what it needs when it runs, so --help is quick."""
+
+import os
+import signal
+import sys
+import threading
+from typing import Any
+
+import click
+
+from .._errors import TableError
+from . import checks, equity, files, hands
+from .output import warn
+
+INTERRUPTED = 130
+
+
+class _Commands(click.Group):
+    """Turns bad data into a message and status 1, never a traceback."""
+
+    def invoke(self, context: click.Context) -> Any:
+        if threading.current_thread() is threading.main_thread():
+            # Unwinding removes a half-written file, which dying on the spot would leave.
+            signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+        try:
+            result = super().invoke(context)
+            sys.stdout.flush()
+        except BrokenPipeError:  # the reader has had enough, as `| head` does
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            sys.exit(0)
+        except KeyboardInterrupt:
+            warn("Interrupted.")
+            sys.exit(INTERRUPTED)
+        except (ValueError, OSError, ImportError, MemoryError, TableError) as error:
+            warn(f"Error: {str(error) or type(error).__name__}")
+            sys.exit(1)
+        return result
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="omaha-fast")
+def main() -> None:
+    """Score Omaha hands and compute their equity. Lower scores win."""
+
+
+for _command in (
+    hands.hand, files.evaluate, files.deal, equity.equity, equity.show_range, checks.bench, checks.verify,
+):  # fmt: skip
+    main.add_command(_command)

@@ -1,0 +1,51 @@
+"""`omaha-fast bench` and `omaha-fast verify`."""
+
+import sys
+
+import click
+
+from . import flags
+from .output import on_terminal, print_json, print_table, warn
+
+
+@click.command()
+@click.option("--deals", type=click.IntRange(min=1000), default=4_000_000, show_default=True)
+@flags.as_json
+def bench(deals: int, as_json: bool) -> None:
+    """Time scoring on this machine, beside whichever peers are installed."""
+    from .._bench.scoring import race_scoring
+
+    entries = race_scoring(deals, on_terminal())
+    if as_json:
+        print_json([entry._asdict() for entry in entries])
+        return
+    rows = [
+        [entry.name, f"{entry.deals:,}", f"{entry.nanoseconds:,.1f}", f"{1e9 / entry.nanoseconds:,.0f}",
+         f"{entry.nanoseconds / entries[0].nanoseconds:,.2f}x"]
+        for entry in entries
+    ]  # fmt: skip
+    print_table(["", "deals", "ns a deal", "deals a second", "time"], rows)
+    print("Medians of runs taken in turns, on one thread unless it says otherwise.")
+
+
+@click.command()
+@flags.threads
+@flags.as_json
+def verify(threads: int | None, as_json: bool) -> None:
+    """Check the tables, and recount all 463,563,500,400 deals through them."""
+    from .._verify import PUBLISHED, check_tables, recount
+
+    tables = check_tables()
+    counted = recount(threads, on_terminal())
+    if as_json:
+        print_json({"ok": counted == PUBLISHED, "tables": tables, "counted": counted, "published": PUBLISHED})
+    else:
+        print(f"{tables} tables match their checksums.")
+        rows = [
+            [name, f"{counted[name]:,}", f"{count:,}", "ok" if counted[name] == count else "WRONG"]
+            for name, count in PUBLISHED.items()
+        ]
+        print_table(["best hand", "counted", "published", ""], rows)
+    if counted != PUBLISHED:
+        warn("Error: the counts differ from the published ones")
+        sys.exit(1)

@@ -1,0 +1,137 @@
+"""`omaha-fast equity` and `omaha-fast range`."""
+
+import math
+import sys
+from typing import Any
+
+import click
+
+import omaha_fast as of
+
+from . import flags
+from .output import bar, on_terminal, print_json, print_table
+
+EXAMPLES = 8
+LISTED_AT_ONCE = 1 << 18
+
+
+def _range_text(argument: str) -> str:
+    """The argument itself, or the contents of the file that @FILE names."""
+    from .._ranges.range import read_range_text
+
+    return read_range_text(argument[1:]) if argument.startswith("@") else argument
+
+
+@click.command()
+@click.argument("players", nargs=-1, required=True)
+@click.option("--board", default="", help="Up to five cards.")
+@click.option("--dead", default="", help="Cards that are out of the deck.")
+@flags.hilo
+@flags.rules
+@click.option("--hole-cards", type=flags.HOLE_CARDS, help="[default: as the hands given, or 4]")
+@click.option("--exact", is_flag=True, help="Count every deal, even if that takes a while.")
+@click.option("--trials", type=click.IntRange(min=1), help="Sample this many deals.")
+@click.option("--outs", is_flag=True, help="Show who leads after each next card.")
+@click.option("--plot", metavar="FILE", help="Draw two players' equity curves.")
+@flags.seed
+@flags.threads
+@flags.as_json
+def equity(
+    players: tuple[str, ...], exact: bool, trials: int | None, outs: bool, plot: str | None,
+    as_json: bool, **options: Any,
+) -> None:  # fmt: skip
+    """Compute each player's share of the pot.
+
+    A player is a hand, part of one, '*', a range, or @FILE for a range in a file. The answer is
+    exact if that takes about a second, and sampled otherwise.
+
+    \b
+    omaha-fast equity AsAhKsKh 'QQ$ds' --board Qs7d2h
+    """
+    if exact and trials:
+        raise click.UsageError("Give --exact or --trials, not both.")
+    if len(players) < 2:
+        raise click.UsageError("Give at least two players.")
+    if plot is not None and len(players) != 2:
+        raise click.UsageError("--plot is for two players.")
+    if plot is not None:
+        from .plot import check_plot, draw_curves
+
+        check_plot(plot)
+    texts = [_range_text(player) for player in players]
+    by_card = None
+    if outs:
+        shared = {name: options[name] for name in ("board", "dead", "hilo", "rules")}
+        by_card = of.equity_by_card(texts, **shared)
+    method: dict[str, Any] = {"method": "sample", "trials": trials} if trials else {"method": "exact" if exact else "auto"}
+    result = of.equity(texts, **method, **options, progress=on_terminal())
+    if plot is not None:
+        draw_curves(of.equity_by_hand(texts, **options, progress=on_terminal()), options["board"], plot)
+    (_print_json if as_json else _print_tables)(result, by_card)
+
+
+def _print_json(result: "of.Equity", by_card: dict[str, Any] | None) -> None:
+    names = ["equity", "win", "tie", "stderr", "high_win", "high_tie", "low_win", "low_tie"]
+    columns = {name: values.tolist() for name in names if (values := getattr(result, name)) is not None}
+    players = [
+        {"player": player, "combos": result.combos[seat]}
+        | {name: None if math.isnan(values[seat]) else values[seat] for name, values in columns.items()}
+        for seat, player in enumerate(result.players)
+    ]
+    outs = {} if by_card is None else {"outs": {card: row.tolist() for card, row in by_card.items()}}
+    print_json({"exact": result.exact, "deals": result.deals, "players": players, **outs})
+
+
+def _print_tables(result: "of.Equity", by_card: dict[str, Any] | None) -> None:
+    from .._equity.result import chance_columns, how_found, short_label
+
+    columns, labels = chance_columns(result), list(map(short_label, result.players))
+    rows = [
+        [label, f"{result.combos[seat]:,}", *(f"{values[seat]:.2%}" for values in columns.values()), bar(result.equity[seat])]
+        for seat, label in enumerate(labels)
+    ]
+    print_table(["player", "hands", *columns, ""], rows, left=(0, len(columns) + 2))
+    print(how_found(result))
+    if by_card is not None:
+        rows = []
+        for card, equities in by_card.items():
+            leaders = [label for label, share in zip(labels, equities, strict=True) if share == equities.max()]
+            rows.append([card, *(f"{share:.1%}" for share in equities), " = ".join(leaders)])
+        print()
+        print_table(["next card", *labels, "leader"], rows, left=(0, len(labels) + 1))
+        for label in labels:
+            cards = [row[0] for row in rows if row[-1] == label]
+            print(f"{label} leads after {len(cards)} of {len(rows)} cards")
+
+
+@click.command("range")
+@click.argument("text", metavar="RANGE")
+@click.option("--list", "list_all", is_flag=True, help="Print every hand, one a line.")
+@click.option("--hole-cards", type=flags.HOLE_CARDS, default=4, show_default=True)
+@click.option("--hilo", is_flag=True, help="Rank percentages by hi-lo equity.")
+@flags.as_json
+def show_range(text: str, list_all: bool, hole_cards: int, hilo: bool, as_json: bool) -> None:
+    """Count the hands in a range, or in the file that @FILE names.
+
+    \b
+    omaha-fast range 'AA$ds'
+    """
+    import numpy as np
+
+    held = of.Range(_range_text(text), hole_cards=hole_cards, hilo=hilo)
+    hands, total = held.hands[::-1], math.comb(52, hole_cards)
+    if list_all and not as_json:
+        weights = held.weights[::-1]
+        for start in range(0, len(hands), LISTED_AT_ONCE):
+            part = slice(start, start + LISTED_AT_ONCE)
+            named = zip(of.format_cards(hands[part]).tolist(), weights[part].tolist(), strict=True)
+            sys.stdout.writelines(f"{name}\n" if weight == 1 else f"{name}@{100 * weight:g}\n" for name, weight in named)
+        return
+    spread = np.linspace(0, len(hands) - 1, min(EXAMPLES, len(hands))).astype(int)
+    examples = of.format_cards(hands[spread]).tolist()
+    if as_json:
+        listed = {"hands": of.format_cards(hands).tolist(), "weights": held.weights[::-1].tolist()} if list_all else {}
+        print_json({"count": len(held), "share": len(held) / total, "examples": examples, **listed})
+    else:
+        print(f"{len(held):,} hand{'s' * (len(held) != 1)}, {len(held) / total:.2%} of all {total:,}")
+        print(" ".join(examples))

@@ -1,0 +1,92 @@
+"""`omaha-fast eval` and `omaha-fast deal`."""
+
+import sys
+from typing import Any
+
+import click
+
+import omaha_fast as of
+
+from . import flags
+from .output import on_terminal, warn
+
+
+def _shows_progress(output: str) -> bool:
+    return on_terminal() and not (output == "-" and sys.stdout.isatty())
+
+
+def _check_output(output: str, output_format: str | None) -> None:
+    from .._files import formats
+
+    try:
+        formats.output_format(output, output_format)
+    except ValueError as error:
+        raise click.UsageError(str(error)) from None
+
+
+@click.command("eval")
+@click.argument("inputs", nargs=-1, metavar="INPUT...")
+@flags.output
+@flags.hilo
+@click.option("--describe", is_flag=True, help="Add each hand in words.")
+@click.option("--equity", is_flag=True, help="Add each seat's exact equity; boards may be empty.")
+@flags.rules
+@click.option(
+    "--hole", multiple=True, metavar="COL",
+    help="The hand's column: a name, a number, or several joined by +. Repeat it for a showdown.",
+)  # fmt: skip
+@click.option("--board", metavar="COL", help="The board's column, given in the same way.")
+@click.option(
+    "--on-error", type=click.Choice(["stop", "keep"]), default="stop", show_default=True,
+    help="With keep, a bad row stays, with its cause in an error column.",
+)  # fmt: skip
+@click.option("--hole-cards", type=flags.HOLE_CARDS, help="Where a row of a .npy input splits.")
+@click.option("--encoding", help="Of text input.  [default: detected]")
+@flags.output_format
+@click.option("--scheduler", metavar="ADDRESS", help="Score on a Dask cluster, into a folder.")
+@flags.threads
+def evaluate(inputs: tuple[str, ...], output: str, output_format: str | None, **options: Any) -> None:
+    """Add scores to CSV, TSV, JSON Lines, Parquet or .npy files.
+
+    An INPUT is a file, a quoted glob pattern, or - for stdin. An OUTPUT that ends in a slash is a
+    folder with one file for each input; a rerun does only the missing ones.
+    """
+    from .._files.formats import is_folder
+
+    if not inputs and sys.stdin.isatty():
+        raise click.UsageError("Give an INPUT, or pipe one in.")
+    if options["equity"] and len(options["hole"]) < 2:
+        raise click.UsageError("--equity needs a --hole column for each of two or more seats.")
+    if options["scheduler"] and not is_folder(output):
+        raise click.UsageError("--scheduler needs a folder as the output, such as -o out/.")
+    if not is_folder(output):
+        _check_output(output, output_format)
+    summary = of.evaluate_file(
+        inputs or "-", output, format=output_format, progress=_shows_progress(output), **options
+    )
+    for note in summary.notes:
+        warn(f"Note: {note}")
+    warn(f"{summary.rows:,} row{'s' * (summary.rows != 1)} in {summary.seconds:.2f} s")
+    hands = summary.categories.total()
+    for label, count in summary.categories.items():
+        if count:
+            warn(f"  {label:<16}{count:>14,}{count / hands:>9.2%}")
+    if summary.bad_rows:
+        warn(f"{summary.bad_rows:,} bad row{'s' * (summary.bad_rows != 1)} kept: see the error column")
+
+
+@click.command()
+@click.argument("rows", type=click.IntRange(min=0))
+@flags.output
+@flags.seed
+@click.option("--hole-cards", type=flags.HOLE_CARDS, default=4, show_default=True)
+@click.option("--board-cards", type=click.IntRange(3, 5), default=5, show_default=True)
+@flags.output_format
+def deal(
+    rows: int, output: str, seed: int | None, hole_cards: int, board_cards: int, output_format: str | None
+) -> None:
+    """Write ROWS random deals, in the columns hole and board."""
+    from .._files.dealt import write_deals
+
+    _check_output(output, output_format)
+    write_deals(rows, output, output_format, hole_cards, board_cards, seed, _shows_progress(output))

@@ -1,0 +1,23 @@
+"""Options that several commands share."""
+
+import click
+
+hilo = click.option("--hilo", is_flag=True, help="Play high and eight-or-better low.")
+rules = click.option(
+    "--rules",
+    type=click.Choice(["standard", "no-wheel"]),
+    default="standard",
+    show_default=True,
+    help="With no-wheel, A-2-3-4-5 is not a straight.",
+)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON instead of a table.")
+seed = click.option("--seed", type=click.IntRange(min=0), help="Make the result repeatable.")
+threads = click.option("--threads", type=click.IntRange(min=1), help="[default: all cores]")
+output = click.option("-o", "--output", default="-", metavar="OUTPUT", help="[default: stdout]")
+output_format = click.option(
+    "--format",
+    "output_format",
+    type=click.Choice(["csv", "tsv", "jsonl", "parquet", "npy"]),
+    help="The output's format.  [default: by its extension, or csv]",
+)
+HOLE_CARDS = click.IntRange(4, 6)

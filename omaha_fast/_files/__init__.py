@@ -1,0 +1,1 @@
+"""Score files of hands: read them in blocks, add the results, and write them whole."""

@@ -1,0 +1,41 @@
+"""Read a hand or a board from the columns that hold it."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from .._arrow import decoded, from_numpy, is_list, literal, strings, to_numpy
+from .._deck import CARD_NAMES, DECK_SIZE
+from .._errors import quoted
+from .._inputs.arrow import from_column, is_id_list
+from .._inputs.cards import Cards, narrowed
+from .cells import Column, cell_text, join_lists, joined
+from .layout import Group
+
+
+def _as_text(column: Column) -> pa.Array:
+    """Cards as text. An id out of range stays a number, for the error to show."""
+    array = decoded(column)
+    if is_list(array.type):
+        return join_lists(array, _as_text(array.flatten()).fill_null(literal("null")), " ")
+    if not pa.types.is_integer(array.type):
+        return cell_text(array)
+    ids = narrowed(to_numpy(array))
+    known = (ids < DECK_SIZE) & to_numpy(array.is_valid())
+    return pc.coalesce(strings(CARD_NAMES).take(from_numpy(ids * known, known)), cell_text(array))
+
+
+def read_cards(table: pa.Table, group: Group, problems: dict[int, str]) -> Cards:
+    """An empty cell holds no cards, but one before a filled cell is added to `problems`."""
+    if len(group) == 1 and is_id_list(table.column(group[0]).type):
+        return from_column(table.column(group[0]), null_is_empty=True)
+    parts = [_as_text(table.column(column)) for column in group] or [pa.nulls(len(table))]
+    if len(parts) == 1:
+        return from_column(pa.chunked_array(parts), null_is_empty=True)
+
+    trimmed = [pc.utf8_trim_whitespace(part.fill_null(literal(""))) for part in parts]
+    filled = np.array([to_numpy(pc.binary_length(part)) > 0 for part in trimmed])
+    for place, row in np.argwhere(~filled[:-1] & filled[1:]).tolist():
+        empty, later = (quoted(table.field(column).name) for column in group[place : place + 2])
+        problems.setdefault(row, f"the column {empty} is empty, though {later} is not")
+    return from_column(pa.chunked_array([joined(trimmed, " ")]), null_is_empty=True)

@@ -1,0 +1,39 @@
+"""Write random deals to a file."""
+
+import numpy as np
+import pyarrow as pa
+
+from .._arrow import TEXT
+from .._dealing import deal_in_parts
+from .._deck import FULL_BOARD
+from .._progress import progress_bar
+from .formats import output_format
+from .npy import card_column, write_header
+from .opening import naming
+from .source import ROWS_PER_BLOCK
+from .writing import Rows, open_writer, whole_file
+
+
+def write_deals(
+    rows: int, output: str, asked_format: str | None, hole_cards: int, board_cards: int,
+    seed: int | None, progress: bool,
+) -> None:  # fmt: skip
+    parts = deal_in_parts(rows, 4 * ROWS_PER_BLOCK, hole_cards, board_cards, None, seed)
+    with progress_bar("Dealing", rows, progress) as advance:
+        if output_format(output, asked_format)[0] != "npy":
+            schema = pa.schema([("hole", TEXT), ("board", TEXT)])
+            with open_writer(output, asked_format, schema) as writer:
+                for dealt in parts:
+                    table = pa.Table.from_arrays(list(map(card_column, dealt)), schema=schema)
+                    writer.write(writer.render(Rows(table)))
+                    advance(len(table))
+            return
+        with naming(output), whole_file(output) as file:
+            if board_cards == FULL_BOARD:
+                write_header(file, np.dtype(np.uint8), (rows, hole_cards + board_cards))
+            else:  # plain rows would be read back with the last five ids as the board
+                fields = [("hole", np.uint8, hole_cards), ("board", np.uint8, board_cards)]
+                write_header(file, np.dtype(fields), (rows,))
+            for dealt in parts:
+                file.write(np.hstack(dealt).tobytes())
+                advance(len(dealt[0]))

@@ -1,0 +1,82 @@
+"""Open an input, and hand it to the reader for its format."""
+
+import io
+import os
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+import pyarrow as pa
+
+from .._errors import FileError
+from .delimited import read_delimited
+from .formats import STANDARD_STREAM, split_name
+from .json_lines import read_json_lines
+from .npy import read_npy
+from .options import Options
+from .parquet import read_parquet
+from .source import Source
+from .text_stream import TextStream
+
+_COMPRESSIONS = {b"\x1f\x8b": "gzip", b"\x28\xb5\x2f\xfd": "zstd"}
+_FORMATS = {b"PAR1": "parquet", b"\x93NUMPY": "npy", b"{": "jsonl", b"\xef\xbb\xbf{": "jsonl"}
+_ZIP = b"PK\x03\x04"
+
+
+def shown_name(path: str) -> str:
+    return "stdin" if path == STANDARD_STREAM else path
+
+
+@contextmanager
+def naming(path: str) -> Iterator[None]:
+    """Turn whatever goes wrong with a file into a FileError that names it."""
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except (FileError, OSError, pa.ArrowException) as error:
+        if isinstance(error, FileError) and error.path is not None:
+            raise
+        cause = getattr(error, "strerror", None) or str(error)
+        joint = ", " if cause.startswith(("line ", "row ")) else ": "
+        raise FileError(f"{shown_name(path)}{joint}{cause}", path) from None
+
+
+def _starting(stream: Any, marks: dict[bytes, str]) -> str | None:
+    head = stream.peek(8)
+    return next((name for mark, name in marks.items() if head.startswith(mark)), None)
+
+
+@contextmanager
+def open_source(path: str, options: Options) -> Iterator[Source]:
+    with ExitStack() as stack:
+        with naming(path):
+            source = _open(path, options, stack)
+        yield source
+
+
+def _open(path: str, options: Options, stack: ExitStack) -> Source:
+    file: Any = sys.stdin.buffer if path == STANDARD_STREAM else stack.enter_context(open(path, "rb"))  # noqa: SIM115
+    if not hasattr(file, "peek"):
+        file = io.BufferedReader(file)
+    stream = file
+    if compression := _starting(file, _COMPRESSIONS):
+        stream = io.BufferedReader(pa.CompressedInputStream(file, compression))
+    if stream.peek(4).startswith(_ZIP):
+        raise FileError("this is a zip archive or a workbook; save the sheet as CSV")
+    named, found = split_name(path)[1], _starting(stream, _FORMATS)
+    kind = found if found in ("parquet", "npy") else named or found or "csv"
+
+    if kind in ("csv", "tsv"):
+        size = os.path.getsize(path) if path != STANDARD_STREAM and file.seekable() else 0
+        text = TextStream(stream, options.encoding, lambda: file.tell() / size if size else 0)
+        return read_delimited(text, options)
+    if stream is not file or path == STANDARD_STREAM or not file.seekable():  # read more than once
+        spooled = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+        shutil.copyfileobj(stream, spooled)
+        spooled.seek(0)
+        stream = spooled
+    return {"jsonl": read_json_lines, "npy": read_npy, "parquet": read_parquet}[kind](stream, options)

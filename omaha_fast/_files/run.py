@@ -1,0 +1,96 @@
+"""The one call that scores files."""
+
+import codecs
+import glob
+import os
+import time
+from collections.abc import Iterable
+
+from .. import _tables
+from .._dealing import check_hole_cards
+from .._deck import MOST_PLAYERS
+from .._errors import FileError, quoted
+from .._threads import thread_count
+from .formats import STANDARD_STREAM, is_folder, output_format
+from .options import Options
+from .parts import score_parts
+from .streaming import refuse_overwriting, score_files
+from .summary import FileSummary
+
+PathLike = str | os.PathLike[str]
+
+
+def evaluate_file(
+    inputs: PathLike | Iterable[PathLike],
+    output: PathLike,
+    *,
+    hole: str | Iterable[str] = (),
+    board: str | None = None,
+    hilo: bool = False,
+    describe: bool = False,
+    equity: bool = False,
+    rules: str = "standard",
+    on_error: str = "stop",
+    hole_cards: int | None = None,
+    encoding: str | None = None,
+    format: str | None = None,
+    scheduler: str | None = None,
+    threads: int | None = None,
+    progress: bool = False,
+) -> FileSummary:
+    """Copy files of hands to `output` with their scores added, as `omaha-fast eval` does.
+
+    `inputs` are paths or glob patterns; "-" is stdin or stdout. An `output` that is a folder, or
+    ends in a slash, gets one file for each input. `hole` and `board` name columns; several `hole`
+    columns make a showdown. A bad row raises `FileError` unless `on_error` is "keep".
+    docs/files.md has the rest.
+    """
+    started = time.perf_counter()
+    seats = tuple(map(str, [hole] if isinstance(hole, str | int) else hole))
+    board = None if board is None else str(board)
+    options = Options(seats, board, bool(hilo), bool(describe), bool(equity), rules, on_error, hole_cards, encoding)
+    _check(options)
+    threads, paths, output = thread_count(threads), _expanded(inputs), os.fspath(output)
+    if is_folder(output):
+        if format is not None:
+            output_format("", format)
+        summary = score_parts(paths, output, format, options, scheduler, threads, progress)
+    elif scheduler is not None:
+        raise ValueError("a scheduler needs a folder as the output, such as out/")
+    else:
+        output_format(output, format)
+        refuse_overwriting(paths, [output])
+        summary = score_files(paths, output, format, options, threads, progress)
+    summary.seconds = time.perf_counter() - started
+    return summary
+
+
+def _check(options: Options) -> None:
+    _tables.check_rules(options.rules)
+    if options.on_error not in ("stop", "keep"):
+        raise ValueError(f"on_error must be 'stop' or 'keep', not {quoted(options.on_error)}")
+    if options.equity and len(options.hole) < 2:
+        raise ValueError("equity needs a hole column for each of two or more seats")
+    if len(options.hole) > MOST_PLAYERS:
+        raise ValueError(f"a table has at most {MOST_PLAYERS} seats, not {len(options.hole)}")
+    if options.hole_cards is not None:
+        check_hole_cards(options.hole_cards)
+    if options.encoding is not None:
+        try:
+            "".encode(codecs.lookup(options.encoding).name)
+        except LookupError:
+            raise ValueError(f"{quoted(options.encoding)} is not a text encoding") from None
+
+
+def _expanded(inputs: PathLike | Iterable[PathLike]) -> list[str]:
+    paths = []
+    for path in map(os.fspath, [inputs] if isinstance(inputs, str | os.PathLike) else inputs):
+        if path == STANDARD_STREAM or os.path.exists(path):
+            paths.append(path)
+        elif matches := sorted(glob.glob(path, recursive=True)):
+            paths += matches
+        else:
+            raise FileError(f"{path}: no such file", path)
+    if not paths or paths.count(STANDARD_STREAM) > 1:
+        raise ValueError("give at least one input, and stdin at most once")
+    return paths

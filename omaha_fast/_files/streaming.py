@@ -1,0 +1,131 @@
+"""Stream input files through the scoring into one output."""
+
+import os
+import stat
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, nullcontext
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+from typing import Any
+
+import pyarrow as pa
+
+from .._describing import Category
+from .._errors import FileError
+from .._progress import progress_bar
+from .._threads import run_calls, thread_count
+from .formats import STANDARD_STREAM
+from .layout import group_name
+from .opening import naming, open_source, shown_name
+from .options import Options
+from .schemas import conform, merged
+from .scoring import Scored, result_fields, score_block
+from .source import Block, Source
+from .summary import FileSummary
+from .writing import Rows, Writer, open_writer
+
+MOST_THREADS = 4  # each holds a block in memory, and one thread reads for all
+EQUITY_ROWS = 2048  # at a time, so that the progress bar moves
+
+
+def refuse_overwriting(inputs: Sequence[str], outputs: Sequence[str]) -> None:
+    def identity(path: str, stream: int) -> tuple[int, int] | None:
+        try:
+            status = os.stat(stream if path == STANDARD_STREAM else path)
+        except OSError:
+            return None
+        return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
+
+    read = {identity(path, 0) for path in inputs} - {None}
+    for path in outputs:
+        if identity(path, 1) in read:
+            name = "stdout" if path == STANDARD_STREAM else path
+            raise FileError(f"{name}: refusing to write over an input; choose another output", path)
+
+
+def score_files(
+    inputs: Sequence[str],
+    output: str,
+    output_format: str | None,
+    options: Options,
+    threads: int | None,
+    progress: bool = False,
+) -> FileSummary:
+    summary = FileSummary()
+    with ExitStack() as stack:
+        sources: list[Source] = []
+        kept: list[AbstractContextManager[Source]] = []
+        for path in inputs:
+            if len(inputs) > 1 and os.path.isfile(path):  # opened again in its turn, to save memory
+                with open_source(path, options) as source:
+                    sources.append(Source(source.schema, source.layout, iter(()), source.notes))
+                kept.append(open_source(path, options))
+            else:
+                sources.append(stack.enter_context(open_source(path, options)))
+                kept.append(nullcontext(sources[-1]))
+            summary.notes += [f"{shown_name(path)}: {note}" for note in sources[-1].notes]
+
+        passed = merged([source.schema for source in sources])
+        seat_names = [group_name(seat, sources[0].schema.names) for seat in sources[0].layout.seats]
+        added = result_fields(seat_names, passed.names, options)
+        for field, usual in zip(added, result_fields(seat_names, [], options), strict=True):
+            if field.name != usual.name:
+                summary.notes.append(f"the input has a column {usual.name}, so ours is {field.name}")
+        schema = pa.schema([*passed, *added], passed.metadata)
+
+        writer = stack.enter_context(open_writer(output, output_format, schema))
+        advance = stack.enter_context(progress_bar("Scoring", len(inputs), progress))
+        for path, opened in zip(inputs, kept, strict=True):
+            with opened as source:
+                _Stream(path, source, passed, schema, options, writer, summary).run(threads, advance)
+    return summary
+
+
+@dataclass
+class _Stream:
+    path: str
+    source: Source
+    passed: pa.Schema
+    schema: pa.Schema
+    options: Options
+    writer: Writer
+    summary: FileSummary
+
+    def run(self, threads: int | None, advance: Callable[[float], None]) -> None:
+        # Equity is slow enough to spread each block over the threads instead.
+        width = 1 if self.options.equity else min(thread_count(threads), MOST_THREADS)
+        blocks, done = self._blocks(), 0.0
+        while waiting := list(islice(blocks, width)):
+            tasks = [partial(self._score, read, threads) for read, _ in waiting]
+            run_calls(tasks, width, self._collect)
+            advance(waiting[-1][1] - done)
+            done = waiting[-1][1]
+
+    def _blocks(self) -> Iterator[tuple[Callable[[], Block], float]]:
+        done = 0.0
+        with naming(self.path):
+            for read, fraction in self.source.blocks:
+                if not self.options.equity:
+                    yield read, fraction
+                    continue
+                block = read()
+                for start in range(0, len(block.table), EQUITY_ROWS):
+                    reached = done + (fraction - done) * start / len(block.table)
+                    yield partial(block.cut, start, start + EQUITY_ROWS), reached
+                done = fraction
+
+    def _score(self, read: Callable[[], Block], threads: int | None) -> tuple[Scored, Any]:
+        with naming(self.path):
+            block = read()
+            scored = score_block(block, self.source.layout, self.options, threads)
+            columns = conform(block.table, self.passed).columns + scored.columns
+            table = pa.Table.from_arrays(columns, schema=self.schema)
+            return scored, self.writer.render(Rows(table, block.json_lines, len(self.passed)))
+
+    def _collect(self, result: tuple[Scored, Any]) -> None:
+        scored, rendered = result
+        self.writer.write(rendered)
+        self.summary.rows += len(scored.columns[0])
+        self.summary.bad_rows += scored.bad_rows
+        self.summary.categories.update({kind.label: int(scored.categories[kind]) for kind in Category})
