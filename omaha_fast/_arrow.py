@@ -31,7 +31,13 @@ def to_numpy(array: pa.Array) -> NDArray[Any]:
     """Numbers or truths. What lies under a null is undefined."""
     if pa.types.is_boolean(array.type):
         return to_numpy(array.cast(pa.uint8())).view(np.bool_)
-    kind = "f" if pa.types.is_floating(array.type) else "u" if pa.types.is_unsigned_integer(array.type) else "i"
+    kind = (
+        "f"
+        if pa.types.is_floating(array.type)
+        else "u"
+        if pa.types.is_unsigned_integer(array.type)
+        else "i"
+    )
     dtype = np.dtype(f"{kind}{array.type.byte_width}")
     if not len(array):
         return np.empty(0, dtype)
@@ -93,7 +99,9 @@ def decoded(column: pa.Array | pa.ChunkedArray) -> pa.Array:
         column = column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
     if pa.types.is_dictionary(column.type):
         values = column.dictionary
-        return (values.cast(TEXT) if values.type == pa.string_view() else values).take(column.indices)
+        return (values.cast(TEXT) if values.type == pa.string_view() else values).take(
+            column.indices
+        )
     return column
 
 

@@ -12,9 +12,8 @@ import numpy as np
 from ._errors import CardError, as_row
 from ._foreign import is_dask_array
 from ._inputs.batch import broadcast
-from ._inputs.convert import as_cards
-from ._inputs.faults import BOARD, HAND, refuse_first
-from ._notation import format_cards
+from ._inputs.faults import BOARD, HAND
+from ._notation import read_rows
 from ._tables import NO_LOW
 from ._threads import thread_count
 
@@ -24,9 +23,7 @@ SEAT = np.dtype([("high", np.uint16), ("low", np.uint8), ("share", np.float64)],
 def _lazy(cards: Any, name: str) -> tuple[Any, int]:
     """A Dask array, and how many of its axes make up one hand: one for ids, none for text."""
     if not is_dask_array(cards):
-        read = as_cards(cards, name)
-        refuse_first(read, read.sets() < 0, name)
-        cards = da.from_array(format_cards(cards) if read.padded else read.ids, chunks=-1)
+        cards = da.from_array(read_rows(cards, name), chunks=-1)
     if np.isnan(cards.shape).any():
         raise ValueError(f"the size of {name} is unknown; call compute_chunk_sizes() on it first")
     if cards.dtype.kind not in "iuSUOT":
@@ -69,7 +66,9 @@ def _blockwise(call: str, hole: Any, board: Any, dtype: Any, options: dict[str, 
         (hole, hole_batch, seats + ["hole"] * hole_axes),
         (board, board_batch, ["board"] * board_axes),
     ):
-        whole_rows = array.rechunk(dict.fromkeys(range(len(batch), array.ndim), -1)) if inner else array
+        whole_rows = (
+            array.rechunk(dict.fromkeys(range(len(batch), array.ndim), -1)) if inner else array
+        )
         arguments += [whole_rows, (*axes[len(axes) - len(batch) :], *inner)]
     chunks, aligned = da.unify_chunks(*arguments)
     arguments[::2] = aligned

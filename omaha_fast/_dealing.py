@@ -43,7 +43,9 @@ def deal(
     >>> hole.shape, board.shape
     ((1000, 4), (1000, 5))
     """
-    return next(deal_in_parts(n, max(1, check_count("n", n, 0)), hole_cards, board_cards, players, seed))
+    return next(
+        deal_in_parts(n, max(1, check_count("n", n, 0)), hole_cards, board_cards, players, seed)
+    )
 
 
 def deal_in_parts(

@@ -20,15 +20,20 @@ def parse_cards(text: Any) -> NDArray[np.uint8]:
     >>> parse_cards("As 10d 2♣")
     array([51, 33,  0], dtype=uint8)
     """
-    cards = as_cards(text, HAND)
+    return read_rows(text, HAND)
+
+
+def read_rows(value: Any, name: str) -> NDArray[np.uint8]:
+    """Checked ids, in rows of one length."""
+    cards = as_cards(value, name)
     sets = cards.sets()
-    refuse_first(cards, sets == BAD_SET, HAND)
+    refuse_first(cards, sets == BAD_SET, name)
     ids = narrowed(cards.ids)
     if not cards.padded or not sets.size:
         return ids
     sizes = np.bitwise_count(sets)
     size = int(sizes.flat[0])
-    refuse_first(cards, sizes != size, HAND, [size])
+    refuse_first(cards, sizes != size, name, [size])
     return ids[ids != PADDING].reshape(*cards.shape, size)
 
 

@@ -64,7 +64,9 @@ def evaluate(
         shape, hole, board = _staged(chunk)
         by_ranks = _NOT_FOLDED
         if shape.one_hole or shape.one_board:
-            by_ranks = _by_ranks(int(sets_of(hole[0] if shape.one_hole else board[0])), shape, rules)
+            by_ranks = _by_ranks(
+                int(sets_of(hole[0] if shape.one_hole else board[0])), shape, rules
+            )
         return staged.high_kernel(shape)(hole, board, tables, by_ranks, scores)
 
     if method == "subsets":
@@ -176,7 +178,9 @@ def _chunk_size(deals: Deals) -> int:
         whole = ids.shape[:-1] == deals.shape and ids.itemsize == 1 and ids.flags.c_contiguous
         return whole or ids.size == ids.shape[-1]
 
-    in_place = all(is_read_in_place(side.ids) and not side.padded for side in (deals.hole, deals.board))
+    in_place = all(
+        is_read_in_place(side.ids) and not side.padded for side in (deals.hole, deals.board)
+    )
     return UNCOPIED_CHUNK if in_place else CHUNK
 
 
@@ -203,7 +207,9 @@ def _by_ranks(cards: int, shape: staged.Shape, rules: str) -> NDArray[np.uint16]
     if shape.one_hole:
         staged.fold_hole(cards, FIRST_ROW[size], _tables.folded(rules), scores[FIRST_ROW[size] :])
     else:
-        staged.fold_board(cards, rank_classes(size), _tables.folded(rules), scores[FIRST_ROW[size] :])
+        staged.fold_board(
+            cards, rank_classes(size), _tables.folded(rules), scores[FIRST_ROW[size] :]
+        )
     return scores
 
 
@@ -230,7 +236,9 @@ def _fill(
 def _writes_directly(out: Any, deals: Deals, dtype: type[np.generic]) -> bool:
     if not (isinstance(out, np.ndarray) and out.dtype == dtype and out.shape == deals.shape):
         found = f"{out.dtype} of shape {out.shape}" if isinstance(out, np.ndarray) else type(out)
-        raise ValueError(f"out must be a {dtype.__name__} array of shape {deals.shape}, not {found}")
+        raise ValueError(
+            f"out must be a {dtype.__name__} array of shape {deals.shape}, not {found}"
+        )
     if not out.flags.writeable:
         raise ValueError("out is read-only")
     overlaps = np.may_share_memory(out, deals.hole.ids) or np.may_share_memory(out, deals.board.ids)

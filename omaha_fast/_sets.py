@@ -18,7 +18,9 @@ def subsets_of(cards: int, size: int) -> Sets:
     sets = np.zeros(1, dtype=np.int64)
     for width in range(size):
         tops = enumerate(reversed(ids_of(cards)))
-        sets = np.concatenate([sets[:0], *(sets[: comb(below, width)] | 1 << top for below, top in tops)])
+        sets = np.concatenate(
+            [sets[:0], *(sets[: comb(below, width)] | 1 << top for below, top in tops)]
+        )
     return sets
 
 

@@ -63,7 +63,10 @@ def run_calls(
 
 
 def _run(
-    task: Callable[[int], Result], count: int, helper_count: int, collect: Callable[[Result], object]
+    task: Callable[[int], Result],
+    count: int,
+    helper_count: int,
+    collect: Callable[[Result], object],
 ) -> None:
     if helper_count < 1:
         for number in range(count):

@@ -6,10 +6,9 @@ Pass the tables to your function as an argument; numba would freeze a global int
 
 from typing import Any as _Any
 
-import numba as _numba
-
 from . import _tables
 from ._kernels import lookup as _lookup
+from ._kernels.compiling import for_users as _for_users
 
 __all__ = ["high", "load_tables", "low"]
 
@@ -19,13 +18,13 @@ def load_tables(rules: str = "standard") -> _Any:
     return _tables.folded(rules)
 
 
-@_numba.njit(nogil=True, forceinline=True, _nrt=False)
+@_for_users
 def high(hole: _Any, board: _Any, tables: _Any) -> int:
     """The high score of one deal, given as two 1-D arrays of card ids."""
     return _lookup.high(_lookup.card_set(hole), _lookup.card_set(board), tables)
 
 
-@_numba.njit(nogil=True, forceinline=True, _nrt=False)
+@_for_users
 def low(hole: _Any, board: _Any, tables: _Any) -> int:
     """The low score of one deal, or NO_LOW."""
     return _lookup.low(_lookup.card_set(hole), _lookup.card_set(board), tables)

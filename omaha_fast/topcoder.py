@@ -19,7 +19,9 @@ class Omaha:
         """
         hole = _deck.text_of(_faults.read_set(held, _faults.HAND, [4]))
         board = _deck.text_of(_faults.read_set(communal, _faults.BOARD, [5]))
-        return _describing.describe(_scoring.evaluate(hole, board, rules="no-wheel"), rules="no-wheel")
+        return _describing.describe(
+            _scoring.evaluate(hole, board, rules="no-wheel"), rules="no-wheel"
+        )
 
 
 class OmahaLow:

@@ -50,4 +50,7 @@ def race_scoring(deals: int, progress: bool = False) -> list[Entry]:
         scores = timed[name].result
         if not np.array_equal(scores, timed["evaluate"].result[: len(scores)]):
             raise ValueError(f"{name} gave other scores than ours")
-    return [Entry(name, len(result), 1e9 * seconds / len(result)) for name, (seconds, result) in timed.items()]
+    return [
+        Entry(name, len(result), 1e9 * seconds / len(result))
+        for name, (seconds, result) in timed.items()
+    ]

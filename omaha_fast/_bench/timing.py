@@ -12,7 +12,9 @@ class Timed(NamedTuple):
 
 
 def in_turns(
-    calls: Mapping[str, Callable[[], Any]], rounds: int, after_each: Callable[[], object] = lambda: None
+    calls: Mapping[str, Callable[[], Any]],
+    rounds: int,
+    after_each: Callable[[], object] = lambda: None,
 ) -> dict[str, Timed]:
     """Each call runs once untimed, which compiles it, and then once a round."""
     results = {name: call() for name, call in calls.items()}

@@ -44,6 +44,12 @@ def main() -> None:
 
 
 for _command in (
-    hands.hand, files.evaluate, files.deal, equity.equity, equity.show_range, checks.bench, checks.verify,
-):  # fmt: skip
+    hands.hand,
+    files.evaluate,
+    files.deal,
+    equity.equity,
+    equity.show_range,
+    checks.bench,
+    checks.verify,
+):
     main.add_command(_command)

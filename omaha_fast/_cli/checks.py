@@ -20,10 +20,15 @@ def bench(deals: int, as_json: bool) -> None:
         print_json([entry._asdict() for entry in entries])
         return
     rows = [
-        [entry.name, f"{entry.deals:,}", f"{entry.nanoseconds:,.1f}", f"{1e9 / entry.nanoseconds:,.0f}",
-         f"{entry.nanoseconds / entries[0].nanoseconds:,.2f}x"]
+        [
+            entry.name,
+            f"{entry.deals:,}",
+            f"{entry.nanoseconds:,.1f}",
+            f"{1e9 / entry.nanoseconds:,.0f}",
+            f"{entry.nanoseconds / entries[0].nanoseconds:,.2f}x",
+        ]
         for entry in entries
-    ]  # fmt: skip
+    ]
     print_table(["", "deals", "ns a deal", "deals a second", "time"], rows)
     print("Medians of runs taken in turns, on one thread unless it says otherwise.")
 
@@ -38,7 +43,14 @@ def verify(threads: int | None, as_json: bool) -> None:
     tables = check_tables()
     counted = recount(threads, on_terminal())
     if as_json:
-        print_json({"ok": counted == PUBLISHED, "tables": tables, "counted": counted, "published": PUBLISHED})
+        print_json(
+            {
+                "ok": counted == PUBLISHED,
+                "tables": tables,
+                "counted": counted,
+                "published": PUBLISHED,
+            }
+        )
     else:
         print(f"{tables} tables match their checksums.")
         rows = [

@@ -63,22 +63,35 @@ def equity(
     if outs:
         shared = {name: options[name] for name in ("board", "dead", "hilo", "rules")}
         by_card = of.equity_by_card(texts, **shared)
-    method: dict[str, Any] = {"method": "sample", "trials": trials} if trials else {"method": "exact" if exact else "auto"}
+    method: dict[str, Any] = (
+        {"method": "sample", "trials": trials}
+        if trials
+        else {"method": "exact" if exact else "auto"}
+    )
     result = of.equity(texts, **method, **options, progress=on_terminal())
     if plot is not None:
-        draw_curves(of.equity_by_hand(texts, **options, progress=on_terminal()), options["board"], plot)
+        draw_curves(
+            of.equity_by_hand(texts, **options, progress=on_terminal()), options["board"], plot
+        )
     (_print_json if as_json else _print_tables)(result, by_card)
 
 
 def _print_json(result: "of.Equity", by_card: dict[str, Any] | None) -> None:
     names = ["equity", "win", "tie", "stderr", "high_win", "high_tie", "low_win", "low_tie"]
-    columns = {name: values.tolist() for name in names if (values := getattr(result, name)) is not None}
+    columns = {
+        name: values.tolist() for name in names if (values := getattr(result, name)) is not None
+    }
     players = [
         {"player": player, "combos": result.combos[seat]}
-        | {name: None if math.isnan(values[seat]) else values[seat] for name, values in columns.items()}
+        | {
+            name: None if math.isnan(values[seat]) else values[seat]
+            for name, values in columns.items()
+        }
         for seat, player in enumerate(result.players)
     ]
-    outs = {} if by_card is None else {"outs": {card: row.tolist() for card, row in by_card.items()}}
+    outs = (
+        {} if by_card is None else {"outs": {card: row.tolist() for card, row in by_card.items()}}
+    )
     print_json({"exact": result.exact, "deals": result.deals, "players": players, **outs})
 
 
@@ -87,7 +100,12 @@ def _print_tables(result: "of.Equity", by_card: dict[str, Any] | None) -> None:
 
     columns, labels = chance_columns(result), list(map(short_label, result.players))
     rows = [
-        [label, f"{result.combos[seat]:,}", *(f"{values[seat]:.2%}" for values in columns.values()), bar(result.equity[seat])]
+        [
+            label,
+            f"{result.combos[seat]:,}",
+            *(f"{values[seat]:.2%}" for values in columns.values()),
+            bar(result.equity[seat]),
+        ]
         for seat, label in enumerate(labels)
     ]
     print_table(["player", "hands", *columns, ""], rows, left=(0, len(columns) + 2))
@@ -95,7 +113,11 @@ def _print_tables(result: "of.Equity", by_card: dict[str, Any] | None) -> None:
     if by_card is not None:
         rows = []
         for card, equities in by_card.items():
-            leaders = [label for label, share in zip(labels, equities, strict=True) if share == equities.max()]
+            leaders = [
+                label
+                for label, share in zip(labels, equities, strict=True)
+                if share == equities.max()
+            ]
             rows.append([card, *(f"{share:.1%}" for share in equities), " = ".join(leaders)])
         print()
         print_table(["next card", *labels, "leader"], rows, left=(0, len(labels) + 1))
@@ -125,13 +147,22 @@ def show_range(text: str, list_all: bool, hole_cards: int, hilo: bool, as_json: 
         for start in range(0, len(hands), LISTED_AT_ONCE):
             part = slice(start, start + LISTED_AT_ONCE)
             named = zip(of.format_cards(hands[part]).tolist(), weights[part].tolist(), strict=True)
-            sys.stdout.writelines(f"{name}\n" if weight == 1 else f"{name}@{100 * weight:g}\n" for name, weight in named)
+            sys.stdout.writelines(
+                f"{name}\n" if weight == 1 else f"{name}@{100 * weight:g}\n"
+                for name, weight in named
+            )
         return
     spread = np.linspace(0, len(hands) - 1, min(EXAMPLES, len(hands))).astype(int)
     examples = of.format_cards(hands[spread]).tolist()
     if as_json:
-        listed = {"hands": of.format_cards(hands).tolist(), "weights": held.weights[::-1].tolist()} if list_all else {}
+        listed = (
+            {"hands": of.format_cards(hands).tolist(), "weights": held.weights[::-1].tolist()}
+            if list_all
+            else {}
+        )
         print_json({"count": len(held), "share": len(held) / total, "examples": examples, **listed})
     else:
-        print(f"{len(held):,} hand{'s' * (len(held) != 1)}, {len(held) / total:.2%} of all {total:,}")
+        print(
+            f"{len(held):,} hand{'s' * (len(held) != 1)}, {len(held) / total:.2%} of all {total:,}"
+        )
         print(" ".join(examples))

@@ -32,20 +32,27 @@ def _check_output(output: str, output_format: str | None) -> None:
 @click.option("--equity", is_flag=True, help="Add each seat's exact equity; boards may be empty.")
 @flags.rules
 @click.option(
-    "--hole", multiple=True, metavar="COL",
+    "--hole",
+    multiple=True,
+    metavar="COL",
     help="The hand's column: a name, a number, or several joined by +. Repeat it for a showdown.",
-)  # fmt: skip
+)
 @click.option("--board", metavar="COL", help="The board's column, given in the same way.")
 @click.option(
-    "--on-error", type=click.Choice(["stop", "keep"]), default="stop", show_default=True,
+    "--on-error",
+    type=click.Choice(["stop", "keep"]),
+    default="stop",
+    show_default=True,
     help="With keep, a bad row stays, with its cause in an error column.",
-)  # fmt: skip
+)
 @click.option("--hole-cards", type=flags.HOLE_CARDS, help="Where a row of a .npy input splits.")
 @click.option("--encoding", help="Of text input.  [default: detected]")
 @flags.output_format
 @click.option("--scheduler", metavar="ADDRESS", help="Score on a Dask cluster, into a folder.")
 @flags.threads
-def evaluate(inputs: tuple[str, ...], output: str, output_format: str | None, **options: Any) -> None:
+def evaluate(
+    inputs: tuple[str, ...], output: str, output_format: str | None, **options: Any
+) -> None:
     """Add scores to CSV, TSV, JSON Lines, Parquet or .npy files.
 
     An INPUT is a file, a quoted glob pattern, or - for stdin. An OUTPUT that ends in a slash is a
@@ -72,7 +79,9 @@ def evaluate(inputs: tuple[str, ...], output: str, output_format: str | None, **
         if count:
             warn(f"  {label:<16}{count:>14,}{count / hands:>9.2%}")
     if summary.bad_rows:
-        warn(f"{summary.bad_rows:,} bad row{'s' * (summary.bad_rows != 1)} kept: see the error column")
+        warn(
+            f"{summary.bad_rows:,} bad row{'s' * (summary.bad_rows != 1)} kept: see the error column"
+        )
 
 
 @click.command()
@@ -83,7 +92,12 @@ def evaluate(inputs: tuple[str, ...], output: str, output_format: str | None, **
 @click.option("--board-cards", type=click.IntRange(3, 5), default=5, show_default=True)
 @flags.output_format
 def deal(
-    rows: int, output: str, seed: int | None, hole_cards: int, board_cards: int, output_format: str | None
+    rows: int,
+    output: str,
+    seed: int | None,
+    hole_cards: int,
+    board_cards: int,
+    output_format: str | None,
 ) -> None:
     """Write ROWS random deals, in the columns hole and board."""
     from .._files.dealt import write_deals

@@ -19,7 +19,9 @@ def check_plot(path: str) -> None:
     try:
         from matplotlib.backend_bases import FigureCanvasBase
     except ImportError:
-        raise ImportError("--plot needs matplotlib: install omaha-fast with its plot extra") from None
+        raise ImportError(
+            "--plot needs matplotlib: install omaha-fast with its plot extra"
+        ) from None
     if Path(path).suffix[1:].lower() not in FigureCanvasBase.get_supported_filetypes():
         raise ValueError(f"{path}: end the name of a plot in .png, .svg or .pdf")
 
@@ -36,7 +38,9 @@ def draw_curves(curves: "tuple[of.HandEquities, of.HandEquities]", board: str, p
         label = f"{short_label(curve.player)}: {curve.equity @ curve.weights:.1%} over {hands}"
         axes.plot(100 * share, 100 * curve.equity[hand], color=colour, linewidth=2, label=label)
     street = f"on {of.format_cards(board)}" if board.strip() else "before the flop"
-    axes.set_title(f"Equity of each hand {street}" + ("" if curves[0].exact else " (sampled runouts)"))
+    axes.set_title(
+        f"Equity of each hand {street}" + ("" if curves[0].exact else " (sampled runouts)")
+    )
     axes.set(xlim=(0, 100), ylim=(0, 101), xlabel="share of the range, best hands first (%)")
     axes.set_ylabel("equity against the other range (%)")
     axes.grid(alpha=0.3)

@@ -57,9 +57,15 @@ def equity(
     if seed is not None:
         check_count("seed", seed, least=0)
     matchup = read_matchup(players, board, dead, hilo, rules, hole_cards)
-    work, count = min((counted.cost(matchup), counted.count), (swept.cost(matchup), swept.count), key=lambda way: way[0])
+    work, count = min(
+        (counted.cost(matchup), counted.count),
+        (swept.cost(matchup), swept.count),
+        key=lambda way: way[0],
+    )
     if method == "sample" or (method == "auto" and work > AUTO_LIMIT):
-        return summarise(matchup, sampled.sample(matchup, trials, stream_key(seed), threads, progress))
+        return summarise(
+            matchup, sampled.sample(matchup, trials, stream_key(seed), threads, progress)
+        )
     if work > EXACT_LIMIT:
         raise ValueError(
             f"an exact answer would take about {_duration(work)} on one core; "
@@ -119,14 +125,18 @@ def equity_by_card(
     """
     matchup = read_matchup(hands, board, dead, hilo, rules, None)
     if matchup.to_come not in (1, 2):
-        raise CardError(f"the board must be a flop or a turn, not {matchup.board.bit_count()} cards")
+        raise CardError(
+            f"the board must be a flop or a turn, not {matchup.board.bit_count()} cards"
+        )
     for number, seat in enumerate(matchup.seats):
         if matchup.missing(seat):
             raise CardError(f"{seat_name(number)} must be fully known, not {quoted(seat.label)}")
     cards = ids_of(matchup.unseen)
     held = np.tile([seat.known for seat in matchup.seats], (len(cards), 1))
     equities = np.empty(held.shape)
-    counted.count_known(held, matchup.board | 1 << np.array(cards), hilo, rules, equities, matchup.dead)
+    counted.count_known(
+        held, matchup.board | 1 << np.array(cards), hilo, rules, equities, matchup.dead
+    )
     return {CARD_NAMES[card]: row for card, row in zip(cards, equities, strict=True)}
 
 
@@ -186,6 +196,8 @@ def equity_by_hand(
         live, chances = live[best_first], played.weights * played.met
         hands = as_ids(played.hands[live], matchup.hole_cards)
         label = matchup.seats[seat].label
-        return HandEquities(label, hands, equities[best_first], chances[live] / chances.sum(), exact)
+        return HandEquities(
+            label, hands, equities[best_first], chances[live] / chances.sum(), exact
+        )
 
     return curve(0), curve(1)

@@ -24,7 +24,9 @@ _local = threading.local()
 
 @cache
 def _grown_rows() -> NDArray[np.uint16]:
-    terms = np.array([[row_term(place, rank) for rank in range(NO_RANK)] for place in range(FULL_BOARD)])
+    terms = np.array(
+        [[row_term(place, rank) for rank in range(NO_RANK)] for place in range(FULL_BOARD)]
+    )
     grown = np.zeros((BOARD_ROWS, 16), dtype=np.uint16)
     grown[:, NO_RANK] = np.arange(BOARD_ROWS)
     ranks, rows = np.zeros((1, 0), dtype=np.int64), np.zeros(1, dtype=np.int64)
@@ -53,7 +55,14 @@ def _multisets(size: int) -> int:
 
 def _pass_costs(players: int, hole_cards: int, to_come: int) -> tuple[float, float]:
     """Rough nanoseconds for the pass over ranks, and for one suit's pass over flushes."""
-    return 100 + _multisets(to_come) * players * 2 * comb(hole_cards, 2), (50, 200, 900, 4e3, 15e3, 40e3)[to_come]
+    return 100 + _multisets(to_come) * players * 2 * comb(hole_cards, 2), (
+        50,
+        200,
+        900,
+        4e3,
+        15e3,
+        40e3,
+    )[to_come]
 
 
 def cost(matchup: Matchup) -> float:
@@ -84,7 +93,9 @@ def _choices(matchup: Matchup, order: list[int]) -> Choices:
 
 def count(matchup: Matchup, threads: int | None, progress: bool) -> Totals:
     players = len(matchup.seats)
-    order = sorted(range(players), key=matchup.sizes.__getitem__)  # the widest gains most by classes
+    order = sorted(
+        range(players), key=matchup.sizes.__getitem__
+    )  # the widest gains most by classes
     choices, game, tables = _choices(matchup, order), matchup.game, matchup.tables
     units = prod(matchup.sizes[seat] for seat in order[:-1]) * (len(choices.class_starts) - 1)
     step = max(1, int(units * TASK_NANOSECONDS / cost(matchup)))

@@ -108,7 +108,11 @@ def read_matchup(
     check_apart([*known, (BOARD, board), (DEAD, dead)])
     check_enough_cards(len(given), hole_cards, dead)
 
-    ranges = {text: Range(text, hole_cards=hole_cards, hilo=hilo) for text in dict.fromkeys(given) if isinstance(text, str)}
+    ranges = {
+        text: Range(text, hole_cards=hole_cards, hilo=hilo)
+        for text in dict.fromkeys(given)
+        if isinstance(text, str)
+    }
     seats = []
     for player in given:
         if isinstance(player, int):

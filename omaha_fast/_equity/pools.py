@@ -28,7 +28,11 @@ def make_pools(ranges: list[Range], hands: int, deck: int, prices: NDArray[np.in
     for held in ranges:
         run_odds, run_sizes = [], []
         for part in members(held, deck):
-            odds = part.weights * UNIT_ODDS ** price_of(part.sets, prices) if prices.any() else part.weights
+            odds = (
+                part.weights * UNIT_ODDS ** price_of(part.sets, prices)
+                if prices.any()
+                else part.weights
+            )
             order = np.argsort(odds, kind="stable")
             codes[filled : filled + len(order)], filled = part.codes[order], filled + len(order)
             odds, size = _runs(odds[order], np.ones(len(order), dtype=np.int64))
@@ -44,7 +48,9 @@ def make_pools(ranges: list[Range], hands: int, deck: int, prices: NDArray[np.in
     return Pools(codes, lower_cards, starts, np.concatenate(thresholds), np.array(first_groups))
 
 
-def _runs(odds: NDArray[np.generic], sizes: NDArray[np.int64]) -> tuple[NDArray[np.generic], NDArray[np.int64]]:
+def _runs(
+    odds: NDArray[np.generic], sizes: NDArray[np.int64]
+) -> tuple[NDArray[np.generic], NDArray[np.int64]]:
     """Merge neighbouring groups of equal odds."""
     starts = np.flatnonzero(np.concatenate([[True], odds[1:] != odds[:-1]]))
     return odds[starts], np.add.reduceat(sizes, starts)

@@ -46,7 +46,10 @@ class Equity:
         width = max(map(len, [*labels, "player"]))
         lines = ["player".ljust(width) + "".join(f"{name:>10}" for name in columns)]
         for seat, label in enumerate(labels):
-            lines.append(label.ljust(width) + "".join(f"{chances[seat]:>10.2%}" for chances in columns.values()))
+            lines.append(
+                label.ljust(width)
+                + "".join(f"{chances[seat]:>10.2%}" for chances in columns.values())
+            )
         return "\n".join([*lines, how_found(self)])
 
 

@@ -46,14 +46,18 @@ class Table:
 
     def pools(self, prices: Any = NO_PRICES) -> Pools:
         seats, sizes = self.matchup.seats, self.matchup.sizes
-        ranged = [(held, sizes[seat]) for seat in self.order if (held := seats[seat].range) is not None]
+        ranged = [
+            (held, sizes[seat]) for seat in self.order if (held := seats[seat].range) is not None
+        ]
         ranges, counts = zip(*ranged, strict=True)
         return make_pools(list(ranges), sum(counts), self.matchup.unseen, prices)
 
 
 def sample(matchup: Matchup, trials: int, key: int, threads: int | None, progress: bool) -> Totals:
     seats, label = matchup.seats, "Sampling" if progress else None
-    order = sorted(range(len(seats)), key=lambda seat: (seats[seat].range is None, matchup.sizes[seat]))
+    order = sorted(
+        range(len(seats)), key=lambda seat: (seats[seat].range is None, matchup.sizes[seat])
+    )
     table = Table(matchup, order, key)
     pools = table.pools() if any(seat.range is not None for seat in seats) else None
     # The pilot has a fixed key, so that a matchup takes the same route whatever the seed.
@@ -89,8 +93,8 @@ def _in_populations(
 
     A population counts by how often its hands fitted, which makes its totals unbiased.
     """
-    count = max(FEWEST_POPULATIONS, -(-trials // POPULATION))
-    each = -(-trials // count)
+    count = min(trials, max(FEWEST_POPULATIONS, -(-trials // POPULATION)))
+    sizes = trials // count + (np.arange(count) < trials % count)
 
     def task(number: int) -> Floats:
         seated, fit_rate = table.known_cards(1), 1.0
@@ -98,27 +102,29 @@ def _in_populations(
         for pool in range(ranges):
             earlier, seated = seated, np.empty((POPULATION + 1, len(table.order)), dtype=np.int64)
             stream = number * STREAMS_PER_TASK + pool
-            found, made = seat_next(table.key, stream, ATTEMPTS_PER_STEP, pools, pool, earlier, seated)
+            found, made = seat_next(
+                table.key, stream, ATTEMPTS_PER_STEP, pools, pool, earlier, seated
+            )
             if found > POPULATION:  # the fit that ended the search would bias the rate upward
                 found, made = found - 1, made - 1
             if not found:
                 return np.zeros((len(table.order), COLUMNS))
             seated, fit_rate = seated[:found], fit_rate * found / made
-        seated = seated[np.arange(each) % len(seated)]
+        seated = seated[np.arange(sizes[number]) % len(seated)]
         priced = price_of(np.bitwise_or.reduce(seated[:, :ranges], axis=1), prices)
-        return table.play(number, seated, fit_rate * UNIT_ODDS ** -priced)
+        return table.play(number, seated, fit_rate * UNIT_ODDS**-priced)
 
     results: list[Floats] = []
     run_tasks(task, count, threads, results.append, label)
     parts = np.array(results)
-    living = np.count_nonzero(parts[:, 0, DEALS])
-    if not living:
+    living = parts[:, 0, DEALS] > 0
+    if not living.any():
         raise table.matchup.cannot_be_dealt(": millions of guided attempts found no deal")
     parts /= parts[:, 0, DEALS].mean()
     columns = parts.sum(axis=0)
     misses = parts[..., SHARE] / pot_size(len(columns)) - equities(columns) * parts[..., DEALS]
-    spread = (misses**2).mean(axis=0) if living > 1 else np.full(len(columns), np.nan)
-    return Totals(columns, int(living) * each, _standard_error(spread, count))
+    spread = (misses**2).mean(axis=0) if living.sum() > 1 else np.full(len(columns), np.nan)
+    return Totals(columns, int(sizes[living].sum()), _standard_error(spread, count))
 
 
 def _standard_error(variance: Floats, samples: int) -> Floats:

@@ -35,14 +35,18 @@ class _Field:
 
     def __init__(self, hands: Sets, suit: int, hilo: bool) -> None:
         self.hands, self.suit, self.hilo = np.sort(hands), suit, hilo
-        self.distinct, self.subsets = number_subsets(self.hands, 4, lambda sets: class_of(sets, suit))
+        self.distinct, self.subsets = number_subsets(
+            self.hands, 4, lambda sets: class_of(sets, suit)
+        )
         self.signs = signs(self.distinct)
 
     def play(self, board: int) -> tuple[Floats, Floats]:
         """For each class: its hands that fit the board, and the pots that one of them wins."""
         ways, alike = _ways(self.hands, board, self.suit), _ways(self.distinct, board, self.suit)
         ours, rival = new_side(self.subsets, ways), new_side(self.subsets, ways)
-        score_side(self.hands, board, 0, bool(self.suit), self.hilo, _tables.folded("standard"), ours)
+        score_side(
+            self.hands, board, 0, bool(self.suit), self.hilo, _tables.folded("standard"), ours
+        )
         rival, sums = rival._replace(highs=ours.highs, lows=ours.lows), new_sums(len(ways))
         sweep(ours, rival, self.signs / np.maximum(alike, 1), alike, sums, new_tally(2))
         return ways, np.rint(sums.won)
@@ -54,7 +58,9 @@ def quarter_pots(hands: Sets, hilo: bool, progress: bool = False) -> Any:
     spades = _Field(spade_classes(4, range(5)), SPADES, hilo)
     plain_boards = np.sort(of_size(rank_classes(5), 5))
     spade_boards = spade_classes(5, [3, 4, 5])
-    plain_pots = np.empty((len(plain_boards), len(plain.hands)), dtype=np.float32)  # whole, below 2**24
+    plain_pots = np.empty(
+        (len(plain_boards), len(plain.hands)), dtype=np.float32
+    )  # whole, below 2**24
     same_ranks = np.searchsorted(plain.hands, class_of(spades.hands))
     same_board_ranks = np.searchsorted(plain_boards, class_of(spade_boards))
 
@@ -84,7 +90,9 @@ def write_tables() -> None:
     hands = np.unique(suit_pattern(all_sets(4)))
     for hilo in (False, True):
         pots = quarter_pots(hands, hilo, progress=True)
-        lines = [f"{text_of(int(hands[row]))},{pots[row]}" for row in np.argsort(-pots, kind="stable")]
+        lines = [
+            f"{text_of(int(hands[row]))},{pots[row]}" for row in np.argsort(-pots, kind="stable")
+        ]
         (_tables.FOLDER / table_name(hilo)).write_bytes("\n".join([HEADER, *lines, ""]).encode())
 
 

@@ -112,12 +112,18 @@ class Duel:
         def task(number: int) -> Any:
             if threading.get_ident() not in scratch:
                 made = list(map(new_side, self.subsets, self.weights))
-                scratch[threading.get_ident()] = made, np.empty_like(self.signs), new_sums(len(self.hands[0]))
+                scratch[threading.get_ident()] = (
+                    made,
+                    np.empty_like(self.signs),
+                    new_sums(len(self.hands[0])),
+                )
             sides, counters, sums = scratch[threading.get_ident()]
             tally = new_tally(2)
             for runout in runouts[number * step : (number + 1) * step].tolist():
                 for hands, side in zip(self.hands, sides, strict=True):
-                    score_side(hands, matchup.board | runout, runout, True, matchup.hilo, tables, side)
+                    score_side(
+                        hands, matchup.board | runout, runout, True, matchup.hilo, tables, side
+                    )
                 sweep(sides[0], sides[1], self.signs, counters, sums, tally)
             return tally["totals"][:2]
 

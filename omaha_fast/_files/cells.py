@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from .._arrow import TEXT, decoded, from_numpy, is_list, list_lengths, literal, strings, text_bytes
 
-Column = pa.Array | pa.ChunkedArray
+Column: TypeAlias = pa.Array | pa.ChunkedArray
 
 
 def joined(parts: Sequence[Any], separator: str = "") -> pa.Array:
@@ -38,7 +38,10 @@ def cell_text(column: Column) -> pa.Array:
         return array.cast(TEXT)
     except pa.ArrowException:  # bytes that are not text, and types with no text form in Arrow
         values = array.to_pylist()
-        return strings(None if value is None else value.hex() if isinstance(value, bytes) else str(value) for value in values)
+        return strings(
+            None if value is None else value.hex() if isinstance(value, bytes) else str(value)
+            for value in values
+        )
 
 
 def csv_text(column: Column, delimiter: str) -> pa.Array:

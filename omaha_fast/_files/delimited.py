@@ -62,7 +62,10 @@ def _head_from(
     rows = [record.cells for record in records[first_row : first_row + SAMPLE_ROWS]]
     if has_header:
         names = list(records[first_row - 1].cells)
-        used = max((n + 1 for cells in [names, *rows] for n, cell in enumerate(cells) if cell.strip()), default=0)
+        used = max(
+            (n + 1 for cells in [names, *rows] for n, cell in enumerate(cells) if cell.strip()),
+            default=0,
+        )
         names = names[:used]  # a separator at the end of every line makes no column
     else:
         widths = [len(cells) for cells in rows]
@@ -83,7 +86,9 @@ def _find_head(lines: list[bytes], options: Options) -> Head:
     tried = []
     for delimiter in DELIMITERS:
         records = _records(lines, delimiter)
-        first_data = next((n for n, record in enumerate(records) if _is_data(record.cells)), len(records))
+        first_data = next(
+            (n for n, record in enumerate(records) if _is_data(record.cells)), len(records)
+        )
         for number in reversed(range(first_data)):
             if is_header(records[number].cells, options):
                 return _head_from(delimiter, records, number + 1, True, options)
@@ -93,7 +98,9 @@ def _find_head(lines: list[bytes], options: Options) -> Head:
     for delimiter, records, first_data in tried:
         if first_data < len(records) and len(records[first_data].cells) > 1:
             above = records[first_data - 1].cells if first_data else []
-            has_header = len(above) >= len(records[first_data].cells) - 1 and sum(map(bool, above)) > 1
+            has_header = (
+                len(above) >= len(records[first_data].cells) - 1 and sum(map(bool, above)) > 1
+            )
             try:
                 return _head_from(delimiter, records, first_data, has_header, options)
             except FileError as error:
@@ -119,7 +126,9 @@ def read_delimited(text: TextStream, options: Options) -> Source:
     return Source(schema, head.layout, _blocks(text, head.delimiter, schema), head.notes)
 
 
-def _blocks(text: TextStream, delimiter: str, schema: pa.Schema) -> Iterator[tuple[Callable[[], Block], float]]:
+def _blocks(
+    text: TextStream, delimiter: str, schema: pa.Schema
+) -> Iterator[tuple[Callable[[], Block], float]]:
     while text.pending or not text.ended:
         size = len(text.pending)
         tidied = np.empty(2 * size + len(schema), dtype=np.uint8)
@@ -128,13 +137,16 @@ def _blocks(text: TextStream, delimiter: str, schema: pa.Schema) -> Iterator[tup
             np.frombuffer(text.pending, np.uint8), ord(delimiter), len(schema), text.line,
             tidied, lines, surplus.reshape(-1),
         )  # fmt: skip
+        too_many = f"the row has more than {len(schema)} cells; the rest is "
         problems = {
-            row: f"the row has more than {len(schema)} cells; the rest is {text.pending[start:stop].decode()!r}"
+            row: too_many + repr(text.pending[start:stop].decode())
             for row, start, stop in surplus[:overlong].tolist()
         }
         text.consume(read, next_line)
         if rows:
-            parse = partial(_parse, tidied[:written], delimiter, schema, lines[:rows].copy(), problems)
+            parse = partial(
+                _parse, tidied[:written], delimiter, schema, lines[:rows].copy(), problems
+            )
             yield parse, text.fraction()
         if not read and len(text.pending) > LONGEST_LINE + 1:
             raise too_long(text.line, ", or a quote on it is never closed")
@@ -144,12 +156,16 @@ def _blocks(text: TextStream, delimiter: str, schema: pa.Schema) -> Iterator[tup
             text.read_more()
 
 
-def _parse(tidied: Any, delimiter: str, schema: pa.Schema, lines: Any, problems: dict[int, str]) -> Block:
+def _parse(
+    tidied: Any, delimiter: str, schema: pa.Schema, lines: Any, problems: dict[int, str]
+) -> Block:
     keys = [str(number) for number in range(len(schema))]  # names may repeat
     table = pyarrow.csv.read_csv(
         pa.BufferReader(pa.py_buffer(tidied)),
         pyarrow.csv.ReadOptions(column_names=keys, use_threads=False, block_size=len(tidied) + 1),
-        pyarrow.csv.ParseOptions(delimiter=delimiter, newlines_in_values=True, ignore_empty_lines=False),
+        pyarrow.csv.ParseOptions(
+            delimiter=delimiter, newlines_in_values=True, ignore_empty_lines=False
+        ),
         pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(keys, TEXT), check_utf8=False),
     )
     return Block(table.rename_columns(schema.names), "line", lines, problems)

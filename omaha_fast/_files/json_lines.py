@@ -40,7 +40,9 @@ def read_json_lines(file: Any, options: Options) -> Source:
         return parsed
 
     pieces = _lines(file, options)
-    return Source(schema, layout, ((partial(block, *piece), fraction) for *piece, fraction in pieces))
+    return Source(
+        schema, layout, ((partial(block, *piece), fraction) for *piece, fraction in pieces)
+    )
 
 
 def _lines(file: Any, options: Options) -> Iterator[tuple[pa.Array, Any, float]]:

@@ -13,7 +13,8 @@ from .options import Options
 Group = tuple[int, ...]  # the columns that together hold a hand or a board
 
 # Matched against a name in lower case, without spaces and punctuation.
-_HOLE = r"(my|our|hero|heros|player|players|starting|private|omaha|plo)?(hole|hand|held|pocket|holding|cards)s?(cards?)?|hero"
+_WHOSE = r"(my|our|heros?|players?|starting|private|omaha|plo)?"
+_HOLE = _WHOSE + r"(hole|hand|held|pocket|holding|cards)s?(cards?)?|hero"
 _BOARD = r"(final|full)?(board|community|communal|common|shared|table|runout)s?(cards?)?"
 _HOLE_CARD = r"(?:h|hc|c|card|(?:hole|hand|held|pocket)(?:cards?)?)([0-9])"
 _BOARD_CARD = r"(?:b|bc|cc|(?:board|community|communal|shared)(?:cards?)?)([0-9])"
@@ -45,11 +46,13 @@ def _usual_count(values: Sequence[Any]) -> int:
 
 def _numbered(keys: list[str], pattern: str) -> Group:
     matches = [(re.fullmatch(pattern, key), column) for column, key in enumerate(keys)]
-    return tuple(column for _, column in sorted((match[1], column) for match, column in matches if match))
+    return tuple(
+        column for _, column in sorted((match[1], column) for match, column in matches if match)
+    )
 
 
 def _named(keys: list[str], whole: str, single: str, fewest: int) -> list[Group]:
-    groups = [(column,) for column, key in enumerate(keys) if re.fullmatch(whole, key)]
+    groups: list[Group] = [(column,) for column, key in enumerate(keys) if re.fullmatch(whole, key)]
     singles = _numbered(keys, single)
     return [*groups, singles] if len(singles) >= fewest else groups
 
@@ -77,7 +80,9 @@ def _columns_of(flag: str, names: Sequence[str], by_number: bool = True) -> Grou
     for same in (lambda name: name == flag, lambda name: _key(name) == _key(flag) != ""):
         found = tuple(column for column, name in enumerate(names) if same(name))
         if len(found) > 1:
-            raise FileError(f"several columns are named {quoted(flag)}; give a column's number instead")
+            raise FileError(
+                f"several columns are named {quoted(flag)}; give a column's number instead"
+            )
         if found and (by_number or not flag.isdecimal()):
             return found
         if re.search("[+,]", flag):
@@ -101,7 +106,9 @@ class _Finder:
         return ", ".join(quoted(group_name(group, self.names), 30) for group in groups[:20])
 
     def missing(self, what: str) -> FileError:
-        return FileError(f"{what}; the columns are {self.shown([(n,) for n in range(len(self.names))])}")
+        return FileError(
+            f"{what}; the columns are {self.shown([(n,) for n in range(len(self.names))])}"
+        )
 
     def take(self, group: Group) -> Group:
         if self.taken & set(group):
@@ -121,11 +128,15 @@ class _Finder:
             groups = [group for group in groups if any(self.counts[n] for n in group)] or groups
         if len(groups) > 1:
             repeat = ", once for each seat of a showdown" if option == "--hole" else ""
-            raise FileError(f"{what} could be any of {self.shown(groups)}; say which with {option}{repeat}")
+            raise FileError(
+                f"{what} could be any of {self.shown(groups)}; say which with {option}{repeat}"
+            )
         return self.take(groups[0]) if groups else ()
 
     def holding(self, sizes: range) -> list[Group]:
-        return [(n,) for n, count in enumerate(self.counts) if count in sizes and n not in self.taken]
+        return [
+            (n,) for n, count in enumerate(self.counts) if count in sizes and n not in self.taken
+        ]
 
     def both_by_contents(self) -> tuple[Group, Group]:
         """Hands come before boards, unless the counts rule that out or put it in doubt."""
@@ -155,7 +166,11 @@ def find_layout(names: Sequence[str], sample: Sequence[Sequence[Any]], options: 
     board = () if options.board is None else finder.flagged(options.board, "--board")
     if not seats:
         # hand1 to hand4 may be four seats rather than four cards.
-        named = [group for group in _hole_candidates(keys) if len(group) == 1 or finder.counts[group[0]] < 2]
+        named = [
+            group
+            for group in _hole_candidates(keys)
+            if len(group) == 1 or finder.counts[group[0]] < 2
+        ]
         if hole := finder.choose(named, "the hand", "--hole"):
             seats = [hole]
     board = board or finder.choose(_board_candidates(keys), "the board", "--board")

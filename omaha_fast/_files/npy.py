@@ -33,7 +33,9 @@ def _hole_cards(width: int, asked: int | None) -> int:
         raise FileError("rows of 8 ids may be 4 + 4 or 5 + 3 cards; say which with --hole-cards")
     hole_cards = asked or max(HOLE_SIZES[0], width - FULL_BOARD)
     if hole_cards not in HOLE_SIZES or width - hole_cards not in BOARD_SIZES:
-        raise FileError(f"rows of {width} ids are not {asked or '4 to 6'} hole cards and then a board")
+        raise FileError(
+            f"rows of {width} ids are not {asked or '4 to 6'} hole cards and then a board"
+        )
     return hole_cards
 
 
@@ -70,7 +72,9 @@ def read_npy(file: Any, options: Options) -> Source:
                 return np.empty(shape, dtype)
             return np.memmap(file, dtype, "r", offset, shape, "F" if fortran else "C")
 
-        if dtype.hasobject or not (len(shape) == 1 if dtype.names else len(shape) == 2 and dtype.kind in "iu"):
+        if dtype.hasobject or not (
+            len(shape) == 1 if dtype.names else len(shape) == 2 and dtype.kind in "iu"
+        ):
             raise FileError(f"expected rows of whole card ids, not {dtype} of shape {shape}")
         mapped()
     except FileError:
@@ -90,7 +94,9 @@ def read_npy(file: Any, options: Options) -> Source:
             yield partial(_block, fields(), start), min(1, (start + ROWS_PER_BLOCK) / shape[0])
 
     first = _block(fields(), 0).table
-    return Source(first.schema, find_layout(first.schema.names, sample_of(first), options), blocks())
+    return Source(
+        first.schema, find_layout(first.schema.names, sample_of(first), options), blocks()
+    )
 
 
 def write_header(file: Any, dtype: np.dtype[Any], shape: tuple[int, ...]) -> None:
@@ -102,7 +108,9 @@ def write_header(file: Any, dtype: np.dtype[Any], shape: tuple[int, ...]) -> Non
 
 
 def _is_number(kind: pa.DataType) -> bool:
-    return bool(pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_boolean(kind))
+    return bool(
+        pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_boolean(kind)
+    )
 
 
 class RecordWriter:
@@ -120,20 +128,32 @@ class RecordWriter:
         self.stream: Any = None
 
     def write(self, table: pa.Table) -> None:
-        columns = [column if _is_number(column.type) else cell_text(column).fill_null(literal("")) for column in table.columns]
+        columns = [
+            column if _is_number(column.type) else cell_text(column).fill_null(literal(""))
+            for column in table.columns
+        ]
         for number, column in enumerate(columns):
             if not _is_number(column.type):
-                self.widths[number] = max(self.widths[number], pc.max(pc.utf8_length(column)).as_py() or 0)
+                self.widths[number] = max(
+                    self.widths[number], pc.max(pc.utf8_length(column)).as_py() or 0
+                )
         table = pa.Table.from_arrays(columns, table.schema.names)
         self.stream = self.stream or pa.ipc.new_stream(self.waiting, table.schema)
         self.stream.write_table(table)
         self.rows += len(table)
 
     def close(self) -> None:
-        dtype = np.dtype([
-            (field.name, to_numpy(pa.nulls(0, field.type)).dtype if _is_number(field.type) else f"U{width}")
-            for field, width in zip(self.schema, self.widths, strict=True)
-        ])  # fmt: skip
+        dtype = np.dtype(
+            [
+                (
+                    field.name,
+                    to_numpy(pa.nulls(0, field.type)).dtype
+                    if _is_number(field.type)
+                    else f"U{width}",
+                )
+                for field, width in zip(self.schema, self.widths, strict=True)
+            ]
+        )
         write_header(self.file, dtype, (self.rows,))
         with self.waiting:
             if self.stream is None:
@@ -152,7 +172,9 @@ def _as_numpy(array: pa.Array, dtype: np.dtype[Any]) -> NDArray[Any]:
         missing = np.array(np.nan if dtype.kind == "f" else 0, dtype)
         return np.where(to_numpy(array.is_valid()), to_numpy(array), missing)
     data, bounds = to_text(array)
-    points = np.frombuffer(data[bounds[0] : bounds[-1]].tobytes().decode().encode("utf-32-le"), "<u4")
+    points = np.frombuffer(
+        data[bounds[0] : bounds[-1]].tobytes().decode().encode("utf-32-le"), "<u4"
+    )
     padded = np.zeros((len(array), dtype.itemsize // 4), dtype=np.uint32)
     padded[np.arange(padded.shape[1]) < to_numpy(pc.utf8_length(array))[:, None]] = points
     return padded.view(dtype)[:, 0]

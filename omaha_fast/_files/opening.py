@@ -7,6 +7,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
@@ -59,7 +60,9 @@ def open_source(path: str, options: Options) -> Iterator[Source]:
 
 
 def _open(path: str, options: Options, stack: ExitStack) -> Source:
-    file: Any = sys.stdin.buffer if path == STANDARD_STREAM else stack.enter_context(open(path, "rb"))  # noqa: SIM115
+    file: Any = sys.stdin.buffer if path == STANDARD_STREAM else Path(path).open("rb")  # noqa: SIM115
+    if path != STANDARD_STREAM:
+        stack.enter_context(file)
     if not hasattr(file, "peek"):
         file = io.BufferedReader(file)
     stream = file
@@ -79,4 +82,6 @@ def _open(path: str, options: Options, stack: ExitStack) -> Source:
         shutil.copyfileobj(stream, spooled)
         spooled.seek(0)
         stream = spooled
-    return {"jsonl": read_json_lines, "npy": read_npy, "parquet": read_parquet}[kind](stream, options)
+    return {"jsonl": read_json_lines, "npy": read_npy, "parquet": read_parquet}[kind](
+        stream, options
+    )

@@ -47,7 +47,9 @@ class Part:
         try:
             receipt = json.loads(self.receipt.read_bytes())
             if receipt["job"] == self.job() and receipt["output"] == self.stamp(self.output):
-                return FileSummary(receipt["rows"], receipt["bad_rows"], 0, Counter(receipt["categories"]))
+                return FileSummary(
+                    receipt["rows"], receipt["bad_rows"], 0, Counter(receipt["categories"])
+                )
         except (OSError, ValueError, KeyError, TypeError):
             pass
         return None
@@ -59,18 +61,26 @@ def score_part(part: Part, threads: int | None) -> FileSummary:
         job = part.job()
     summary = score_files([part.input], part.output, None, part.options, threads)
     with naming(str(part.receipt)), whole_file(str(part.receipt)) as file:
-        counts = {"rows": summary.rows, "bad_rows": summary.bad_rows, "categories": summary.categories}
+        counts = {
+            "rows": summary.rows,
+            "bad_rows": summary.bad_rows,
+            "categories": summary.categories,
+        }
         file.write(json.dumps({"job": job, "output": part.stamp(part.output), **counts}).encode())
     return summary
 
 
-def _plan(inputs: Sequence[str], folder: str, output_format: str | None, options: Options) -> list[Part]:
+def _plan(
+    inputs: Sequence[str], folder: str, output_format: str | None, options: Options
+) -> list[Part]:
     parts: dict[str, Part] = {}
     for path in inputs:
         if path == STANDARD_STREAM:
             raise FileError("stdin has no name to take in a folder; write it to a file")
         stem, named, _ = split_name(path)
-        name = Path(path).name if named and not output_format else f"{stem}.{output_format or 'csv'}"
+        name = (
+            Path(path).name if named and not output_format else f"{stem}.{output_format or 'csv'}"
+        )
         if name in parts:
             raise FileError(f"{parts[name].input} and {path} would both be written to {name}")
         parts[name] = Part(os.path.abspath(path), os.path.abspath(Path(folder, name)), options)
@@ -93,7 +103,11 @@ def score_parts(
             add_summary(total, finished)
     if len(missing) < len(parts):
         total.notes.append(f"{len(parts) - len(missing)} of {len(parts)} parts were done already")
-    summaries = _on_cluster(missing, scheduler) if scheduler and missing else (score_part(part, threads) for part in missing)
+    summaries = (
+        _on_cluster(missing, scheduler)
+        if scheduler and missing
+        else (score_part(part, threads) for part in missing)
+    )
     with progress_bar("Scoring", len(missing), progress) as advance:
         for summary in summaries:
             add_summary(total, summary)
@@ -106,7 +120,9 @@ def _on_cluster(parts: list[Part], scheduler: str) -> Iterator[FileSummary]:
     try:
         from distributed import Client, KilledWorker, as_completed
     except ImportError:
-        raise ImportError("--scheduler needs Dask: install omaha-fast with its dask extra") from None
+        raise ImportError(
+            "--scheduler needs Dask: install omaha-fast with its dask extra"
+        ) from None
     try:
         client = Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
@@ -120,4 +136,6 @@ def _on_cluster(parts: list[Part], scheduler: str) -> Iterator[FileSummary]:
             try:
                 future.result()
             except (KilledWorker, CancelledError) as error:
-                raise FileError(f"{part.input}: the cluster lost this part; run again ({error})") from None
+                raise FileError(
+                    f"{part.input}: the cluster lost this part; run again ({error})"
+                ) from None

@@ -48,7 +48,17 @@ def evaluate_file(
     started = time.perf_counter()
     seats = tuple(map(str, [hole] if isinstance(hole, str | int) else hole))
     board = None if board is None else str(board)
-    options = Options(seats, board, bool(hilo), bool(describe), bool(equity), rules, on_error, hole_cards, encoding)
+    options = Options(
+        seats,
+        board,
+        bool(hilo),
+        bool(describe),
+        bool(equity),
+        rules,
+        on_error,
+        hole_cards,
+        encoding,
+    )
     _check(options)
     threads, paths, output = thread_count(threads), _expanded(inputs), os.fspath(output)
     if is_folder(output):
@@ -84,7 +94,8 @@ def _check(options: Options) -> None:
 
 def _expanded(inputs: PathLike | Iterable[PathLike]) -> list[str]:
     paths = []
-    for path in map(os.fspath, [inputs] if isinstance(inputs, str | os.PathLike) else inputs):
+    for given in [inputs] if isinstance(inputs, str | os.PathLike) else inputs:
+        path = os.fspath(given)
         if path == STANDARD_STREAM or os.path.exists(path):
             paths.append(path)
         elif matches := sorted(glob.glob(path, recursive=True)):

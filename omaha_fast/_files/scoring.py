@@ -24,7 +24,13 @@ from .options import Options
 from .source import Block
 
 LONGEST_CAUSE = 400  # characters in a message; the error column has the whole cause
-_TYPES = {"score": pa.uint16(), "description": TEXT, "low": TEXT, "share": pa.float64(), "equity": pa.float64()}
+_TYPES = {
+    "score": pa.uint16(),
+    "description": TEXT,
+    "low": TEXT,
+    "share": pa.float64(),
+    "equity": pa.float64(),
+}
 
 
 class Scored(NamedTuple):
@@ -38,10 +44,16 @@ def _kinds(seats: int, options: Options) -> list[str]:
     return [kind for kind, is_wanted in zip(_TYPES, wanted, strict=True) if is_wanted]
 
 
-def result_fields(seat_names: Sequence[str], taken: Sequence[str], options: Options) -> list[pa.Field]:
+def result_fields(
+    seat_names: Sequence[str], taken: Sequence[str], options: Options
+) -> list[pa.Field]:
     """The columns to add. A name that the input has already gets a number instead."""
     suffixes = [f"_{name}" for name in seat_names] if len(seat_names) > 1 else [""]
-    wanted = [(kind + suffix, _TYPES[kind]) for suffix in suffixes for kind in _kinds(len(suffixes), options)]
+    wanted = [
+        (kind + suffix, _TYPES[kind])
+        for suffix in suffixes
+        for kind in _kinds(len(suffixes), options)
+    ]
     used, fields = {name.casefold() for name in taken}, []
     for base, kind in wanted + [("error", TEXT)] * (options.on_error == "keep"):
         name, copies = base, 1
@@ -63,7 +75,9 @@ class _Rows:
 
     def __init__(self, block: Block, layout: Layout, options: Options) -> None:
         self.block, self.layout, self.problems = block, layout, dict(block.problems)
-        self.seats: list[Cards] = [read_cards(block.table, group, self.problems) for group in layout.seats]
+        self.seats: list[Cards] = [
+            read_cards(block.table, group, self.problems) for group in layout.seats
+        ]
         self.board = read_cards(block.table, layout.board, self.problems)
         self.hands = np.column_stack([seat.sets() for seat in self.seats])
         self.boards = self.board.sets()
@@ -84,7 +98,9 @@ class _Rows:
             names = self.block.table.schema.names
             hands = [
                 (f"the hand in {quoted(group_name(group, names))}", seat.given((row,)))
-                for seat, group, cards in zip(self.seats, self.layout.seats, self.hands[row], strict=True)
+                for seat, group, cards in zip(
+                    self.seats, self.layout.seats, self.hands[row], strict=True
+                )
                 if cards
             ]
         return explain(hands, self.board.given((row,)), board_sizes=self.board_sizes).cause
@@ -93,7 +109,8 @@ class _Rows:
         cause = self.cause(row)
         cause = cause if len(cause) <= LONGEST_CAUSE else cause[:LONGEST_CAUSE] + "..."
         if row not in self.problems:
-            cause += f" ({', '.join(quoted(cards.given((row,))) for cards in [*self.seats, self.board])})"
+            values = [quoted(cards.given((row,))) for cards in [*self.seats, self.board]]
+            cause += f" ({', '.join(values)})"
         return FileError(f"{self.block.unit} {self.block.numbers[row]}: {cause}")
 
 
@@ -115,7 +132,9 @@ def score_block(block: Block, layout: Layout, options: Options, threads: int | N
     def column(kind: str, seat: int) -> pa.Array:
         if kind == "equity":
             return from_numpy(equities[:, seat], hands[:, seat] != 0)
-        values = from_numpy({"low": lows, "share": shares}.get(kind, highs)[:, seat], scored[:, seat])
+        values = from_numpy(
+            {"low": lows, "share": shares}.get(kind, highs)[:, seat], scored[:, seat]
+        )
         if kind in ("description", "low"):
             return _names(options.rules if kind == "description" else None).take(values)
         return values

@@ -21,7 +21,9 @@ class Block:
     json_lines: pa.Array | None = None  # the rows as they were written, if that was JSON
 
     def cut(self, start: int, stop: int) -> "Block":
-        problems = {row - start: cause for row, cause in self.problems.items() if start <= row < stop}
+        problems = {
+            row - start: cause for row, cause in self.problems.items() if start <= row < stop
+        }
         lines = None if self.json_lines is None else self.json_lines[start:stop]
         return Block(self.table[start:stop], self.unit, self.numbers[start:stop], problems, lines)
 

@@ -71,14 +71,18 @@ def score_files(
         added = result_fields(seat_names, passed.names, options)
         for field, usual in zip(added, result_fields(seat_names, [], options), strict=True):
             if field.name != usual.name:
-                summary.notes.append(f"the input has a column {usual.name}, so ours is {field.name}")
+                summary.notes.append(
+                    f"the input has a column {usual.name}, so ours is {field.name}"
+                )
         schema = pa.schema([*passed, *added], passed.metadata)
 
         writer = stack.enter_context(open_writer(output, output_format, schema))
         advance = stack.enter_context(progress_bar("Scoring", len(inputs), progress))
         for path, opened in zip(inputs, kept, strict=True):
             with opened as source:
-                _Stream(path, source, passed, schema, options, writer, summary).run(threads, advance)
+                _Stream(path, source, passed, schema, options, writer, summary).run(
+                    threads, advance
+                )
     return summary
 
 
@@ -128,4 +132,6 @@ class _Stream:
         self.writer.write(rendered)
         self.summary.rows += len(scored.columns[0])
         self.summary.bad_rows += scored.bad_rows
-        self.summary.categories.update({kind.label: int(scored.categories[kind]) for kind in Category})
+        self.summary.categories.update(
+            {kind.label: int(scored.categories[kind]) for kind in Category}
+        )

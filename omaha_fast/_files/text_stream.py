@@ -48,7 +48,7 @@ class TextStream:
 
     def read_more(self) -> None:
         """Extend `pending`. At the end of the file it gets a newline, and `ended` is set."""
-        piece = self.file.read(PIECE)
+        piece = self._read()
         if not self._started:
             self.encoding = self.encoding or _wide_or_marked(piece)
         if self.encoding is None and not piece.isascii():
@@ -59,6 +59,14 @@ class TextStream:
         self.pending += text if self._started else text.removeprefix(codecs.BOM_UTF8)
         self.pending += b"\n" * self.ended
         self._started = True
+
+    def _read(self) -> bytes:
+        """A system call at a time: inside one long `read`, a stalled pipe would hide Ctrl-C."""
+        parts, size = [], 0
+        while size < PIECE and (part := self.file.read1(PIECE - size)):
+            parts.append(part)
+            size += len(part)
+        return b"".join(parts)
 
     def _recoded(self, piece: bytes, encoding: str) -> bytes:
         self._decoder = self._decoder or codecs.getincrementaldecoder(encoding)()

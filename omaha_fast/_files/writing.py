@@ -70,9 +70,13 @@ def _json_lines(rows: Rows) -> memoryview:
     table, opening = rows.table, [literal("{")]
     if rows.json_lines is not None:  # the user's own keys stay exactly as they were written
         table = table.select(range(rows.json_columns, table.num_columns))
-        inside = pc.ascii_rtrim_whitespace(pc.binary_slice(rows.json_lines.cast(pa.large_binary()), 0, -1).cast(pa.large_string()))
+        inside = pc.ascii_rtrim_whitespace(
+            pc.binary_slice(rows.json_lines.cast(pa.large_binary()), 0, -1).cast(pa.large_string())
+        )
         opening = [inside, pc.if_else(pc.equal(inside, literal("{")), literal(""), literal(","))]
-    return text_bytes(joined([*opening, *json_members(table.schema.names, table.columns), literal("}\n")]))
+    return text_bytes(
+        joined([*opening, *json_members(table.schema.names, table.columns), literal("}\n")])
+    )
 
 
 @contextmanager
@@ -122,7 +126,7 @@ def _text_writer(file: Any, kind: str, compression: str | None, schema: pa.Schem
     def packed(data: Any) -> Any:  # gzip and zstd both allow one stream after another
         if compression is None:
             return data
-        return pa.Codec(compression, compression_level=3).compress(data)
+        return pa.Codec(compression, compression_level=3).compress(data, asbytes=True)
 
     def write(data: Any) -> None:
         view = memoryview(data)

@@ -55,7 +55,9 @@ def _pieces(column: pa.ChunkedArray) -> Iterator[Piece]:
             if piece.null_count:  # what lies under a null is undefined
                 piece = piece.cast(TEXT).fill_null(literal(""))
             if piece.type == pa.string_view():
-                views = np.frombuffer(piece.buffers()[1], np.uint8, len(piece) * VIEW, piece.offset * VIEW)
+                views = np.frombuffer(
+                    piece.buffers()[1], np.uint8, len(piece) * VIEW, piece.offset * VIEW
+                )
                 lengths = views.view(np.int32)[:: VIEW // 4]
                 if lengths.max() <= INLINE:
                     starts = np.arange(VIEW - INLINE, len(views), VIEW)

@@ -57,14 +57,22 @@ class Deals:
         return self.hole.shape
 
     def _explain(self, index: Index) -> CardError:
-        return explain([(HAND, self.hole.given_at(index))], self.board.given_at(index), as_row(index))
+        return explain(
+            [(HAND, self.hole.given_at(index))], self.board.given_at(index), as_row(index)
+        )
 
     def sets(self, chunk: Chunk) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """The card sets of a chunk's hands and boards, a full length of each."""
         sides = sets_of(chunk.hole, self.hole.padded), sets_of(chunk.board, self.board.padded)
         return filled(sides[0], chunk.size), filled(sides[1], chunk.size)
 
-    def run(self, work: Callable[[Chunk], int], threads: int | None, size: int = CHUNK, label: str | None = None) -> None:
+    def run(
+        self,
+        work: Callable[[Chunk], int],
+        threads: int | None,
+        size: int = CHUNK,
+        label: str | None = None,
+    ) -> None:
         """Call `work` on every chunk. It returns ALL_LEGAL, or its first bad row to raise for."""
         shape = self.shape or (1,)
         # A chunk is a stretch of one axis, with all of every later axis.
@@ -78,8 +86,13 @@ class Deals:
         def task(number: int) -> None:
             outer, stretch = divmod(number, stretches)
             first, last = stretch * step, min(stretch * step + step, shape[axis])
-            index = (*(np.unravel_index(outer, shape[:axis]) if axis else ()), slice(first, last))
-            rows = slice((outer * shape[axis] + first) * inner, (outer * shape[axis] + last) * inner)
+            index: Any = (
+                *(np.unravel_index(outer, shape[:axis]) if axis else ()),
+                slice(first, last),
+            )
+            rows = slice(
+                (outer * shape[axis] + first) * inner, (outer * shape[axis] + last) * inner
+            )
             bad = work(Chunk(rows, _rows(hole[index], 1 + self.seat_axes), _rows(board[index], 1)))
             if bad != ALL_LEGAL:
                 place = np.unravel_index(rows.start + bad, self.shape)
@@ -109,7 +122,9 @@ class Seated(Deals):
         return self.hole.shape[:-1]
 
     def _explain(self, index: Index) -> CardError:
-        hands = [(seat_name(seat), self.hole.given_at((*index, seat))) for seat in range(self.players)]
+        hands = [
+            (seat_name(seat), self.hole.given_at((*index, seat))) for seat in range(self.players)
+        ]
         return explain(hands, self.board.given_at(index), as_row(index), self.board_sizes)
 
     def first_illegal(self, hands: NDArray[np.int64], boards: NDArray[np.int64]) -> int:

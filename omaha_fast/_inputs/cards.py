@@ -53,7 +53,9 @@ def sets_of(ids: NDArray[Any], padded: bool = False) -> NDArray[np.int64]:
     return sets
 
 
-def padded_rows(flat: NDArray[Any], lengths: NDArray[Any], given: Callable[[Index], object]) -> Cards:
+def padded_rows(
+    flat: NDArray[Any], lengths: NDArray[Any], given: Callable[[Index], object]
+) -> Cards:
     """A batch from its rows' ids, end to end, and their lengths."""
     flat = narrowed(flat)
     too_long = lengths > DECK_SIZE

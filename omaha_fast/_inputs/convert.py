@@ -32,7 +32,7 @@ def as_cards(value: Any, name: str) -> Cards:
 
 
 def _from_array(array: NDArray[Any], name: str) -> Cards:
-    if isinstance(array, np.ma.MaskedArray) and np.ma.is_masked(array):  # type: ignore[no-untyped-call]
+    if isinstance(array, np.ma.MaskedArray) and np.ma.is_masked(array):
         return _from_sequence(array.tolist(), name)
     array = np.asarray(array)
     if array.dtype.kind in "iu" and array.ndim:

@@ -29,9 +29,9 @@ def read_ids(value: object, name: str) -> list[int]:
         return _read_text(value, name)
     if isinstance(value, np.ndarray):
         value = value.tolist()
-    if value is None or (isinstance(value, float) and np.isnan(value)):
-        raise CardError(f"{name} is missing (null)")
     if not isinstance(value, Iterable):
+        if str(value) in ("None", "nan", "<NA>"):  # a null, to Python, numpy and pandas
+            raise CardError(f"{name} is missing (null)")
         raise CardError(f"{name} must be text or card ids, not {quoted(value)}")
     ids = []
     for card in value:
@@ -46,7 +46,8 @@ def read_ids(value: object, name: str) -> list[int]:
 
 
 def _read_text(text: str, name: str) -> list[int]:
-    data, ids = encoded(text), []
+    data = encoded(text)
+    ids: list[int] = []
     card, at = next_card(data, 0, len(data))
     while card != END and len(ids) <= DECK_SIZE:
         if card == NOT_A_CARD:

@@ -95,6 +95,11 @@ def subroutine(function: Function) -> Function:
     return cast(Function, register_jitable(**_OPTIONS)(function))
 
 
+def for_users(function: Function) -> Function:
+    """A function for users' own numba code, compiled for whatever types they pass."""
+    return cast(Function, numba.njit(nogil=True, forceinline=True, **_OPTIONS)(function))
+
+
 def kernel(function: Function, variant: str = "") -> Function:
     """An entry point, compiled on first use for the one signature that its annotations declare.
 

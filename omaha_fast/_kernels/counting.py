@@ -19,7 +19,6 @@ from .compiling import (
     Sets,
     Tables,
     bundle,
-    inlined,
     kernel,
     record,
     subroutine,
@@ -34,13 +33,16 @@ NO_RANK = len(RANKS)  # growing a row by it leaves the row as it is
 SUITED_PARTS = 64  # hands of the same six ranks differ in at most this many ways within a suit
 
 # Ways to add cards to a board, by their ranks; those of `size` cards begin at starts[size].
-DRAWS = np.dtype([
-    ("starts", np.int64, FULL_BOARD + 2),
-    ("cards", np.int64, BOARD_ROWS),  # one of the ways
-    ("ways", np.int32, BOARD_ROWS),
-    ("rows", np.uint16, BOARD_ROWS),  # of the board with these cards
-    ("last_two", np.uint8, (BOARD_ROWS, 2)),  # their highest ranks, or NO_RANK
-], align=True)
+DRAWS = np.dtype(
+    [
+        ("starts", np.int64, FULL_BOARD + 2),
+        ("cards", np.int64, BOARD_ROWS),  # one of the ways
+        ("ways", np.int32, BOARD_ROWS),
+        ("rows", np.uint16, BOARD_ROWS),  # of the board with these cards
+        ("last_two", np.uint8, (BOARD_ROWS, 2)),  # their highest ranks, or NO_RANK
+    ],
+    align=True,
+)
 
 WORKSPACE = np.dtype(
     [
@@ -88,7 +90,11 @@ def list_draws(deck: int, most: int, row: int, grown: Any, draws: Any) -> None:
     draws.starts[1] = listed = 1
     for size in range(most):
         for shorter in range(draws.starts[size], draws.starts[size + 1]):
-            cards, ways, last = draws.cards[shorter], draws.ways[shorter], draws.last_two[shorter, 1]
+            cards, ways, last = (
+                draws.cards[shorter],
+                draws.ways[shorter],
+                draws.last_two[shorter, 1],
+            )
             following = grown[draws.rows[shorter]]
             left = (deck >> 4 * last << 4 * last if size else deck) & ~cards
             while left:

@@ -5,6 +5,7 @@ A `@vectorised` function runs once, at compile time. Its loops unroll, and each 
 """
 
 from collections.abc import Callable, Sequence
+from functools import reduce
 from typing import Any
 
 from llvmlite import ir
@@ -29,7 +30,9 @@ def _data(context: Any, build: Any, kind: Any, array: Any) -> Any:
 @_intrinsic
 def lowest(typing: Any, bits: Any) -> Any:
     """The position of the lowest set bit, of which there must be one."""
-    return types.int64(types.int64), lambda _, build, __, args: build.cttz(args[0], cgutils.true_bit)
+    return types.int64(types.int64), lambda _, build, __, args: build.cttz(
+        args[0], cgutils.true_bit
+    )
 
 
 @_intrinsic
@@ -67,6 +70,8 @@ def smaller(typing: Any, first: Any, second: Any) -> Any:
 
 
 def _least(build: Any, scores: list[Any]) -> Any:
+    if build.module.triple.startswith("nvptx"):  # a GPU has a plain minimum and no such vector one
+        return reduce(lambda a, b: build.select(build.icmp_unsigned("<", a, b), a, b), scores)
     width = -(-len(scores) // 8) * 8
     vector = ir.Constant(ir.VectorType(_I16, width), [0xFFFF] * width)
     for place, score in enumerate(scores):
@@ -90,7 +95,10 @@ def least_cell(typing: Any, row: Any, columns: Any, stride: Any, cells: Any) -> 
         return None
 
     def emit(context: Any, build: Any, signature: Any, args: Any) -> Any:
-        values, places = _data(context, build, row, args[0]), _data(context, build, columns, args[1])
+        values, places = (
+            _data(context, build, row, args[0]),
+            _data(context, build, columns, args[1]),
+        )
         scores = []
         for cell in range(cells.literal_value):
             place = build.load(build.gep(places, [build.mul(args[2], _I64(cell))]))
@@ -210,7 +218,9 @@ class Memory:
         """The columns of LANES rows of `width` bytes."""
         # Moving bytes between the halves of a vector is slow, so each half takes HALF whole rows.
         vectors = [
-            self._bytes(HALF * part, HALF).picked(range(LANES), self._bytes(HALF * (width + part), HALF))
+            self._bytes(HALF * part, HALF).picked(
+                range(LANES), self._bytes(HALF * (width + part), HALF)
+            )
             for part in range(width)
         ]
         # A perfect riffle doubles a byte's position, modulo their number less one, and four of

@@ -19,7 +19,7 @@ def card_set(ids: Any) -> int:
     cards = 0
     for place in range(MOST_CARDS):
         if place < len(ids):
-            cards |= 1 << (np.int64(ids[place]) & 63)
+            cards |= 1 << (np.int64(ids[place]) & 63)  # type: ignore[assignment]
     return cards
 
 

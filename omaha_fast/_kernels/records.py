@@ -41,7 +41,7 @@ def tidy_records(
                     content = at
                 else:
                     quoted = at == cell_start
-            elif byte == NEWLINE or byte == RETURN:
+            elif byte == NEWLINE or byte == RETURN:  # noqa: SIM109 (numba would loop)
                 if not quoted:
                     break
                 breaks += byte == RETURN or text[at - 1] != RETURN

@@ -70,7 +70,9 @@ def draw_hand(state: Any, pools: Pools, pool: int) -> tuple[Any, int]:
 
 
 @kernel
-def seat_together(key: int, stream: int, attempts: int, pools: PoolsArgument, out: SeatSetsOut) -> int:
+def seat_together(
+    key: int, stream: int, attempts: int, pools: PoolsArgument, out: SeatSetsOut
+) -> int:
     """Fill rows of `out` with a hand from each range, in its first columns; return how many.
 
     A clash redraws the whole row: redrawing only the later hand would favour the earlier ones.
@@ -119,7 +121,10 @@ def add_demand(pools: PoolsArgument, pool: int, odds: Floats, demand: FloatsOut)
     held[:] = 0
     for group in range(pools.first_groups[pool], pools.first_groups[pool + 1]):
         start, stop = pools.group_starts[group], pools.group_starts[group + 1]
-        each, previous = (pools.thresholds[group] - previous) / (stop - start), pools.thresholds[group]
+        each, previous = (
+            (pools.thresholds[group] - previous) / (stop - start),
+            pools.thresholds[group],
+        )
         for position in range(start, stop):
             hand = cards = decode(pools, position)
             weight = each

@@ -154,7 +154,10 @@ def high_kernel(shape: Shape) -> Callable[..., int]:
     def score_high(hole: Ids, board: Ids, tables: Tables, by_ranks: Scores, out: ScoresOut) -> int:
         rows, pairs = stack_array(ROOM, np.uint16), stack_array(PAIR_ROOM, np.uint8)
         flush_bits, flushes = stack_array(GROUPS, np.uint32), stack_array(ROOM, np.uint16)
-        flush_holes, flush_boards = stack_array(CARD_ROOM, np.uint8), stack_array(CARD_ROOM, np.uint8)
+        flush_holes, flush_boards = (
+            stack_array(CARD_ROOM, np.uint8),
+            stack_array(CARD_ROOM, np.uint8),
+        )
         flush_scores = stack_array(ROOM, np.uint16)
         done = 0
         while done < len(out):

@@ -59,7 +59,13 @@ SideArgument = Annotated[Side, bundle(Side)]
 
 @kernel
 def score_side(
-    hands: Sets, board: int, barred: int, flushes: bool, hilo: bool, tables: Tables, side: SideArgument
+    hands: Sets,
+    board: int,
+    barred: int,
+    flushes: bool,
+    hilo: bool,
+    tables: Tables,
+    side: SideArgument,
 ) -> None:
     """Score each hand that has weight and none of the `barred` cards."""
     row, suit = read_board(board, tables)
@@ -128,7 +134,9 @@ def meet(
         score, stop = ours.highs[mine[start]], start
         better = admit(rival, theirs, admitted, score - 1, counters)
         while stop < len(mine) and ours.highs[mine[stop]] == score:
-            sums.beaten[stop] = weight_apart(ours.subsets[mine[stop]], factors, counters) if better else 0
+            sums.beaten[stop] = (
+                weight_apart(ours.subsets[mine[stop]], factors, counters) if better else 0
+            )
             stop += 1
         admitted = admit(rival, theirs, better, score, counters)
         for place in range(start, stop):

@@ -75,7 +75,9 @@ def _weight(text: str, position: int) -> int:
 
 def _shifted(pattern: Pattern, steps: int) -> Pattern:
     return tuple(
-        slot if slot.literal_rank is None else slot._replace(rank=RANK_LETTERS[slot.literal_rank + steps])
+        slot
+        if slot.literal_rank is None
+        else slot._replace(rank=RANK_LETTERS[slot.literal_rank + steps])
         for slot in pattern
     )
 
@@ -103,10 +105,13 @@ class TreeBuilder(Transformer_NonRecursive[Token, Node]):
 
     def item(self, parts: list[Any]) -> Node:
         leading_not, *middle, weight = parts
-        kept, removed = [EVERY_HAND] * bool(leading_not), []
+        kept: list[Node] = [EVERY_HAND] * bool(leading_not)
+        removed: list[Node] = []
         for operator, term in zip([leading_not, *middle[1::2]], middle[::2], strict=True):
             (removed if operator == "!" else kept).append(term)
-        return self._item(kept, removed, _weight(weight, weight.start_pos) if weight else FULL_WEIGHT)
+        return self._item(
+            kept, removed, _weight(weight, weight.start_pos) if weight else FULL_WEIGHT
+        )
 
     def _item(self, kept: list[Any], removed: list[Node], weight: int = FULL_WEIGHT) -> Node:
         if len(kept) == 1 and not removed and weight == FULL_WEIGHT:
@@ -165,7 +170,8 @@ class TreeBuilder(Transformer_NonRecursive[Token, Node]):
         return Band(start, stop)
 
     def patterns(self, parts: list[Any]) -> Written:
-        first, direction, last = [*parts, None][:3]
+        first, direction, *rest = parts
+        last = rest[0] if rest else None
         if direction is None:
             return first
         pattern, ranks = first.patterns[0], _ranks(first.patterns[0])
@@ -202,7 +208,9 @@ class TreeBuilder(Transformer_NonRecursive[Token, Node]):
         variable = options[0].patterns[0][0].suit_variable
         for patterns, _, position in options:
             if len(patterns[0]) > 1:
-                raise Fault("brackets stand for one card: separate its choices with commas", position)
+                raise Fault(
+                    "brackets stand for one card: separate its choices with commas", position
+                )
             if patterns[0][0].rank_variable or patterns[0][0].suit_variable != variable:
                 raise Fault("in brackets, a variable must be the suit of every choice", position)
         among = reduce(or_, (slot.cards for option in options for (slot,) in option.patterns))
@@ -227,7 +235,7 @@ class TreeBuilder(Transformer_NonRecursive[Token, Node]):
         sets = cards.sets()
         whole = np.bitwise_count(sets) == self.hole_cards
         items: list[Node] = [Hands(sets[whole], weights[whole])]
-        for number in np.flatnonzero(~whole):  # a part of a larger hand, or a mistake
+        for number in np.flatnonzero(~whole).tolist():  # a part of a larger hand, or a mistake
             names = [CARD_NAMES[card].lower() for card in cards.ids[number] if card < DECK_SIZE]
             pattern = tuple(Slot(name[0], name[1]) for name in names)
             try:

@@ -22,10 +22,16 @@ def weigh(node: Node, hole_cards: int, hilo: bool) -> Table:
     if isinstance(node, Item):
         return _weigh_item(node, hole_cards, hilo)
     table = None
-    for item in sorted(node.items if isinstance(node, Union) else [node], key=lambda item: -item.leaves):
+    for item in sorted(
+        node.items if isinstance(node, Union) else [node], key=lambda item: -item.leaves
+    ):
         weight = FULL_WEIGHT
-        if isinstance(item, Item) and item.leaves == 1 and isinstance(item.kept[0], Patterns | Band):
-            item, weight = item.kept[0], item.weight
+        if (
+            isinstance(item, Item)
+            and item.leaves == 1
+            and isinstance(item.kept[0], Patterns | Band)
+        ):
+            weight, item = item.weight, item.kept[0]
         if isinstance(item, Item | Union):
             other = weigh(item, hole_cards, hilo)
             table = other if table is None else np.maximum(table, other, out=table)
@@ -61,7 +67,9 @@ def relabelled(table: NDArray[Any], labels: NDArray[Any]) -> NDArray[Any]:
     return found
 
 
-def _mark(leaf: Patterns | Hands | Band, weight: int, hole_cards: int, hilo: bool, table: Table) -> None:
+def _mark(
+    leaf: Patterns | Hands | Band, weight: int, hole_cards: int, hilo: bool, table: Table
+) -> None:
     if isinstance(leaf, Hands):
         np.maximum.at(table, indexes_of(leaf.sets), leaf.weights)
     elif isinstance(leaf, Band):
@@ -78,7 +86,9 @@ def _mark_pattern(pattern: Pattern, weight: int, hole_cards: int, table: Table) 
         np.maximum(table, weight, out=table)
         return
     related = [slot for slot in pattern if slot.rank_variable or slot.suit_variable]
-    free = sorted((slot for slot in pattern if slot not in related), key=lambda slot: slot.cards.bit_count())
+    free = sorted(
+        (slot for slot in pattern if slot not in related), key=lambda slot: slot.cards.bit_count()
+    )
     slots = related + free + [Slot()] * (hole_cards - len(pattern))
 
     # A variable differs from every literal of its kind.
@@ -89,7 +99,9 @@ def _mark_pattern(pattern: Pattern, weight: int, hole_cards: int, table: Table) 
         for slot in slots
     ]
     seen = np.zeros(matching.SIZE_STARTS[hole_cards], dtype=np.uint8)
-    matching.mark_matches(np.array(allowed), _relations(related, allowed), len(related), weight, seen, table)
+    matching.mark_matches(
+        np.array(allowed), _relations(related, allowed), len(related), weight, seen, table
+    )
 
 
 def _relation(first: Slot, second: Slot) -> int:

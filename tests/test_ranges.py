@@ -1,0 +1,172 @@
+"""The range notation."""
+
+import numpy as np
+import oracle
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from numpy.testing import assert_array_equal
+
+import omaha_fast as of
+
+COUNTS = {
+    "AA": 6961, "AA!AAA": 6768, "AAKK": 36, "AARR": 432, "AA$ds": 864, "TT+": 34445,
+    "[A-J][2-5]33": 1216, "RR": 87685, "RROO": 2808, "JRON": 56320, "$np": 183040, "9876-": 1280,
+    "$1g": 6912, "KJ*ss": 1153, "xxyy": 36504, "xxyz": 158184, "ssxx": 18252, "Axx": 45880,
+    "AA,KK": 13886, "AA,KK:xxyy": 7819, "(AA,KK):xxyy": 1722, "AAyy": 5256, "*": 270725,
+    "100%": 270725, "0%": 0, "AA!AA": 0, "AA@0": 0, "AAKKds": 6,
+}  # fmt: skip
+
+
+@pytest.mark.parametrize(("text", "count"), COUNTS.items())
+def test_counts(text, count):
+    held = of.Range(text)
+    assert len(held) == len(held.weights) == count and held.hands.shape == (count, 4)
+
+
+@pytest.mark.parametrize(
+    ("text", "same"),
+    [
+        ("a a $ D S", "AA:xxyy"), ("10 10", "TT"), ("A♠K♠", "AsKs"), ("!AA", "*!AA"),
+        ("JT98ss", "JT98$ss"), ("AA**ds", "AA$ds"), ("77-TT", "77,88,99,TT"), ("Q+", "A,K,Q"),
+        ("KsQs-JsTs", "KsQs,QsJs,JsTs"), ("K[2s,Jc,T]", "K2s,KJc,KT"), ("J[4-]", "J4,J3,J2"),
+        ("[Ax-Kx]x", "Axx,Kxx"), ("$B$M$Z", "[A-J][T-7][6-2]"), ("$R$F$N", "[T+][K-J][K-9]"),
+        ("$W$L", "[A,2-5][A,8-]"), ("$np", "!RR"), ("$N$op", "[K-9]:RRON"), ("$tp$s", "RROO:xx"),
+        ("$nt$o", "xy!RRR"), ("$0g", "AKQJ-"), ("AA:KK!AsKs", "(AAKK)!AsKs"), ("5%-10%", "10%!5%"),
+        ("AA\r\nKK\n\n!KKK\n", "AA,KK!KKK"),
+        ("AsAhKsKh,AdAcKdKc:KK,22", "22,AdAcKdKc,AsAhKsKh"),
+        ("(AsAhKsKh, AdAcKdKc)!As", "AdAcKdKc"), ("(" * 100 + "AA" + ")" * 100, "AA"),
+    ],
+)  # fmt: skip
+def test_spellings_agree(text, same):
+    assert len(of.Range(text))
+    assert_array_equal(of.Range(text).hands, of.Range(same).hands)
+
+
+@pytest.mark.parametrize(
+    ("text", "position", "cause"),
+    [
+        ("AAAAA", 0, "5 cards"), ("TT-76", 3, "same gaps"), ("TT-77+", 5, "unexpected '+'"),
+        ("98765-", 0, "5 cards"), ("155%", 0, "at most 100"), ("()", 1, "unexpected ')'"),
+        ("Kc,,Jc", 3, "unexpected ','"), ("Kc:", 3, "ends too soon"), ("AA$dss", 5, "unexpected"),
+        ("KK,AAxx", 3, "write AA for any other cards, or AAyy"), ("Axxx", 0, "ambiguous"),
+        ("AA@101", 2, "at most 100"), ("10%-5%", 0, "band"), ("xx+", 2, "needs a rank"),
+        ("[AK]", 1, "one card"), ("[A-J]?", 5, "[A-J]?"), (" ", 0, "blank"), ("$q", 0, "unexpected"),
+        ("AsKsQsJs,\n AsAsQsJs", 11, "As is twice in this hand (line 2, column 2)"),
+        ("AsKsQsJs,AsKsQsJsTs", 9, "5 cards"), ("AsKsQsJs,AsKsQsTs@200", 9, "at most 100"),
+        ("(" * 101 + "AA" + ")" * 101, 100, "deeper than 100"),
+    ],
+)  # fmt: skip
+def test_errors_point_at_the_place(text, position, cause):
+    with pytest.raises(of.RangeError) as caught:
+        of.Range(text)
+    assert caught.value.position == position and cause in str(caught.value)
+
+
+def test_limits():
+    with pytest.raises(of.RangeError, match="16 MiB"):
+        of.Range("AA," * 6_000_000)
+    with pytest.raises(of.RangeError, match="four-card"):
+        of.Range("15%", hole_cards=5)
+
+
+def weight_of(hand, text):
+    held = of.Range(text)
+    return dict(zip(of.format_cards(held.hands), held.weights, strict=True)).get(hand, 0)
+
+
+@pytest.mark.parametrize(
+    ("text", "weight"),
+    [("AA@30,KK@70", 0.7), ("AA,KK@70", 1), ("(AA@50)@25%", 0.125), ("(AA@30):(KK@70)", 0.3),
+     ("AA!(KK@10)", 0), ("AsAhKsKh@12.5,AsAhKsKh@5", 0.125), ("AA$ds@40", 0.4), ("50%@1", 0.01)],
+)  # fmt: skip
+def test_weights(text, weight):
+    assert weight_of("AsAhKsKh", text) == weight
+
+
+SLOTS = st.tuples(st.sampled_from("**AK2RRON"), st.sampled_from("***shxxyz"))
+
+
+def check_against_the_naive_matcher(slots, hole_cards):
+    text = "(" + "".join(rank + suit.strip("*") for rank, suit in slots) + ")"
+    try:
+        held = of.Range(text, hole_cards=hole_cards)
+    except of.RangeError as error:
+        assert "twice" in str(error) or "ambiguous" in str(error)
+        return
+    random, members = np.random.default_rng(0), held.hands
+    deck = [*range(8), *range(40, 52)]  # few ranks, so that patterns often match
+    hands = [random.choice(deck, hole_cards, replace=False) for _ in range(60)]
+    for hand in hands + list(
+        members[random.integers(len(members), size=20)] if len(members) else []
+    ):
+        assert (hand in held) == oracle.matches(slots, hand.tolist())
+
+
+@given(st.lists(SLOTS, min_size=1, max_size=4))
+def test_patterns_equal_the_naive_matcher(slots):
+    check_against_the_naive_matcher(slots, 4)
+
+
+@settings(max_examples=15)
+@given(st.lists(SLOTS, min_size=3, max_size=5), st.sampled_from([5, 5, 6]))
+def test_patterns_of_larger_hands_equal_the_naive_matcher(slots, hole_cards):
+    check_against_the_naive_matcher(slots, hole_cards)
+
+
+PIECES = [
+    *"AKT92RONxyshd*,:!()[]+-@%$. \n",
+    "10",
+    "$ds",
+    "$B",
+    "15%",
+    "AsKsQsJs",
+    "AhKh2c3c4c",
+    "İ",
+    "٣",
+]
+
+
+@settings(max_examples=600)
+@given(st.lists(st.sampled_from(PIECES), max_size=9).map("".join) | st.text(max_size=8))
+def test_the_parser_raises_only_range_error(text):
+    try:
+        held = of.Range(text)
+    except of.RangeError as error:
+        assert 0 <= error.position <= len(text)
+    else:
+        assert 0 <= len(held) <= 270_725
+
+
+@pytest.mark.parametrize(("separator", "encoding"), [(", ", "utf-8"), ("\r\n", "utf-16")])
+def test_a_pasted_list_of_every_hand(separator, encoding, tmp_path):
+    hands = of.Range("*").hands
+    (tmp_path / "all.txt").write_bytes(separator.join(of.format_cards(hands)).encode(encoding))
+    assert_array_equal(of.Range.from_file(tmp_path / "all.txt").hands, hands)
+
+
+def test_explicit_cards_may_be_part_of_a_larger_hand():
+    assert len(of.Range("AsKsQsJs,2c3c4c5c6c", hole_cards=5)) == 49
+
+
+@pytest.mark.parametrize("hilo", [False, True])
+def test_percentages_take_whole_classes_from_the_top(hilo):
+    everything = of.Range("*").hands
+    ranked, top = of.starting_hand(everything, hilo=hilo), of.Range("15%", hilo=hilo)
+    cut = of.starting_hand(top.hands, hilo=hilo).equity.min()
+    assert (ranked.equity > cut).sum() < 0.15 * 270_725 <= (ranked.equity >= cut).sum() == len(top)
+    assert ranked.equity.mean() == pytest.approx(0.5, abs=1e-13)
+    assert ranked.percentile[ranked.equity.argmax()] == 0
+
+
+@pytest.mark.parametrize(
+    ("hand", "hilo"), [("7c7d4c2h", False), ("Ah3h9h9s", True), ("Kd8c5s2h", True)]
+)
+def test_the_starting_tables_equal_a_fresh_count(hand, hilo):
+    counted = of.equity([hand, "*"], hilo=hilo, method="exact").equity[0]
+    assert of.starting_hand(hand, hilo=hilo).equity == counted
+
+
+def test_starting_hand_needs_four_cards():
+    with pytest.raises(of.CardError, match=r"row 1: .* needs 4"):
+        of.starting_hand(["AsAhKsKh", "AsAhKsKhQs"])
