@@ -33,7 +33,11 @@ def set_of(ids: Iterable[int]) -> int:
 
 def ids_of(cards: int) -> list[int]:
     """The ids in a card set, highest first."""
-    return [card for card in reversed(range(DECK_SIZE)) if cards >> card & 1]
+    ids = []
+    while cards:
+        ids.append(cards.bit_length() - 1)
+        cards ^= 1 << ids[-1]
+    return ids
 
 
 def text_of(cards: int) -> str:

@@ -21,6 +21,7 @@ from .._ranges.range import Range, members
 from .._sets import Sets, subsets_of
 
 DEAD = "the dead cards"
+_PLAIN_CARDS = re.compile("([2-9TJQKA][cdhs])+")
 
 
 @dataclass(frozen=True)
@@ -151,6 +152,8 @@ def _read_player(player: Any, name: str) -> int | str | Range:
 
 def _is_cards(text: str) -> bool:
     """Commas, dashes and brackets make a range, unless they lay out one whole hand card by card."""
+    if _PLAIN_CARDS.fullmatch(text):
+        return True
     with suppress(CardError):
         if len(text) < 200 and (cards := len(read_ids(text, "text"))):
             pieces = [piece for piece in re.split(r"[,\-\n]", text) if read_ids(piece, "text")]

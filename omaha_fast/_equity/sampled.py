@@ -5,15 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from .._kernels.sampling import Pools, play_out, seat_next, seat_together
+from .._deck import FULL_BOARD
+from .._kernels.sampling import Pools, deal_rest, seat_next, seat_together, tally_scores
 from .._kernels.tally import COLUMNS, DEALS, SHARE, SHARE_SQUARED, new_tally, pot_size
+from .._scoring import evaluate, evaluate_low
 from .._sets import Sets
 from .._threads import run_tasks
 from .matchup import Matchup
 from .pools import NO_PRICES, UNIT_ODDS, fit_prices, make_pools, price_of
 from .result import Floats, Totals, equities
 
-TRIALS_PER_TASK = 1 << 14
+TRIALS_PER_TASK = 1 << 15
 STREAMS_PER_TASK = 16  # one for each range, and the last for the other cards
 PILOT_ATTEMPTS = 20_000
 RAREST_FIT = 0.01  # below this, ranges are seated one at a time
@@ -39,9 +41,20 @@ class Table:
 
     def play(self, task: int, seated: Sets, weights: Floats = UNWEIGHTED) -> Floats:
         """The tally columns, in the players' own order, of a deal for each row of `seated`."""
-        matchup, tally = self.matchup, new_tally(len(self.order))
-        stream, game = (task + 1) * STREAMS_PER_TASK - 1, matchup.game._replace(deck=matchup.unseen)
-        play_out(self.key, stream, seated, weights, matchup.hole_cards, game, matchup.tables, tally)
+        matchup, players, trials = self.matchup, len(self.order), len(seated)
+        holes = np.empty((players, trials, matchup.hole_cards), dtype=np.uint8)
+        boards = np.empty((trials, FULL_BOARD), dtype=np.uint8)
+        stream = (task + 1) * STREAMS_PER_TASK - 1
+        deal_rest(self.key, stream, seated, matchup.board, matchup.unseen, holes, boards)
+
+        highs = np.empty((players, trials), dtype=np.uint16)
+        lows = np.empty((players * matchup.hilo, trials), dtype=np.uint8)
+        for seat, hole in enumerate(holes):
+            evaluate(hole, boards, rules=matchup.rules, threads=1, out=highs[seat])
+            if matchup.hilo:
+                evaluate_low(hole, boards, threads=1, out=lows[seat])
+        tally = new_tally(players)
+        tally_scores(highs, lows, weights, tally)
         return tally["totals"][np.argsort(self.order)]
 
     def pools(self, prices: Any = NO_PRICES) -> Pools:

@@ -6,9 +6,18 @@ from typing import Any
 
 import numpy as np
 
-from .._deck import BOARD_SIZES, CARD_NAMES, DECK_SIZE, HOLE_SIZES, NOT_A_CARD, ids_of, set_of
+from .._deck import (
+    BAD_SET,
+    BOARD_SIZES,
+    CARD_NAMES,
+    DECK_SIZE,
+    HOLE_SIZES,
+    NOT_A_CARD,
+    ids_of,
+    set_of,
+)
 from .._errors import CardError, Row, as_row, quoted
-from .._kernels.text import END, next_card
+from .._kernels.text import END, next_card, set_from_text
 from .cards import Cards
 from .strings import encoded
 
@@ -62,6 +71,10 @@ def _read_text(text: str, name: str) -> list[int]:
 
 def read_set(value: object, name: str, sizes: Sequence[int] = ANY_SIZE) -> int:
     """The card set of one hand, which must have one of these sizes."""
+    if isinstance(value, str):
+        cards = set_from_text(encoded(value))
+        if cards != BAD_SET and cards.bit_count() in sizes:
+            return cards
     ids = read_ids(value, name)
     names = [CARD_NAMES[card] for card in ids]
     if len(ids) not in sizes:

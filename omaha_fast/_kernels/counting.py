@@ -24,7 +24,7 @@ from .compiling import (
     subroutine,
 )
 from .intrinsics import count, lowest, stack_array
-from .lookup import best_pair, low, rank_row
+from .lookup import AHEAD, best_pair, low, prefetch_row, rank_row
 from .pot import low_winners, winners
 from .tally import DEALS, SHARE, Tally, add_outcome, settle
 
@@ -118,6 +118,7 @@ def score_ranks(hands: Any, deck: int, game: Game, tables: Tables, work: Workspa
     scores = stack_array(MOST_PLAYERS, np.uint32)
     for runout in range(runouts.starts[to_come], runouts.starts[to_come + 1]):
         row = runouts.rows[runout]
+        prefetch_row(tables.unsuited, runouts.rows[min(runout + AHEAD, BOARD_ROWS - 1)])
         for seat in range(len(hands)):
             scores[seat] = best_pair(tables.unsuited[row], hands[seat])
             work.flushed[seat, row] = 0
@@ -155,7 +156,8 @@ def count_flushes(
             flushed, following = work.flushed[best & 15], grown[suited.rows[draw]]
             for rest in range(np.uint64(first), np.uint64(last)):
                 row = grown[following[offsuit.last_two[rest, 0]], offsuit.last_two[rest, 1]]
-                flushed[row] += weight * (offsuit.ways[rest] * (best >> 4 < work.best[row]))
+                wins = (best >> 4) - work.best[row] >> 63  # all ones or none, with no branch
+                flushed[row] += weight * (offsuit.ways[rest] & wins)
 
 
 @subroutine

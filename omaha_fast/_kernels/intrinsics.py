@@ -5,7 +5,6 @@ A `@vectorised` function runs once, at compile time. Its loops unroll, and each 
 """
 
 from collections.abc import Callable, Sequence
-from functools import reduce
 from typing import Any
 
 from llvmlite import ir
@@ -70,8 +69,6 @@ def smaller(typing: Any, first: Any, second: Any) -> Any:
 
 
 def _least(build: Any, scores: list[Any]) -> Any:
-    if build.module.triple.startswith("nvptx"):  # a GPU has a plain minimum and no such vector one
-        return reduce(lambda a, b: build.select(build.icmp_unsigned("<", a, b), a, b), scores)
     width = -(-len(scores) // 8) * 8
     vector = ir.Constant(ir.VectorType(_I16, width), [0xFFFF] * width)
     for place, score in enumerate(scores):

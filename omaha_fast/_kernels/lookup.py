@@ -6,11 +6,13 @@ from typing import Any
 import numpy as np
 
 from .._deck import CLUBS
-from .._tables import NO_SCORE, SUIT_COUNTS
+from .._tables import NO_SCORE, ROW_WIDTH, SUIT_COUNTS
 from .compiling import Tables, inlined
-from .intrinsics import count, least, lowest, smaller
+from .intrinsics import count, least, lowest, prefetch, smaller
 
 MOST_CARDS = 6  # in a hand or a board; a loop with this constant bound unrolls
+CACHE_LINE = 64
+AHEAD = 12  # rows between asking for one and reading it
 BINOMIAL = np.array([[comb(n, k) for n in range(64)] for k in range(8)], dtype=np.uint32)
 
 
@@ -21,6 +23,15 @@ def card_set(ids: Any) -> int:
         if place < len(ids):
             cards |= 1 << (np.int64(ids[place]) & 63)  # type: ignore[assignment]
     return cards
+
+
+@inlined
+def write_ids(cards: int, size: int, ids: Any) -> None:
+    """Write the ids of a set of `size` cards, highest first."""
+    for place in range(MOST_CARDS):
+        if place < size:
+            ids[np.uint64(size - 1 - place)] = lowest(cards)
+            cards &= cards - 1
 
 
 @inlined
@@ -69,6 +80,13 @@ def read_board(cards: int, tables: Tables) -> tuple[int, int]:
 @inlined
 def rank_row(cards: int, tables: Tables) -> int:
     return read_board(cards, tables)[0]
+
+
+@inlined
+def prefetch_row(table: Any, row: int) -> None:
+    """Start loading a row of a folded table. This cannot fault, so a stale `row` does no harm."""
+    for column in range(0, ROW_WIDTH, CACHE_LINE // 2):
+        prefetch(table, row * ROW_WIDTH + column)
 
 
 @inlined

@@ -10,12 +10,11 @@ from .intrinsics import count, smaller
 @inlined
 def winners(scores: Any, players: int, worst: int) -> tuple[int, int]:
     """The seats with the best score, and that score. A score of `worst` wins nothing."""
-    best = worst
+    best, seats = worst, 0
     for seat in range(players):
-        best = smaller(best, scores[seat])
-    seats = 0
-    for seat in range(players):
-        seats |= (scores[seat] == best) << seat
+        lower = smaller(best, scores[seat])
+        seats = seats * (lower == best) | (lower == scores[seat]) << seat
+        best = lower
     return seats * (best != worst), best
 
 

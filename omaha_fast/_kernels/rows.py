@@ -25,8 +25,18 @@ from .compiling import (
     inlined,
     kernel,
 )
-from .intrinsics import count, lowest, prefetch, smaller, stack_array
-from .lookup import high, high_on, is_deal, is_table, low, rank_row, read_board, set_index
+from .intrinsics import count, prefetch, smaller, stack_array
+from .lookup import (
+    high,
+    high_on,
+    is_deal,
+    is_table,
+    low,
+    rank_row,
+    read_board,
+    set_index,
+    write_ids,
+)
 from .pot import high_winners, low_winners, share
 
 SeatScoresOut = Annotated[Any, array(np.uint16, 2, writable=True)]
@@ -47,18 +57,10 @@ def to_sets(ids: Ids, padded: bool, sets: SetsOut) -> None:
         sets[row] = cards if legal and count(cards) == size else BAD_SET
 
 
-@inlined
-def write_ids(cards: int, ids: Any, start: int) -> None:
-    """Write a set's ids from `start` on, highest first."""
-    for place in range(start + count(cards) - 1, start - 1, -1):
-        ids[place] = lowest(cards)
-        cards &= cards - 1
-
-
 @kernel
 def to_ids(sets: Sets, ids: IdsOut) -> None:
     for row in range(len(sets)):
-        write_ids(sets[row], ids[row], 0)
+        write_ids(sets[row], ids.shape[1], ids[row])
 
 
 @kernel
@@ -141,8 +143,8 @@ def pick_five(holes: Sets, boards: Sets, want_low: bool, tables: Tables, out: Id
                 score = low(pair, triple, tables) if want_low else high(pair, triple, tables)
                 if score < best:
                     best = score
-                    write_ids(pair, out[row], 0)
-                    write_ids(triple, out[row], 2)
+                    write_ids(pair, 2, out[row])
+                    write_ids(triple, 3, out[row, 2:])
     return ALL_LEGAL
 
 

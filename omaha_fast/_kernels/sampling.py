@@ -1,35 +1,33 @@
-"""Equity by sampling: draw the hands of ranges, then deal the rest and show down."""
+"""Equity by sampling: draw the hands of ranges, deal the rest, and tally the scores."""
 
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._deck import DECK_SIZE, FULL_BOARD, MOST_PLAYERS
-from .._tables import ROW_WIDTH
+from .._deck import DECK_SIZE, FULL_BOARD
 from .compiling import (
     Floats,
     FloatsOut,
+    Ids,
+    IdsOut,
     Ints,
     SeatSets,
     SeatSetsOut,
     Sets,
-    Tables,
     array,
     bundle,
     inlined,
     kernel,
     subroutine,
 )
-from .counting import GameArgument
 from .dealing import STEP, below, new_stream, scramble
-from .intrinsics import count, lowest, prefetch, scaled, stack_array
-from .lookup import high_on, low, read_board
+from .intrinsics import count, lowest, scaled, stack_array
+from .lookup import MOST_CARDS, write_ids
 from .pot import high_winners, low_winners
 from .tally import Tally, add_outcome, settle
 
 BLOCK = 128  # trials that go through each step together
-TABLE_ROOM = MOST_PLAYERS * BLOCK
 TOP_SHIFT = 24  # a hand's code is its top card, above the set index of its other cards
 FULL_SCALE = 1 << 62
 
@@ -44,6 +42,8 @@ class Pools(NamedTuple):
     first_groups: Ints  # of each range
 
 
+SeatIdsOut = Annotated[NDArray[np.uint8], array(np.uint8, 3, writable=True)]
+SeatScores = Annotated[NDArray[np.uint16], array(np.uint16, 2)]
 PoolsArgument = Annotated[Pools, bundle(Pools)]
 
 
@@ -149,7 +149,9 @@ def top_up(state: Any, sets: Any, size: int, taken: Any, deck: Any) -> Any:
     for trial in range(len(sets) if missing else 0):
         state += STEP
         fraction, drawn = scramble(state), 0
-        for _ in range(missing):  # 64 bits serve six cards, to within one part in 10**9
+        for place in range(MOST_CARDS):  # 64 bits serve six cards, to within one part in 10**9
+            if place == missing:
+                break
             drawn |= deck[np.uint64(scaled(fraction, len(deck)))]
             fraction *= np.uint64(len(deck))
         sets[trial] |= drawn & ~taken[trial]
@@ -168,43 +170,44 @@ def top_up(state: Any, sets: Any, size: int, taken: Any, deck: Any) -> Any:
 
 
 @kernel
-def play_out(
-    key: int, stream: int, seated: SeatSets, weights: Floats, hole_cards: int,
-    game: GameArgument, tables: Tables, tally: Tally,
-) -> None:  # fmt: skip
-    """Complete the hands and the board of each row of `seated` from `game.deck`, and tally it."""
-    state, players = new_stream(key, stream), tally.players
-    deck, cards = stack_array(DECK_SIZE, np.int64)[: count(game.deck)], game.deck
+def deal_rest(
+    key: int,
+    stream: int,
+    seated: SeatSets,
+    board: int,
+    cards: int,
+    holes: SeatIdsOut,
+    boards: IdsOut,
+) -> None:
+    """Complete each row's hands and board from `cards`, as ids: holes[seat, row], boards[row]."""
+    state, (players, _, hole_cards) = new_stream(key, stream), holes.shape
+    deck = stack_array(DECK_SIZE, np.int64)[: count(cards)]
     for place in range(len(deck)):
         deck[place], cards = cards & -cards, cards & (cards - 1)
-    hands, scores = stack_array(TABLE_ROOM, np.int64), stack_array(MOST_PLAYERS, np.uint32)
-    taken, boards = stack_array(BLOCK, np.int64), stack_array(BLOCK, np.int64)
-    rows, suits = stack_array(BLOCK, np.uint16), stack_array(BLOCK, np.int64)
+    taken, block_sets = stack_array(BLOCK, np.int64), stack_array(BLOCK, np.int64)
 
     for start in range(0, len(seated), BLOCK):
-        block, size = seated[start:], min(BLOCK, len(seated) - start)
-        taken[:], boards[:] = 0, game.board
+        block = seated[start : start + BLOCK]
+        sets = block_sets[: len(block)]
+        taken[:] = 0
         for seat in range(players):
-            for trial in range(size):
-                hands[seat * BLOCK + trial] = block[trial, seat]
+            for trial in range(len(block)):
                 taken[trial] |= block[trial, seat]
-        for seat in range(players):
-            state = top_up(state, hands[seat * BLOCK :][:size], hole_cards, taken, deck)
-        state = top_up(state, boards[:size], FULL_BOARD, taken, deck)
+        for seat in range(players + 1):  # the board comes last
+            for trial in range(len(block)):
+                sets[trial] = block[trial, seat] if seat < players else board
+            size = hole_cards if seat < players else FULL_BOARD
+            state = top_up(state, sets, size, taken, deck)
+            ids = holes[seat, start:] if seat < players else boards[start:]
+            for trial in range(len(block)):
+                write_ids(sets[trial], size, ids[trial])
 
-        for trial in range(size):
-            rows[trial], suits[trial] = read_board(boards[trial], tables)
-            for column in range(0, ROW_WIDTH, ROW_WIDTH // 3):
-                prefetch(tables.unsuited, rows[trial] * ROW_WIDTH + column)
-        for trial in range(size):
-            board = boards[trial]
-            for seat in range(players):
-                hand = hands[seat * BLOCK + trial]
-                scores[seat] = high_on(hand, board, rows[trial], suits[trial], tables)
-            best_high, best_low = high_winners(scores, players), 0
-            if game.hilo:
-                for seat in range(players):
-                    scores[seat] = low(hands[seat * BLOCK + trial], board, tables)
-                best_low = low_winners(scores, players)
-            add_outcome(tally, best_high, best_low, weights[start + trial] if len(weights) else 1.0)
+
+@kernel
+def tally_scores(highs: SeatScores, lows: Ids, weights: Floats, tally: Tally) -> None:
+    """Tally the scores [seat, trial]. `lows` is empty unless in hi-lo, `weights` if all are 1."""
+    for trial in range(highs.shape[1]):
+        high = high_winners(highs[:, trial], len(highs))
+        low = low_winners(lows[:, trial], len(lows))
+        add_outcome(tally, high, low, weights[trial] if len(weights) else 1.0)
     settle(tally)

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._tables import PAIRS, ROW_WIDTH
+from .._tables import PAIRS
 from . import lanes
 from .compiling import (
     ALL_LEGAL,
@@ -40,11 +40,9 @@ from .intrinsics import (
     stack_array,
     vectorised,
 )
-from .lookup import best_pair, rank_row
+from .lookup import AHEAD, CACHE_LINE, best_pair, prefetch_row, rank_row
 
 BLOCK = 1024  # deals; their indexes stay in the first-level cache between stages
-AHEAD = 12  # deals between asking for a table row and reading it
-CACHE_LINE = 64
 GROUPS = BLOCK // LANES
 ROOM = BLOCK + LANES  # a block, and slack for the loops that run past its end
 CARD_ROOM = 6 * ROOM
@@ -113,10 +111,9 @@ def block_bounds(start: int, deals: int) -> tuple[int, int]:
 
 @pasted
 def look_up(table: Any, rows: Any, pairs: Any, pair_count: int, size: int, out: Any) -> None:
-    """Each deal's best pair in its row. A prefetch cannot fault, so stale rows do no harm."""
+    """Each deal's best pair in its row."""
     for at in range(size):
-        for column in range(0, ROW_WIDTH, CACHE_LINE // 2):
-            prefetch(table, rows[at + AHEAD] * ROW_WIDTH + column)
+        prefetch_row(table, rows[at + AHEAD])
         out[at] = least_cell(table[rows[at]], pairs[at:], ROOM, pair_count)
 
 

@@ -120,6 +120,11 @@ def parse_set(text: Text) -> int:
 
 
 @kernel
+def set_from_text(text: Text) -> int:
+    return parse_set(text)
+
+
+@kernel
 def score_text(hole_text: Text, board_text: Text, want_low: bool, tables: Tables) -> int:
     """One deal's score in a single call, or NO_DEAL."""
     hole, board = parse_set(hole_text), parse_set(board_text)

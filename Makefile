@@ -1,0 +1,36 @@
+PYTHON ?= python3
+BIN := .venv/bin
+TABLES := tables/low.npy
+
+.PHONY: demo test lint bench
+
+demo: .venv/core $(TABLES)
+	$(BIN)/omaha-fast deal 1000000 --seed 1 -o .venv/deals.csv
+	$(BIN)/omaha-fast eval .venv/deals.csv --hilo --describe -o .venv/scored.csv
+	head -n 6 .venv/scored.csv
+
+test: .venv/dev $(TABLES)
+	$(BIN)/pytest -q --numprocesses auto --maxprocesses 4 --dist loadfile
+
+lint: .venv/dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: .venv/dev $(TABLES)
+	$(BIN)/pytest -q benchmarks --benchmark-json .venv/benchmarks.json --benchmark-columns median
+	$(BIN)/python benchmarks/report.py .venv/benchmarks.json
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/core: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/dev: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	touch $@ .venv/core
+
+$(TABLES): build_tables.py tables/SHA256SUMS | $(BIN)/python
+	$(BIN)/python build_tables.py

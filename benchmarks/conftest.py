@@ -1,0 +1,92 @@
+"""Each benchmark records one figure for report.py. None fails for being slow."""
+
+import os
+import subprocess
+import sys
+import time
+from statistics import median
+
+import pytest
+
+
+def pytest_benchmark_update_machine_info(machine_info):
+    from importlib.metadata import PackageNotFoundError, version
+
+    machine_info["versions"] = {}
+    for name in [
+        "numpy",
+        "numba",
+        "pyarrow",
+        "polars",
+        "phevaluator",
+        "poker-equity",
+        "treys",
+        "pokerkit",
+    ]:
+        try:
+            machine_info["versions"][name] = version(name)
+        except PackageNotFoundError:
+            continue
+
+
+@pytest.fixture
+def record(benchmark):
+    def record(table, **cells):
+        benchmark.extra_info.update(table=table, **cells)
+
+    return record
+
+
+@pytest.fixture
+def race(benchmark, record):
+    """Time our call and a rival's in turns, compare their results, and record the medians.
+
+    `prepare(round)` gives both their arguments. `scale` multiplies the rival's time when it does
+    only a part of the work. A `speedup` target is a least ratio, a `slowdown` target a greatest.
+    """
+
+    def race(
+        table, name, ours, rival, *, against, agree, prepare=lambda number: (),
+        rounds=9, deals=None, scale=1, speedup=None, slowdown=None,
+    ):  # fmt: skip
+        rival_times, pending = [], []
+
+        def rivals_turn():
+            if pending:
+                assert agree(pending.pop(), pending.pop())
+            arguments = prepare(len(rival_times))
+            started = time.perf_counter()
+            pending.append(rival(*arguments))
+            rival_times.append(time.perf_counter() - started)
+            return arguments, {}
+
+        def our_turn(*arguments):
+            pending.append(ours(*arguments))
+
+        benchmark.pedantic(our_turn, setup=rivals_turn, rounds=rounds, warmup_rounds=1)
+        assert agree(pending.pop(), pending.pop())
+        record(
+            table, name=name, against=against, deals=deals, speedup=speedup, slowdown=slowdown,
+            ours=benchmark.stats["median"], rival=median(rival_times[1:]) * scale,
+        )  # fmt: skip
+
+    return race
+
+
+PEAK = """
+def status(field):
+    return next(int(line.split()[1]) for line in open("/proc/self/status") if field in line) * 1024 / 1e6
+"""
+
+
+@pytest.fixture
+def fresh_python(tmp_path):
+    """Run code in a new interpreter, where `status("VmHWM")` is its peak memory in MB."""
+
+    def run(code, **environment):
+        command, env = [sys.executable, "-c", PEAK + code], os.environ | environment
+        return subprocess.run(
+            command, stdout=subprocess.PIPE, check=True, text=True, cwd=tmp_path, env=env
+        ).stdout
+
+    return run

@@ -1,0 +1,142 @@
+import os
+from contextlib import contextmanager
+from functools import partial
+from math import isclose
+
+import baselines
+import numpy as np
+import poker_equity
+import pytest
+
+import omaha_fast as of
+
+TRIALS = 1_000_000
+equity = partial(of.equity, threads=1)
+
+
+def equal(ours, theirs):
+    return isclose(ours.equity[0], theirs, abs_tol=1e-9)
+
+
+def within_error(ours, theirs):
+    return abs(ours.equity[0] - theirs) < 5 * 2**0.5 * ours.stderr[0]
+
+
+@contextmanager
+def one_core():
+    """poker-equity's exact call takes no thread count."""
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, [min(cores)])
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
+
+
+def peers_equity(variant, hands, board=""):
+    with one_core():
+        return poker_equity.exact_from_text(variant, hands, board)["players"][0]["equity"]
+
+
+def fresh_hands(number, players=2, hole_cards=4):
+    hands = of.deal(1, players=players, hole_cards=hole_cards, seed=number)[0][0]
+    return of.format_cards(hands).tolist(), hands
+
+
+@pytest.mark.parametrize(
+    ("name", "players", "target"), [("heads-up", 2, 100), ("three players", 3, 50)]
+)
+def test_preflop(race, name, players, target):
+    race(
+        "equity", f"exact preflop, {name}", lambda texts, _: equity(texts), lambda _, ids: baselines.preflop(ids),
+        against="the baseline", agree=equal, prepare=partial(fresh_hands, players=players), speedup=target, rounds=25,
+    )  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("name", "variant", "hole_cards"),
+    [("hi-lo", "omaha_hi_lo", 4), ("five cards", "omaha_five", 5), ("six cards", "omaha_six", 6)],
+)
+def test_preflop_variants(race, name, variant, hole_cards):
+    race(
+        "equity", f"exact preflop, heads-up, {name}", lambda texts, _: equity(texts, hilo=name == "hi-lo"),
+        lambda texts, _: peers_equity(variant, texts), against="poker-equity", agree=equal,
+        prepare=partial(fresh_hands, hole_cards=hole_cards), speedup=200, rounds=7,
+    )  # fmt: skip
+
+
+def fresh_flop(number):
+    return [side[0] for side in of.deal(1, board_cards=3, seed=number)]
+
+
+def test_against_any_on_a_flop(race):
+    race(
+        "equity", "exact, a hand against `*` on a flop", lambda hand, flop: equity([hand, "*"], flop, method="exact"),
+        baselines.against_any_on_flop, against="the baseline", agree=equal, prepare=fresh_flop, speedup=20, rounds=3,
+    )  # fmt: skip
+
+
+def test_sampling_against_any(race):
+    race(
+        "equity", "a million trials, a hand against `*` preflop",
+        lambda hand, seed: equity([hand, "*"], method="sample", trials=TRIALS, seed=seed),
+        lambda hand, seed: baselines.sample_against_any(hand, TRIALS, seed), against="the baseline",
+        agree=within_error, prepare=lambda number: (fresh_flop(number)[0], number), speedup=4, rounds=15,
+    )  # fmt: skip
+
+
+def test_hand_against_range(race):
+    race(
+        "equity", "exact, AsAhKsKh against `QQ` on Qs7d2h", partial(equity, ["AsAhKsKh", "QQ"], "Qs7d2h", method="exact"),
+        partial(peers_equity, "omaha", ["AsAhKsKh", "QQ**"], "Qs7d2h"), against="poker-equity", agree=equal, speedup=100, rounds=5,
+    )  # fmt: skip
+
+
+def test_range_against_range(race):
+    flop, random = of.parse_cards("Qs7d2h"), np.random.default_rng(0)
+    ours = partial(equity, ["AA", "15%"], flop, method="exact")
+    drawn = np.stack(
+        [random.choice(of.Range(text).hands, 20_000) for text in ("AA", "15%")], axis=1
+    )
+    cards = np.sort(np.hstack([drawn.reshape(-1, 8), np.tile(flop, (len(drawn), 1))]), axis=1)
+    pairs = drawn[np.diff(cards, axis=1).all(axis=1)][:4000]
+
+    def agree(ours, theirs):
+        close = abs(theirs.mean() - ours.equity[0]) < 5 * theirs.std() / len(pairs) ** 0.5
+        return close and np.allclose(theirs, of.batch_equity(pairs, flop)[:, 0])
+
+    race(
+        "equity", "exact, `AA` against `15%` on Qs7d2h", ours, partial(baselines.on_flop, pairs, flop),
+        against="the baseline, scaled up from 4,000 pairs", scale=ours().deals / (820 * len(pairs)),
+        agree=agree, speedup=2000, rounds=5,
+    )  # fmt: skip
+
+
+def test_sampling_three_ranges(race):
+    def peer(seed):
+        found = poker_equity.chunk_from_text(
+            "omaha", ["AA**", "KK**", "QQ**"], samples=TRIALS, seed=seed, threads=1
+        )
+        return found["players"][0]["equity"]
+
+    race(
+        "equity", "a million trials, `AA`, `KK` and `QQ` preflop",
+        lambda seed: equity(["AA", "KK", "QQ"], method="sample", trials=TRIALS, seed=seed), peer,
+        against="poker-equity", agree=within_error, prepare=lambda number: (number,), speedup=10, rounds=3,
+    )  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("text", "hole_cards", "limit"),
+    [("AA$ds, KK$ss@50, 9876-$ds, 15%!RRR", 4, 0.05), ("AA$ds, KK$ss@50, 9876-$ds", 6, 5)],
+)
+def test_building_a_range(benchmark, record, text, hole_cards, limit):
+    assert benchmark.pedantic(
+        of.Range, [text], {"hole_cards": hole_cards}, rounds=5, warmup_rounds=1
+    )
+    record(
+        "limits",
+        name=f"building `{text}`, {hole_cards} cards",
+        seconds=benchmark.stats["median"],
+        limit=limit,
+    )

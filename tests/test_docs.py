@@ -1,0 +1,73 @@
+"""The examples in the manual and in docstrings, and the shape of the package."""
+
+import ast
+import doctest
+import importlib
+import re
+import shlex
+from graphlib import TopologicalSorter
+from pathlib import Path
+
+import pytest
+
+import omaha_fast as of
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+SOURCES = {
+    ".".join(path.relative_to(ROOT).with_suffix("").parts): path
+    for path in sorted((ROOT / "omaha_fast").rglob("*.py"))
+}
+EXAMPLES = re.compile(r"^```(pycon|sh)\n(.*?)^```", re.DOTALL | re.MULTILINE)
+
+
+def run_examples(text, names, where):
+    examples = doctest.DocTestParser().get_doctest(text, names, where, where, 0)
+    results = doctest.DocTestRunner().run(examples, clear_globs=False)
+    assert results.attempted and not results.failed
+    names.update(examples.globs)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_a_pages_examples_run_and_its_links_lead_somewhere(page, cli):
+    text, names = page.read_text(encoding="utf-8"), {}
+    for language, example in EXAMPLES.findall(text):
+        if language == "pycon":
+            run_examples(example, names, page.name)
+        else:
+            for line in example.splitlines():
+                cli(*shlex.split(line.removeprefix("omaha-fast ")))
+    for link in re.findall(r"\]\(([\w./-]+)[#)]", text):
+        assert (page.parent / link).exists()
+
+
+@pytest.mark.parametrize(
+    "name", [name for name, path in SOURCES.items() if b">>> " in path.read_bytes()]
+)
+def test_docstring_examples(name):
+    module = importlib.import_module(name.removesuffix(".__init__"))
+    for node in ast.walk(ast.parse(SOURCES[name].read_bytes())):
+        if isinstance(node, ast.Constant) and ">>> " in str(node.value):
+            run_examples(node.value, dict(vars(module)), name)
+
+
+def test_every_export_exists_and_is_in_the_manual():
+    manual = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+    for name in of.__all__:
+        assert getattr(of, name) is not None and re.search(rf"\b{name}\b", manual)
+    assert {name for name in vars(of) if not name.startswith("_")} <= set(of.__all__)
+
+
+def test_imports_run_one_way():
+    imports = {}
+    for name, path in SOURCES.items():
+        imports[name] = set()
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.ImportFrom) and node.level:
+                base = ".".join([*name.split(".")[: -node.level], *filter(None, [node.module])])
+                imports[name] |= {
+                    base,
+                    *(f"{base}.{alias.name}" for alias in node.names),
+                } & SOURCES.keys()
+    order = list(TopologicalSorter(imports).static_order())  # raises on a cycle
+    assert order.index("omaha_fast._kernels.lookup") < order.index("omaha_fast._scoring")
