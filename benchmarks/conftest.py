@@ -75,7 +75,8 @@ def race(benchmark, record):
 
 PEAK = """
 def status(field):
-    return next(int(line.split()[1]) for line in open("/proc/self/status") if field in line) * 1024 / 1e6
+    (line,) = (line for line in open("/proc/self/status") if field in line)
+    return int(line.split()[1]) * 1024 / 1e6
 """
 
 

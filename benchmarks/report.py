@@ -103,7 +103,8 @@ def draw(rows: dict[str, Figure]) -> None:
 def machine(info: Figure, device: str | None) -> str:
     versions = ", ".join(f"{name} {version}" for name, version in info["versions"].items())
     hardware = f"{info['cpu']['brand_raw']}, {info['cpu']['count']} cores, {info['system']}"
-    return f"{device + '; host: ' if device else ''}{hardware}. Python {info['python_version']}, {versions}."
+    hardware = f"{device}; host: {hardware}" if device else hardware
+    return f"{hardware}. Python {info['python_version']}, {versions}."
 
 
 def main(path: str) -> None:

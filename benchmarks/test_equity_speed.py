@@ -48,9 +48,16 @@ def fresh_hands(number, players=2, hole_cards=4):
 )
 def test_preflop(race, name, players, target):
     race(
-        "equity", f"exact preflop, {name}", lambda texts, _: equity(texts), lambda _, ids: baselines.preflop(ids),
-        against="the baseline", agree=equal, prepare=partial(fresh_hands, players=players), speedup=target, rounds=25,
-    )  # fmt: skip
+        "equity",
+        f"exact preflop, {name}",
+        lambda texts, _: equity(texts),
+        lambda _, ids: baselines.preflop(ids),
+        against="the baseline",
+        agree=equal,
+        prepare=partial(fresh_hands, players=players),
+        speedup=target,
+        rounds=25,
+    )
 
 
 @pytest.mark.parametrize(
@@ -59,10 +66,16 @@ def test_preflop(race, name, players, target):
 )
 def test_preflop_variants(race, name, variant, hole_cards):
     race(
-        "equity", f"exact preflop, heads-up, {name}", lambda texts, _: equity(texts, hilo=name == "hi-lo"),
-        lambda texts, _: peers_equity(variant, texts), against="poker-equity", agree=equal,
-        prepare=partial(fresh_hands, hole_cards=hole_cards), speedup=200, rounds=7,
-    )  # fmt: skip
+        "equity",
+        f"exact preflop, heads-up, {name}",
+        lambda texts, _: equity(texts, hilo=name == "hi-lo"),
+        lambda texts, _: peers_equity(variant, texts),
+        against="poker-equity",
+        agree=equal,
+        prepare=partial(fresh_hands, hole_cards=hole_cards),
+        speedup=200,
+        rounds=7,
+    )
 
 
 def fresh_flop(number):
@@ -71,25 +84,43 @@ def fresh_flop(number):
 
 def test_against_any_on_a_flop(race):
     race(
-        "equity", "exact, a hand against `*` on a flop", lambda hand, flop: equity([hand, "*"], flop, method="exact"),
-        baselines.against_any_on_flop, against="the baseline", agree=equal, prepare=fresh_flop, speedup=20, rounds=3,
-    )  # fmt: skip
+        "equity",
+        "exact, a hand against `*` on a flop",
+        lambda hand, flop: equity([hand, "*"], flop, method="exact"),
+        baselines.against_any_on_flop,
+        against="the baseline",
+        agree=equal,
+        prepare=fresh_flop,
+        speedup=20,
+        rounds=3,
+    )
 
 
 def test_sampling_against_any(race):
     race(
-        "equity", "a million trials, a hand against `*` preflop",
+        "equity",
+        "a million trials, a hand against `*` preflop",
         lambda hand, seed: equity([hand, "*"], method="sample", trials=TRIALS, seed=seed),
-        lambda hand, seed: baselines.sample_against_any(hand, TRIALS, seed), against="the baseline",
-        agree=within_error, prepare=lambda number: (fresh_flop(number)[0], number), speedup=4, rounds=15,
-    )  # fmt: skip
+        lambda hand, seed: baselines.sample_against_any(hand, TRIALS, seed),
+        against="the baseline",
+        agree=within_error,
+        prepare=lambda number: (fresh_flop(number)[0], number),
+        speedup=4,
+        rounds=15,
+    )
 
 
 def test_hand_against_range(race):
     race(
-        "equity", "exact, AsAhKsKh against `QQ` on Qs7d2h", partial(equity, ["AsAhKsKh", "QQ"], "Qs7d2h", method="exact"),
-        partial(peers_equity, "omaha", ["AsAhKsKh", "QQ**"], "Qs7d2h"), against="poker-equity", agree=equal, speedup=100, rounds=5,
-    )  # fmt: skip
+        "equity",
+        "exact, AsAhKsKh against `QQ` on Qs7d2h",
+        partial(equity, ["AsAhKsKh", "QQ"], "Qs7d2h", method="exact"),
+        partial(peers_equity, "omaha", ["AsAhKsKh", "QQ**"], "Qs7d2h"),
+        against="poker-equity",
+        agree=equal,
+        speedup=100,
+        rounds=5,
+    )
 
 
 def test_range_against_range(race):
@@ -106,10 +137,16 @@ def test_range_against_range(race):
         return close and np.allclose(theirs, of.batch_equity(pairs, flop)[:, 0])
 
     race(
-        "equity", "exact, `AA` against `15%` on Qs7d2h", ours, partial(baselines.on_flop, pairs, flop),
-        against="the baseline, scaled up from 4,000 pairs", scale=ours().deals / (820 * len(pairs)),
-        agree=agree, speedup=2000, rounds=5,
-    )  # fmt: skip
+        "equity",
+        "exact, `AA` against `15%` on Qs7d2h",
+        ours,
+        partial(baselines.on_flop, pairs, flop),
+        against="the baseline, scaled up from 4,000 pairs",
+        scale=ours().deals / (820 * len(pairs)),
+        agree=agree,
+        speedup=2000,
+        rounds=5,
+    )
 
 
 def test_sampling_three_ranges(race):
@@ -120,10 +157,16 @@ def test_sampling_three_ranges(race):
         return found["players"][0]["equity"]
 
     race(
-        "equity", "a million trials, `AA`, `KK` and `QQ` preflop",
-        lambda seed: equity(["AA", "KK", "QQ"], method="sample", trials=TRIALS, seed=seed), peer,
-        against="poker-equity", agree=within_error, prepare=lambda number: (number,), speedup=10, rounds=3,
-    )  # fmt: skip
+        "equity",
+        "a million trials, `AA`, `KK` and `QQ` preflop",
+        lambda seed: equity(["AA", "KK", "QQ"], method="sample", trials=TRIALS, seed=seed),
+        peer,
+        against="poker-equity",
+        agree=within_error,
+        prepare=lambda number: (number,),
+        speedup=10,
+        rounds=3,
+    )
 
 
 @pytest.mark.parametrize(

@@ -42,9 +42,15 @@ def test_csv_to_csv(race, deals_csv):
         )
 
     race(
-        "files", "CSV to CSV, 20 million rows", lambda: of.evaluate_file(source, ours), rewrite,
-        against="pyarrow, reading and rewriting", agree=agree, slowdown=2, rounds=3,
-    )  # fmt: skip
+        "files",
+        "CSV to CSV, 20 million rows",
+        lambda: of.evaluate_file(source, ours),
+        rewrite,
+        against="pyarrow, reading and rewriting",
+        agree=agree,
+        slowdown=2,
+        rounds=3,
+    )
 
 
 @pytest.mark.parametrize("millions", [2, 20])

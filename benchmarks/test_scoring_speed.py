@@ -10,6 +10,7 @@ import pytest
 import omaha_fast as of
 from omaha_fast import jit
 from omaha_fast._bench.peers import baseline_loop
+from omaha_fast._files.npy import card_column
 
 DEALS, MILLION = 4_000_000, 1_000_000
 baseline, evaluate = baseline_loop(), partial(of.evaluate, threads=1)
@@ -32,10 +33,17 @@ BY_SUBSETS = checked_by(partial(of.evaluate, method="subsets"))
 
 def race_with_random_deals(race, name, call, make, deals=DEALS, agree=BY_SUBSETS, **options):
     race(
-        "scoring", name, lambda ours, _: (call(*ours), ours), lambda _, usual: evaluate(*usual),
+        "scoring",
+        name,
+        lambda ours, _: (call(*ours), ours),
+        lambda _, usual: evaluate(*usual),
         prepare=lambda number: (make(number), fresh(number, min(deals, DEALS))),
-        scale=max(1, deals / DEALS), against="`evaluate`", agree=agree, deals=deals, **options,
-    )  # fmt: skip
+        scale=max(1, deals / DEALS),
+        against="`evaluate`",
+        agree=agree,
+        deals=deals,
+        **options,
+    )
 
 
 def test_evaluate(race):
@@ -154,10 +162,16 @@ def test_one_deal_as_text(race):
         ), singles
 
     race(
-        "scoring", "one deal as text", lambda texts, _: [of.evaluate(*deal) for deal in texts],
+        "scoring",
+        "one deal as text",
+        lambda texts, _: [of.evaluate(*deal) for deal in texts],
         lambda _, singles: [phevaluator.evaluate_omaha_cards(*cards) for cards in singles],
-        against="phevaluator, given text", agree=np.array_equal, prepare=prepare, deals=20_000, speedup=1,
-    )  # fmt: skip
+        against="phevaluator, given text",
+        agree=np.array_equal,
+        prepare=prepare,
+        deals=20_000,
+        speedup=1,
+    )
 
 
 @numba.njit
@@ -201,12 +215,17 @@ def test_subsets(race):
 def test_string_columns(race, name, column):
     def prepare(number):
         dealt = fresh(number)
-        return [
-            column(pa.array(of.format_cards(side).astype("S")).cast(pa.string())) for side in dealt
-        ], dealt
+        return [column(card_column(side).cast(pa.string())) for side in dealt], dealt
 
     race(
-        "scoring", f"{name} string columns", lambda columns, _: evaluate(*columns),
-        lambda _, ids: baseline(*ids), against="the baseline, given ids", agree=np.array_equal,
-        prepare=prepare, deals=DEALS, speedup=5, rounds=5,
-    )  # fmt: skip
+        "scoring",
+        f"{name} string columns",
+        lambda columns, _: evaluate(*columns),
+        lambda _, ids: baseline(*ids),
+        against="the baseline, given ids",
+        agree=np.array_equal,
+        prepare=prepare,
+        deals=DEALS,
+        speedup=5,
+        rounds=5,
+    )

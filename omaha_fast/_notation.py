@@ -64,4 +64,7 @@ def format_cards(ids: Any) -> Any:
     names = card_names(cards.ids)
     if (cards.ids >= DECK_SIZE).any():
         names = np.asarray(np.strings.replace(names, b"??", b""))
-    return names.astype(str) if names.ndim else names.item().decode()
+    if not names.ndim:
+        return names.item().decode()
+    # Widening the bytes is many times quicker than numpy's cast, and they are all ASCII.
+    return names[..., None].view(np.uint8).astype(np.uint32).view(f"U{names.itemsize}")[..., 0]

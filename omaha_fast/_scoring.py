@@ -9,23 +9,18 @@ from numpy.typing import NDArray
 
 from . import _tables
 from ._classes import rank_classes
-from ._deck import BOARD_SIZES, CARD_NAMES, DECK_SIZE, HOLE_SIZES
+from ._deck import BOARD_SIZES, HOLE_SIZES
 from ._errors import quoted
 from ._foreign import backend_for
 from ._inputs.batch import CHUNK, Chunk, Deals, filled
 from ._inputs.cards import sets_of
-from ._inputs.strings import encoded
 from ._kernels import rows, staged
-from ._kernels.compiling import ALL_LEGAL
 from ._kernels.intrinsics import LANES
-from ._kernels.text import NO_DEAL, score_text
+from ._small_calls import NOT_FOLDED, score_small
 from ._tables import FIRST_ROW
-from ._threads import thread_count
 
 UNCOPIED_CHUNK = 1 << 18  # rows; larger than CHUNK, as no temporary grows with it
 WORTH_FOLDING = 1 << 14  # rows from which one hand or board repays a table of its own
-_NOT_FOLDED = np.empty(0, dtype=np.uint16)
-_BYTE = np.dtype(np.uint8)
 
 
 def evaluate(
@@ -49,8 +44,10 @@ def evaluate(
     tables = _tables.folded(rules)
     if method not in ("folded", "subsets"):
         raise ValueError(f"method must be 'folded' or 'subsets', not {quoted(method)}")
-    if method == "folded" and (quick := _quickly(hole, board, False, tables, threads, out)):
-        return quick[0]
+    if method == "folded" and out is None:
+        quick = score_small(hole, board, False, tables, threads)
+        if quick is not None:
+            return quick
     if backend := backend_for(hole, board):
         return backend.evaluate(hole, board, rules=rules, method=method, threads=threads, out=out)
     deals = Deals(hole, board)
@@ -62,12 +59,12 @@ def evaluate(
         if not _suits_stages(deals, chunk):
             return rows.score_highs(*deals.sets(chunk), tables, scores)
         shape, hole, board = _staged(chunk)
-        by_ranks = _NOT_FOLDED
+        by_ranks = NOT_FOLDED
         if shape.one_hole or shape.one_board:
             by_ranks = _by_ranks(
                 int(sets_of(hole[0] if shape.one_hole else board[0])), shape, rules
             )
-        return staged.high_kernel(shape)(hole, board, tables, by_ranks, scores)
+        return staged.high_kernel(shape)(hole, board, tables.base, by_ranks, scores)
 
     if method == "subsets":
         return _fill(deals, by_subsets, np.uint16, threads, out)
@@ -83,8 +80,8 @@ def evaluate_low(hole: Any, board: Any, *, threads: int | None = None, out: Any 
     1
     """
     tables = _tables.folded("standard")
-    if quick := _quickly(hole, board, True, tables, threads, out):
-        return quick[0]
+    if out is None and (quick := score_small(hole, board, True, tables, threads)) is not None:
+        return quick
     if backend := backend_for(hole, board):
         return backend.evaluate_low(hole, board, threads=threads, out=out)
     deals = Deals(hole, board)
@@ -93,7 +90,7 @@ def evaluate_low(hole: Any, board: Any, *, threads: int | None = None, out: Any 
         if not _suits_stages(deals, chunk):
             return rows.score_lows(*deals.sets(chunk), tables, lows)
         shape, hole, board = _staged(chunk)
-        return staged.low_kernel(shape)(hole, board, tables, lows)
+        return staged.low_kernel(shape)(hole, board, tables.base, lows)
 
     return _fill(deals, work, np.uint8, threads, out, _chunk_size(deals))
 
@@ -126,51 +123,6 @@ def valid(hole: Any, board: Any) -> Any:
     """
     deals = Deals(hole, board)
     return _fill(deals, lambda chunk, legal: rows.mark_deals(*deals.sets(chunk), legal), np.bool_)
-
-
-def _quickly(
-    hole: Any, board: Any, low: bool, tables: np.void, threads: int | None, out: Any
-) -> tuple[Any] | None:
-    """The result, for the small calls whose time the general path would dominate.
-
-    Anything unusual, bad cards included, gives None and is left to that path.
-    """
-    if out is not None:
-        return None
-    if threads is not None:
-        thread_count(threads)
-    if (hole_text := _one_hand(hole)) and (board_text := _one_hand(board)):
-        score = score_text(encoded(hole_text), encoded(board_text), low, tables)
-        return None if score == NO_DEAL else (score,)
-    if not (_is_byte_rows(hole, HOLE_SIZES) and _is_byte_rows(board, BOARD_SIZES)):
-        return None
-    if not LANES <= len(hole) == len(board) <= CHUNK:
-        return None
-    shape = staged.Shape(hole.shape[1], board.shape[1])
-    scores = np.empty(len(hole), dtype=np.uint8 if low else np.uint16)
-    if low:
-        bad = staged.low_kernel(shape)(hole, board, tables, scores)
-    else:
-        bad = staged.high_kernel(shape)(hole, board, tables, _NOT_FOLDED, scores)
-    return (scores,) if bad == ALL_LEGAL else None
-
-
-def _one_hand(cards: Any) -> str | None:
-    """The text of what is plainly one hand or board."""
-    if type(cards) is str:
-        return cards
-    if type(cards) is np.ndarray and cards.ndim == 1 and len(cards) <= HOLE_SIZES[-1]:
-        cards = cards.tolist()
-    if type(cards) not in (list, tuple) or len(cards) > HOLE_SIZES[-1]:
-        return None
-    if all(type(card) is int and 0 <= card < DECK_SIZE for card in cards):
-        return "".join([CARD_NAMES[card] for card in cards])
-    return " ".join(cards) if all(type(card) is str and len(card) == 2 for card in cards) else None
-
-
-def _is_byte_rows(ids: Any, sizes: range) -> bool:
-    plain = type(ids) is np.ndarray and ids.dtype is _BYTE and ids.ndim == 2
-    return plain and ids.shape[1] in sizes and ids.flags.c_contiguous
 
 
 def _chunk_size(deals: Deals) -> int:

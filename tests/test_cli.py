@@ -25,6 +25,11 @@ def test_equity(cli):
     assert "AdKsKhKd leads after 5 of 40 cards" in outs
 
 
+def test_repeated_card_flags_add_up(cli):
+    flags = "--board Qs7d --board 2h --dead 3c --dead 4c"
+    assert "over 741 deals" in cli("equity", "AsAhKsKh", "JdTd9c8c", *flags.split()).stdout
+
+
 def test_plot(cli):
     cli("equity", "AA$ds", "KK$ds", "--board", "Qs7d2h3c", "--plot", "curves.svg")
     assert "AA$ds: " in Path("curves.svg").read_text()
@@ -55,6 +60,7 @@ def test_bench_runs_every_installed_peer(cli):
         ("range @missing.txt", 1, "missing.txt"),
         ("equity * * * --exact", 1, "--trials"),
         ("hand AsKsQd2c", 2, "--board"),
+        ("equity AA KK --board Qs 7d 2h", 2, "7d stands alone"),
         ("equity AA", 2, "two players"),
         ("equity AA KK --trials 0", 2, "--trials"),
         ("equity AA KK --trials 5 --exact", 2, "not both"),

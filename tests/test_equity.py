@@ -197,6 +197,7 @@ def test_the_route_follows_from_the_work():
         (["*"] * 2, {"board": "2c3c4c5c6c7c"}, "the board has 6 cards"),
         (["*"], {}, "two players"),
         ("AsAhKsKh", {}, "a list"),
+        ({"bob": "AsAhKsKh", "ann": "JdTd9c8c"}, {}, "a list"),
         (["*"] * 2, {"trials": 0}, "trials"),
         (["*"] * 2, {"method": "guess"}, "method"),
         (["AsAhKsKh", "*", "*"], {"method": "exact"}, "days.*sample"),

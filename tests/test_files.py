@@ -98,6 +98,8 @@ def test_columns_are_found(cli, content):
         ("hole,held,board\n2c2d2h3c,AsKsQd2c,5s6sTdJdQc\n", "--hole", ["--hole", "HELD"]),
         ("hole,board,community\nAsKsQd2c,5s6sTdJdQc,7c8c9c\n", "--board", ["--board", "board"]),
         ("5s6sTdJdQc,AsKsQd2c\n", "--hole and --board", ["--hole", "2", "--board", "1"]),
+        ("hole,board,turn,river\nAsKsQd2c,5s6sTd,Jd,Qc\n", "--board", ["--board", "2+3+4"]),
+        ("hole,flop,turn,rivr\nAsKsQd2c,5s6sTd,Jd,Qc\n", "'rivr'", ["--board", "flop,turn,rivr"]),
         ("a,b,c\nAsKs,Qd2c,5s6sTdJdQc\n", "--hole", ["--hole", "a+b"]),
     ],
 )
@@ -125,6 +127,13 @@ def test_other_cells_pass_through_unchanged(tmp_path_factory, notes, delimiter):
         (row["a"], row["b"])
         for row in map(json.loads, (folder / "out.jsonl").read_bytes().splitlines())
     ] == notes
+
+
+def test_bad_rows_at_the_top_are_neither_header_nor_title(cli):
+    content = "1,bob,,\n2,al,muck,\n3,cy,AsKsQd2c,5s6sTdJdQc\n"
+    result = cli("eval", "--on-error", "keep", "--json", stdin=content)
+    assert [row["score"] for row in rows_of(result.stdout)] == ["", "", "1600"]
+    assert json.loads(result.stderr)["bad_rows"] == 2
 
 
 def test_an_input_column_is_never_overwritten(cli):
@@ -213,7 +222,8 @@ def test_json_lines_keep_every_key_and_value(cli, monkeypatch):
     lines = ['{"id": 1, "day": "2026-01-02", "hole": "AsKsQd2c", "board": "5s6sTdJdQc"}'] * 5
     lines += [
         "",
-        '{"id": "x7", "hole": ["As","Ks","Qd","2c"], "board": "5s6sTdJdQc", "late": 18446744073709551615 }',
+        '{"id": "x7", "hole": ["As","Ks","Qd","2c"], "board": "5s6sTdJdQc", '
+        '"late": 18446744073709551615 }',
     ]
     Path("a.jsonl").write_text("\r\n".join(lines))
     same = cli("eval", "a.jsonl", "--format", "jsonl").stdout.splitlines()

@@ -35,7 +35,8 @@ def test_counts(text, count):
         ("$nt$o", "xy!RRR"), ("$0g", "AKQJ-"), ("AA:KK!AsKs", "(AAKK)!AsKs"), ("5%-10%", "10%!5%"),
         ("AA\r\nKK\n\n!KKK\n", "AA,KK!KKK"),
         ("AsAhKsKh,AdAcKdKc:KK,22", "22,AdAcKdKc,AsAhKsKh"),
-        ("(AsAhKsKh, AdAcKdKc)!As", "AdAcKdKc"), ("(" * 100 + "AA" + ")" * 100, "AA"),
+        ("(AsAhKsKh, AdAcKdKc)!As", "AdAcKdKc"),
+        ("(" * 100 + "AA" + ")" * 100, "AA"),
     ],
 )  # fmt: skip
 def test_spellings_agree(text, same):
@@ -51,7 +52,8 @@ def test_spellings_agree(text, same):
         ("Kc,,Jc", 3, "unexpected ','"), ("Kc:", 3, "ends too soon"), ("AA$dss", 5, "unexpected"),
         ("KK,AAxx", 3, "write AA for any other cards, or AAyy"), ("Axxx", 0, "ambiguous"),
         ("AA@101", 2, "at most 100"), ("10%-5%", 0, "band"), ("xx+", 2, "needs a rank"),
-        ("[AK]", 1, "one card"), ("[A-J]?", 5, "[A-J]?"), (" ", 0, "blank"), ("$q", 0, "unexpected"),
+        ("[AK]", 1, "one card"), ("[A-J]?", 5, "[A-J]?"), (" ", 0, "blank"),
+        ("$q", 0, "unexpected"),
         ("AsKsQsJs,\n AsAsQsJs", 11, "As is twice in this hand (line 2, column 2)"),
         ("AsKsQsJs,AsKsQsJsTs", 9, "5 cards"), ("AsKsQsJs,AsKsQsTs@200", 9, "at most 100"),
         ("(" * 101 + "AA" + ")" * 101, 100, "deeper than 100"),

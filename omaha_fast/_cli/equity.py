@@ -1,6 +1,7 @@
 """`omaha-fast equity` and `omaha-fast range`."""
 
 import math
+import re
 import sys
 from typing import Any
 
@@ -24,8 +25,8 @@ def _range_text(argument: str) -> str:
 
 @click.command()
 @click.argument("players", nargs=-1, required=True)
-@click.option("--board", default="", help="Up to five cards.")
-@click.option("--dead", default="", help="Cards that are out of the deck.")
+@flags.cards("--board", "Up to five cards.")
+@flags.cards("--dead", "Cards that are out of the deck.")
 @flags.hilo
 @flags.rules
 @click.option("--hole-cards", type=flags.HOLE_CARDS, help="[default: as the hands given, or 4]")
@@ -52,6 +53,12 @@ def equity(
         raise click.UsageError("Give --exact or --trials, not both.")
     if len(players) < 2:
         raise click.UsageError("Give at least two players.")
+    for player in players:
+        if re.fullmatch("([2-9tjqka]|10)[cdhs♠-♧]", player, re.IGNORECASE):
+            raise click.UsageError(
+                f"{player} stands alone: write a hand or board without spaces, or in quotes. "
+                f"For a player with just this card known, write '{player}*'."
+            )
     if plot is not None and len(players) != 2:
         raise click.UsageError("--plot is for two players.")
     if plot is not None:

@@ -1,5 +1,6 @@
 """`omaha-fast eval` and `omaha-fast deal`."""
 
+import json
 import sys
 from typing import Any
 
@@ -50,8 +51,9 @@ def _check_output(output: str, output_format: str | None) -> None:
 @flags.output_format
 @click.option("--scheduler", metavar="ADDRESS", help="Score on a Dask cluster, into a folder.")
 @flags.threads
+@click.option("--json", "as_json", is_flag=True, help="Print the summary, on stderr, as JSON.")
 def evaluate(
-    inputs: tuple[str, ...], output: str, output_format: str | None, **options: Any
+    inputs: tuple[str, ...], output: str, output_format: str | None, as_json: bool, **options: Any
 ) -> None:
     """Add scores to CSV, TSV, JSON Lines, Parquet or .npy files.
 
@@ -71,6 +73,13 @@ def evaluate(
     summary = of.evaluate_file(
         inputs or "-", output, format=output_format, progress=_shows_progress(output), **options
     )
+    if as_json:
+        warn(json.dumps(vars(summary), indent=2))
+    else:
+        _print_summary(summary)
+
+
+def _print_summary(summary: "of.FileSummary") -> None:
     for note in summary.notes:
         warn(f"Note: {note}")
     warn(f"{summary.rows:,} row{'s' * (summary.rows != 1)} in {summary.seconds:.2f} s")
@@ -79,9 +88,7 @@ def evaluate(
         if count:
             warn(f"  {label:<16}{count:>14,}{count / hands:>9.2%}")
     if summary.bad_rows:
-        warn(
-            f"{summary.bad_rows:,} bad row{'s' * (summary.bad_rows != 1)} kept: see the error column"
-        )
+        warn(f"{summary.bad_rows:,} bad row{'s' * (summary.bad_rows != 1)}: see the error column")
 
 
 @click.command()

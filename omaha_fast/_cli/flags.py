@@ -1,6 +1,9 @@
 """Options that several commands share."""
 
+from collections.abc import Callable
+
 import click
+from click.decorators import FC
 
 hilo = click.option("--hilo", is_flag=True, help="Play high and eight-or-better low.")
 rules = click.option(
@@ -21,3 +24,14 @@ output_format = click.option(
     help="The output's format.  [default: by its extension, or csv]",
 )
 HOLE_CARDS = click.IntRange(4, 6)
+
+
+def cards(name: str, text: str, required: bool = False) -> Callable[[FC], FC]:
+    """An option for cards. Repeats add up, where click would keep only the last."""
+    return click.option(
+        name,
+        multiple=True,
+        required=required,
+        help=text,
+        callback=lambda _, __, parts: " ".join(parts),
+    )

@@ -12,7 +12,7 @@ from .output import print_json, print_table
 
 @click.command()
 @click.argument("hands", nargs=-1, required=True)
-@click.option("--board", required=True, help="Three to five cards.")
+@flags.cards("--board", "Three to five cards.", required=True)
 @flags.hilo
 @flags.rules
 @flags.as_json

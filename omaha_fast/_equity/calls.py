@@ -16,7 +16,7 @@ from .._inputs.faults import seat_name
 from .._kernels.compiling import ALL_LEGAL
 from .._kernels.tally import pot_size
 from .._sets import as_ids, subsets_of
-from .._threads import check_count, thread_count
+from .._threads import check_count
 from . import counted, sampled, swept
 from .matchup import check_enough_cards, read_matchup
 from .result import Equity, Floats, summarise
@@ -47,16 +47,20 @@ def equity(
 
     >>> equity(["AsAhKsKh", "JdTd9c8c"])
     player      equity       win       tie
-    AsAhKsKh    61.48%    61.48%     0.00%
-    JdTd9c8c    38.52%    38.52%     0.00%
+    AsAhKsKh    61.48%    61.48%     0.01%
+    JdTd9c8c    38.52%    38.51%     0.01%
     exact, over 1,086,008 deals
     """
     if method not in ("auto", "exact", "sample"):
         raise ValueError(f"method must be 'auto', 'exact' or 'sample', not {quoted(method)}")
-    trials, threads = check_count("trials", trials), thread_count(threads)
+    trials = check_count("trials", trials)
+    if threads is not None:
+        check_count("threads", threads)
     if seed is not None:
         check_count("seed", seed, least=0)
     matchup = read_matchup(players, board, dead, hilo, rules, hole_cards)
+    if method != "sample" and not any(map(matchup.missing, matchup.seats)):
+        return summarise(matchup, counted.count_one(matchup))
     work, count = min(
         (counted.cost(matchup), counted.count),
         (swept.cost(matchup), swept.count),

@@ -123,7 +123,17 @@ def tables_per_task(players: int, hole_cards: int, to_come: int) -> int:
 
 def count_known(
     hands: Sets, boards: Sets, hilo: bool, rules: str, out: NDArray[np.float64], dead: int = 0
-) -> None:
-    """Fill `out` with the equities at legal tables of known hands."""
+) -> NDArray[np.float64]:
+    """Fill `out` with the equities at legal tables of known hands; return the last one's tally."""
     tables, tally = _tables.folded(rules), new_tally(hands.shape[1])
     count_tables(hands, boards, DECK & ~dead, bool(hilo), tables, _workspace(), tally, out)
+    return tally["totals"][: hands.shape[1]]
+
+
+def count_one(matchup: Matchup) -> Totals:
+    """`count` for known hands, without the lists and tasks that would take as long as the count."""
+    hands, boards = np.array([[seat.known for seat in matchup.seats]]), np.array([matchup.board])
+    columns = count_known(
+        hands, boards, matchup.hilo, matchup.rules, np.empty(hands.shape), matchup.dead
+    )
+    return Totals(columns, matchup.runouts)

@@ -1,7 +1,7 @@
 """Read and check the players, board and dead cards of an equity question."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Set
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -97,7 +97,9 @@ def read_matchup(
     players: Iterable[Any], board: Any, dead: Any, hilo: bool, rules: str, hole_cards: int | None
 ) -> Matchup:
     _tables.check_rules(rules)
-    if isinstance(players, str | bytes | Range) or not isinstance(players, Iterable):
+    if isinstance(players, str | bytes | Range | Mapping | Set) or not isinstance(
+        players, Iterable
+    ):
         raise CardError(f"players must be a list of hands or ranges, not {quoted(players)}")
     given = [_read_player(player, seat_name(seat)) for seat, player in enumerate(players)]
     if len(given) < 2:

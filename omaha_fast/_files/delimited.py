@@ -22,6 +22,7 @@ from .text_stream import TextStream, too_long
 
 DELIMITERS = "\t;,|"  # commas come late: they also separate the cards in a cell
 HEAD_LINES = 1000
+_LINE = re.compile(rb"(?!\Z)[^\r\n]*(?:\r\n?|\n)?")
 # Enough to keep a row with a misspelt card from passing for a title.
 _CARDS = re.compile(r"(?:(?:[2-9tjqka]|10)[cdhs♠-♧]\W{0,4}){3}", re.IGNORECASE)
 
@@ -82,6 +83,25 @@ def _head_from(
     return Head(delimiter, names, layout, skipped, notes)
 
 
+def _head_by_contents(
+    delimiter: str, records: list[Record], first_data: int, options: Options
+) -> Head:
+    """Similar rows just above the first row of cards belong to the table, if only as bad rows."""
+    cells, top = records[first_data].cells, first_data
+    while (
+        top and len(above := records[top - 1].cells) >= len(cells) - 1 and sum(map(bool, above)) > 1
+    ):
+        top -= 1
+    pairs = zip(records[top].cells, cells, strict=False)
+    has_header = top < first_data and not any(
+        name.strip().isdecimal() or (card_count(cell) and not name.strip()) for name, cell in pairs
+    )
+    head = _head_from(delimiter, records, top + has_header, has_header, options)
+    if has_header:
+        head.notes.append(f"took line {records[top].start + 1} for the header")
+    return head
+
+
 def _find_head(lines: list[bytes], options: Options) -> Head:
     tried = []
     for delimiter in DELIMITERS:
@@ -97,12 +117,8 @@ def _find_head(lines: list[bytes], options: Options) -> Head:
     errors = []  # no known names: go by the first row of cards
     for delimiter, records, first_data in tried:
         if first_data < len(records) and len(records[first_data].cells) > 1:
-            above = records[first_data - 1].cells if first_data else []
-            has_header = (
-                len(above) >= len(records[first_data].cells) - 1 and sum(map(bool, above)) > 1
-            )
             try:
-                return _head_from(delimiter, records, first_data, has_header, options)
+                return _head_by_contents(delimiter, records, first_data, options)
             except FileError as error:
                 errors.append(error)
     if errors:
@@ -116,7 +132,7 @@ def read_delimited(text: TextStream, options: Options) -> Source:
     text.read_more()
     while not text.ended and len(text.pending) <= LONGEST_LINE + 2:
         text.read_more()
-    lines = text.pending.splitlines(keepends=True)[:HEAD_LINES]
+    lines = [match[0] for match in islice(_LINE.finditer(text.pending), HEAD_LINES)]
     for number, line in enumerate(lines, start=1):
         if len(line.rstrip(b"\r\n")) > LONGEST_LINE:
             raise too_long(number)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from .._deck import BOARD_SIZES, HOLE_SIZES
+from .._deck import BOARD_SIZES, FULL_BOARD, HOLE_SIZES
 from .._errors import CardError, FileError, quoted
 from .._inputs.faults import read_ids
 from .options import Options
@@ -18,7 +18,11 @@ _HOLE = _WHOSE + r"(hole|hand|held|pocket|holding|cards)s?(cards?)?|hero"
 _BOARD = r"(final|full)?(board|community|communal|common|shared|table|runout)s?(cards?)?"
 _HOLE_CARD = r"(?:h|hc|c|card|(?:hole|hand|held|pocket)(?:cards?)?)([0-9])"
 _BOARD_CARD = r"(?:b|bc|cc|(?:board|community|communal|shared)(?:cards?)?)([0-9])"
-_STREETS = [r"flop(?:cards?)?([0-9]?)", r"turn(?:card)?()", r"river(?:card)?()"]
+_STREETS = [
+    r"flop(?:cards?)?([0-9]?)",
+    r"(?:turn(?:card)?|4thstreet)()",
+    r"(?:river(?:card)?|5thstreet)()",
+]
 
 
 @dataclass(frozen=True)
@@ -138,6 +142,15 @@ class _Finder:
             (n,) for n, count in enumerate(self.counts) if count in sizes and n not in self.taken
         ]
 
+    def refuse_strays(self, group: Group, most: int, what: str, option: str) -> None:
+        """An unused column of single cards may be the rest of a group that has room for it."""
+        strays = self.holding(range(1, 3))
+        if strays and sum(self.counts[column] for column in group) < most:
+            raise FileError(
+                f"{what} may or may not include {self.shown(strays)}; "
+                f"name its columns with {option}, joined by +"
+            )
+
     def both_by_contents(self) -> tuple[Group, Group]:
         """Hands come before boards, unless the counts rule that out or put it in doubt."""
         columns = tuple(n for n, count in enumerate(self.counts) if count)
@@ -175,7 +188,7 @@ def find_layout(names: Sequence[str], sample: Sequence[Sequence[Any]], options: 
             seats = [hole]
     board = board or finder.choose(_board_candidates(keys), "the board", "--board")
     if not seats and not board:
-        hole, board = finder.both_by_contents()
+        hole, board = map(finder.take, finder.both_by_contents())
         seats = [hole]
     seats = seats or [finder.choose(finder.holding(HOLE_SIZES), "the hand", "--hole")]
     board = board or finder.choose(finder.holding(BOARD_SIZES), "the board", "--board")
@@ -183,6 +196,10 @@ def find_layout(names: Sequence[str], sample: Sequence[Sequence[Any]], options: 
         raise finder.missing("found no column of hands: name it with --hole")
     if not board and not options.equity:
         raise finder.missing("found no column of boards: name it with --board")
+    if options.board is None:
+        finder.refuse_strays(board, FULL_BOARD, "the board", "--board")
+    if not options.hole and len(seats[0]) > 1:
+        finder.refuse_strays(seats[0], HOLE_SIZES[-1], "the hand", "--hole")
     return Layout(tuple(seats), board)
 
 

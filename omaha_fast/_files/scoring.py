@@ -12,10 +12,11 @@ from .. import _tables
 from .._arrow import TEXT, from_numpy, strings
 from .._deck import BOARD_SIZES, DECK_SIZE, FULL_BOARD
 from .._describing import Category, high_names, low_names
-from .._errors import FileError, quoted
+from .._errors import CardError, FileError, quoted
 from .._inputs.cards import Cards
 from .._inputs.faults import HAND, explain
 from .._kernels.rows import mark_tables, show_down
+from .._scoring import evaluate, evaluate_low
 from .._showdown import empty_results
 from .._threads import run_tasks
 from .card_columns import read_cards
@@ -37,6 +38,12 @@ class Scored(NamedTuple):
     columns: list[pa.Array]
     bad_rows: int
     categories: NDArray[np.int64]  # hands, by the value of their Category
+
+
+class Results(NamedTuple):
+    values: dict[str, NDArray[Any]]  # [row, seat], by kind; a score of 0 is no score
+    seated: NDArray[np.bool_]  # [row, seat]; nobody is seated in a bad row
+    causes: list[str]  # of the bad rows
 
 
 def _kinds(seats: int, options: Options) -> list[str]:
@@ -79,18 +86,48 @@ class _Rows:
             read_cards(block.table, group, self.problems) for group in layout.seats
         ]
         self.board = read_cards(block.table, layout.board, self.problems)
-        self.hands = np.column_stack([seat.sets() for seat in self.seats])
-        self.boards = self.board.sets()
+        self.options = options
         self.board_sizes = range(FULL_BOARD + 1) if options.equity else BOARD_SIZES
-        self.legal = np.empty(len(self.boards), dtype=np.bool_)
-        mark_tables(self.hands, self.boards, self.board_sizes[0], self.legal)
-        if options.equity:
-            crowded = np.bitwise_count(self.hands).sum(axis=1) > DECK_SIZE - FULL_BOARD
-            for row in np.flatnonzero(crowded & self.legal).tolist():
-                self.problems.setdefault(row, "too few cards are left to finish the board")
-        self.legal[list(self.problems)] = False
 
-    def cause(self, row: int) -> str:
+    def score_if_plain(self) -> Results | None:
+        """The usual block, one even column of legal hands, goes through the batch kernels."""
+        hole, board, options = self.seats[0], self.board, self.options
+        if len(self.seats) > 1 or self.problems or hole.padded or board.padded:
+            return None
+        try:
+            highs = evaluate(hole.ids, board.ids, rules=options.rules, threads=1)
+        except CardError:
+            return None
+        results = {"score": highs[:, None]}
+        if options.hilo:
+            results["low"] = evaluate_low(hole.ids, board.ids, threads=1)[:, None]
+        return Results(results, np.ones((len(hole.ids), 1), dtype=np.bool_), [])
+
+    def score(self, threads: int | None) -> Results:
+        options, boards = self.options, self.board.sets()
+        hands = np.column_stack([seat.sets() for seat in self.seats])
+        legal = np.empty(len(boards), dtype=np.bool_)
+        mark_tables(hands, boards, self.board_sizes[0], legal)
+        if options.equity:
+            crowded = np.bitwise_count(hands).sum(axis=1) > DECK_SIZE - FULL_BOARD
+            for row in np.flatnonzero(crowded & legal).tolist():
+                self.problems.setdefault(row, "too few cards are left to finish the board")
+        legal[list(self.problems)] = False
+        bad = np.flatnonzero(~legal).tolist()
+        if bad and options.on_error == "stop":
+            raise self.error(bad[0], hands[bad[0]])
+        causes = [self.cause(row, hands[row]) for row in bad]
+        hands[bad], boards[bad] = 0, 0
+
+        highs, lows, shares = empty_results(*hands.shape)
+        show_down(hands, boards, options.hilo, _tables.folded(options.rules), highs, lows, shares)
+        highs[highs == _tables.NO_SCORE] = 0
+        results = {"score": highs, "low": lows, "share": shares}
+        if options.equity:
+            results["equity"] = _equities(hands, boards, legal, options, threads)
+        return Results(results, hands != 0, causes)
+
+    def cause(self, row: int, held: Any) -> str:
         if row in self.problems:
             return self.problems[row]
         hands = [(HAND, self.seats[0].given((row,)))]
@@ -98,15 +135,13 @@ class _Rows:
             names = self.block.table.schema.names
             hands = [
                 (f"the hand in {quoted(group_name(group, names))}", seat.given((row,)))
-                for seat, group, cards in zip(
-                    self.seats, self.layout.seats, self.hands[row], strict=True
-                )
+                for seat, group, cards in zip(self.seats, self.layout.seats, held, strict=True)
                 if cards
             ]
         return explain(hands, self.board.given((row,)), board_sizes=self.board_sizes).cause
 
-    def error(self, row: int) -> FileError:
-        cause = self.cause(row)
+    def error(self, row: int, held: Any) -> FileError:
+        cause = self.cause(row, held)
         cause = cause if len(cause) <= LONGEST_CAUSE else cause[:LONGEST_CAUSE] + "..."
         if row not in self.problems:
             values = [quoted(cards.given((row,))) for cards in [*self.seats, self.board]]
@@ -116,36 +151,24 @@ class _Rows:
 
 def score_block(block: Block, layout: Layout, options: Options, threads: int | None) -> Scored:
     rows = _Rows(block, layout, options)
-    bad = np.flatnonzero(~rows.legal)
-    if len(bad) and options.on_error == "stop":
-        raise rows.error(int(bad[0]))
-    causes = [rows.cause(row) for row in bad.tolist()]
-    hands, boards = rows.hands, rows.boards
-    hands[bad], boards[bad] = 0, 0
-
-    highs, lows, shares = empty_results(*hands.shape)
-    show_down(hands, boards, options.hilo, _tables.folded(options.rules), highs, lows, shares)
-    equities = _equities(hands, boards, rows.legal, options, threads) if options.equity else shares
-    scored = highs != _tables.NO_SCORE  # not a bad row, an empty seat or a board before the flop
-    highs *= scored
+    values, seated, causes = rows.score_if_plain() or rows.score(threads)
+    highs = values["score"]
 
     def column(kind: str, seat: int) -> pa.Array:
-        if kind == "equity":
-            return from_numpy(equities[:, seat], hands[:, seat] != 0)
-        values = from_numpy(
-            {"low": lows, "share": shares}.get(kind, highs)[:, seat], scored[:, seat]
-        )
+        present = seated[:, seat] if kind == "equity" else highs[:, seat] != 0
+        numbers = from_numpy(values.get(kind, highs)[:, seat], present)
         if kind in ("description", "low"):
-            return _names(options.rules if kind == "description" else None).take(values)
-        return values
+            return _names(options.rules if kind == "description" else None).take(numbers)
+        return numbers
 
-    seats = hands.shape[1]
+    seats = len(layout.seats)
     columns = [column(kind, seat) for seat in range(seats) for kind in _kinds(seats, options)]
     if options.on_error == "keep":
-        columns.append(strings(causes).take(from_numpy(np.cumsum(~rows.legal) - 1, ~rows.legal)))
+        bad = np.asarray(~seated.any(axis=1))
+        columns.append(strings(causes).take(from_numpy(np.cumsum(bad) - 1, bad)))
     by_score = np.bincount(highs.ravel(), minlength=_tables.WORST_SCORE + 1)[1:]
     categories = np.bincount(_tables.meanings(options.rules)[:, 0], by_score, max(Category) + 1)
-    return Scored(columns, len(bad), categories.astype(np.int64))
+    return Scored(columns, len(causes), categories.astype(np.int64))
 
 
 def _equities(hands: Any, boards: Any, legal: Any, options: Options, threads: int | None) -> Any:

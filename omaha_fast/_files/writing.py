@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .._arrow import literal, strings, text_bytes
+from .._arrow import literal, strings, text_bytes, to_text
 from .._errors import FileError
 from .cells import csv_text, joined, json_members
 from .formats import STANDARD_STREAM, TEXT_FORMATS, output_format
@@ -62,8 +62,14 @@ def whole_file(path: str) -> Iterator[Any]:
 
 
 def _delimited(table: pa.Table, delimiter: str) -> memoryview:
-    *cells, last = (csv_text(column, delimiter) for column in table.columns)
-    return text_bytes(joined([*cells, joined([last, literal("\n")])], delimiter))
+    # An empty last cell gives a delimiter to turn into a newline: a second join is slow.
+    rows = joined(
+        [*(csv_text(column, delimiter) for column in table.columns), literal("")], delimiter
+    )
+    data, bounds = to_text(rows)
+    data = data[: bounds[-1]].copy()
+    data[bounds[1:] - 1] = ord("\n")
+    return data.data
 
 
 def _json_lines(rows: Rows) -> memoryview:

@@ -1,7 +1,7 @@
 """Say what is wrong with one deal. Kernels only find the row; this reads it again, slowly."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -38,7 +38,7 @@ def read_ids(value: object, name: str) -> list[int]:
         return _read_text(value, name)
     if isinstance(value, np.ndarray):
         value = value.tolist()
-    if not isinstance(value, Iterable):
+    if not isinstance(value, Iterable) or isinstance(value, Mapping):
         if str(value) in ("None", "nan", "<NA>"):  # a null, to Python, numpy and pandas
             raise CardError(f"{name} is missing (null)")
         raise CardError(f"{name} must be text or card ids, not {quoted(value)}")
@@ -63,7 +63,12 @@ def _read_text(text: str, name: str) -> list[int]:
             word = re.split(r"[\s,;\]]", data[at : at + 12].decode(errors="ignore"))[0]
             word = word[: 3 if word.startswith("10") else 2] or chr(data[at])
             whole = "" if word == text else f" {quoted(text)}"
-            raise CardError(f"{quoted(word)} in {name}{whole} is not a card, such as As or Td")
+            hint = "; ids must be stored as whole numbers, not as text" * (
+                len(word) > 1 and word.isdecimal()
+            )
+            raise CardError(
+                f"{quoted(word)} in {name}{whole} is not a card, such as As or Td{hint}"
+            )
         ids.append(card)
         card, at = next_card(data, at, len(data))
     return ids

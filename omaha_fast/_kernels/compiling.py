@@ -44,6 +44,8 @@ def record(dtype: np.dtype[np.void]) -> Any:
 
 
 Tables = Annotated[Any, record(FOLDED)]
+# `tables.base`, the array that holds the record: numba takes it over a microsecond sooner.
+TablesHolder = Annotated[Any, array(FOLDED)]
 Text = Annotated[bytes, numba.typeof(b"")]
 Bytes = Annotated[NDArray[np.uint8], array(np.uint8)]
 BytesOut = Annotated[NDArray[np.uint8], array(np.uint8, writable=True)]
@@ -107,15 +109,24 @@ def kernel(function: Function, variant: str = "") -> Function:
     """
     compiled = None
 
+    def dispatcher() -> Any:
+        nonlocal compiled
+        with global_compiler_lock:
+            compiled = compiled or _compile(function, variant)
+        return compiled
+
     @wraps(function)
     def call(*arguments: Any) -> Any:
-        nonlocal compiled
-        if compiled is None:
-            with global_compiler_lock:
-                compiled = compiled or _compile(function, variant)
-        return compiled(*arguments)
+        return (compiled or dispatcher())(*arguments)
 
+    call.dispatcher = dispatcher  # type: ignore[attr-defined]
     return cast(Function, call)
+
+
+def unchecked(entry: Function) -> Function:
+    """A kernel without numba's check of argument types, for a caller that has made its own."""
+    (compiled,) = entry.dispatcher().overloads.values()  # type: ignore[attr-defined]
+    return cast(Function, compiled.entry_point)
 
 
 def _compile(function: Callable[..., Any], variant: str) -> Any:

@@ -23,7 +23,7 @@ from .compiling import (
     record,
     subroutine,
 )
-from .intrinsics import count, lowest, stack_array
+from .intrinsics import count, highest, lowest, stack_array
 from .lookup import AHEAD, best_pair, low, prefetch_row, rank_row
 from .pot import low_winners, winners
 from .tally import DEALS, SHARE, Tally, add_outcome, settle
@@ -39,7 +39,7 @@ DRAWS = np.dtype(
         ("cards", np.int64, BOARD_ROWS),  # one of the ways
         ("ways", np.int32, BOARD_ROWS),
         ("rows", np.uint16, BOARD_ROWS),  # of the board with these cards
-        ("last_two", np.uint8, (BOARD_ROWS, 2)),  # their highest ranks, or NO_RANK
+        ("last_two", np.uint8, (BOARD_ROWS, 2)),  # their lowest ranks, or NO_RANK
     ],
     align=True,
 )
@@ -83,7 +83,10 @@ GameArgument = Annotated[Game, bundle(Game)]
 
 @subroutine
 def list_draws(deck: int, most: int, row: int, grown: Any, draws: Any) -> None:
-    """List the rank multisets of up to `most` cards of `deck`, each grown from a shorter one."""
+    """List the rank multisets of up to `most` cards of `deck`, each grown from a shorter one.
+
+    Going from the highest rank down walks the tables in order.
+    """
     draws.cards[0], draws.ways[0], draws.rows[0] = 0, 1, row
     draws.last_two[0, 0] = draws.last_two[0, 1] = NO_RANK
     draws.starts[0] = 0
@@ -96,14 +99,15 @@ def list_draws(deck: int, most: int, row: int, grown: Any, draws: Any) -> None:
                 draws.last_two[shorter, 1],
             )
             following = grown[draws.rows[shorter]]
-            left = (deck >> 4 * last << 4 * last if size else deck) & ~cards
+            left = deck & ~cards & (16 << 4 * last) - 1
             while left:
-                rank = lowest(left) >> 2
+                card = highest(left)
+                rank = card >> 2
                 alike = DEUCES << 4 * rank
                 more = ways * count(left & alike)
                 at = np.uint64(listed)
                 draws.ways[at] = more // (count(cards & alike) + 1) if rank == last else more
-                draws.cards[at], draws.rows[at] = cards | left & -left, following[rank]
+                draws.cards[at], draws.rows[at] = cards | 1 << card, following[rank]
                 draws.last_two[at, 0], draws.last_two[at, 1] = last, rank
                 listed += 1
                 left &= ~alike
@@ -200,14 +204,20 @@ def count_class(
             hands[last] = examples[part]
             count_flushes(hands, deck & ~hands[last], suit, sums[part], game.board, tables, work)
 
-    runouts = work.runouts
+    runouts, flushes = work.runouts, stack_array(MOST_PLAYERS, np.float64)
+    flushes[:] = 0
     for runout in range(runouts.starts[to_come], runouts.starts[to_come + 1]):
         row = runouts.rows[runout]
         unflushed = total * runouts.ways[runout]
         for seat in range(len(hands)):
-            add_outcome(tally, 1 << seat, work.low_winners[row], work.flushed[seat, row])
             unflushed -= work.flushed[seat, row]
+            if game.hilo:
+                add_outcome(tally, 1 << seat, work.low_winners[row], work.flushed[seat, row])
+            else:  # one outcome for all the rows
+                flushes[seat] += work.flushed[seat, row]
         add_outcome(tally, work.high_winners[row], work.low_winners[row], unflushed)
+    for seat in range(len(hands)):
+        add_outcome(tally, 1 << seat, 0, flushes[seat])
     return fitted
 
 

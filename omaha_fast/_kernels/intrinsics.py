@@ -35,6 +35,16 @@ def lowest(typing: Any, bits: Any) -> Any:
 
 
 @_intrinsic
+def highest(typing: Any, bits: Any) -> Any:
+    """The position of the highest set bit, of which there must be one."""
+
+    def emit(context: Any, build: Any, signature: Any, args: Any) -> Any:
+        return build.sub(_I64(63), build.ctlz(args[0], cgutils.true_bit))
+
+    return types.int64(types.int64), emit
+
+
+@_intrinsic
 def count(typing: Any, bits: Any) -> Any:
     """The number of set bits."""
     return types.int64(types.int64), lambda _, build, __, args: build.ctpop(args[0])

@@ -6,8 +6,8 @@ import numpy as np
 
 from .._deck import CLUBS, DECK_SIZE, DEUCES
 from .compiling import BytesOut, Ids, IntsOut, ScoresOut, Sets, inlined, kernel
-from .intrinsics import count, lowest, stack_array
-from .lookup import MOST_CARDS, set_index
+from .intrinsics import count, lowest, smaller, stack_array
+from .lookup import BINOMIAL, MOST_CARDS, set_index
 
 # How a slot's card must relate to that of an earlier slot; these flags combine.
 SAME_RANK, OTHER_RANK, SAME_SUIT, OTHER_SUIT, HIGHER = 1, 2, 4, 8, 16
@@ -51,10 +51,38 @@ def mark_matches(
             if seen[SIZE_STARTS[size] + index]:
                 continue
             seen[SIZE_STARTS[size] + index] = 1
+            if size + 1 == len(slots):
+                continue  # `mark_extensions` finishes these
         chosen[depth], held, depth = card, held | 1 << card, size
         untried[depth] = slots[depth] & ~held
         for earlier in range(depth if depth < related else 0):
             untried[depth] &= allowed_by(relations[depth, earlier], chosen[earlier])
+
+
+@kernel
+def mark_extensions(sets: Sets, seen: BytesOut, slot: int, weight: int, table: ScoresOut) -> None:
+    """Raise to `weight` each hand that is a `seen` set and a card of `slot`.
+
+    `sets` are all those of their size, in order, which keeps the writes close together.
+    """
+    size, others = count(sets[0]), stack_array(MOST_CARDS, np.int64)
+    for index in range(len(sets)):
+        if not seen[index]:
+            continue
+        # shift + others[n] is the set's part of the index, if n of its cards are below the new one.
+        cards, total = sets[index], 0
+        for place in range(size):
+            others[place] = total
+            card = lowest(cards)
+            total += np.int64(BINOMIAL[place + 1, card]) - BINOMIAL[place + 2, card]
+            cards &= cards - 1
+        others[size], shift = total, index - total
+        cards = slot & ~sets[index]
+        while cards:
+            below = count(sets[index] & (cards & -cards) - 1)
+            hand = np.uint64(shift + others[below] + BINOMIAL[below + 1, lowest(cards)])
+            table[hand] = weight - smaller(weight, table[hand]) + table[hand]
+            cards &= cards - 1
 
 
 @kernel

@@ -24,6 +24,7 @@ from .compiling import (
     ScoresOut,
     Sets,
     Tables,
+    TablesHolder,
     inlined,
     kernel,
     pasted,
@@ -148,7 +149,10 @@ def high_kernel(shape: Shape) -> Callable[..., int]:
     hole_cards, board_cards, one_hole, one_board = shape
     pair_count = hole_cards * (hole_cards - 1) // 2
 
-    def score_high(hole: Ids, board: Ids, tables: Tables, by_ranks: Scores, out: ScoresOut) -> int:
+    def score_high(
+        hole: Ids, board: Ids, holder: TablesHolder, by_ranks: Scores, out: ScoresOut
+    ) -> int:
+        tables = holder[0]
         rows, pairs = stack_array(ROOM, np.uint16), stack_array(PAIR_ROOM, np.uint8)
         flush_bits, flushes = stack_array(GROUPS, np.uint32), stack_array(ROOM, np.uint16)
         flush_holes, flush_boards = (
@@ -206,7 +210,8 @@ def high_kernel(shape: Shape) -> Callable[..., int]:
 def low_kernel(shape: Shape) -> Callable[..., int]:
     hole_cards, board_cards, one_hole, one_board = shape
 
-    def score_low(hole: Ids, board: Ids, tables: Tables, out: BytesOut) -> int:
+    def score_low(hole: Ids, board: Ids, holder: TablesHolder, out: BytesOut) -> int:
+        tables = holder[0]
         cells = stack_array(BLOCK, np.uint16)
         done = 0
         while done < len(out):

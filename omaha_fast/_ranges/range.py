@@ -95,12 +95,13 @@ def members(held: Range, deck: int = DECK) -> Iterator[Members]:
     lower_cards = all_sets(size - 1)
     for top in reversed(ids_of(deck)):
         levels = held._levels[comb(top, size) : comb(top + 1, size)]
-        places = np.flatnonzero(levels != 0)
-        if deck != DECK:
-            places = places[lower_cards[places] & ~deck == 0]
-        if len(places):
-            codes = (places | top << TOP_SHIFT).astype(np.uint32)
-            yield Members(lower_cards[places] | 1 << top, held._palette[levels[places]], codes)
+        for start in range(0, len(levels), PIECE):
+            places = start + np.flatnonzero(levels[start : start + PIECE] != 0)
+            if deck != DECK:
+                places = places[lower_cards[places] & ~deck == 0]
+            if len(places):
+                codes = (places | top << TOP_SHIFT).astype(np.uint32)
+                yield Members(lower_cards[places] | 1 << top, held._palette[levels[places]], codes)
 
 
 def read_range_text(path: str | os.PathLike[str]) -> str:

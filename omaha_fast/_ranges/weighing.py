@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 
 from .._deck import DECK_SIZE
 from .._kernels import matching
-from .._sets import indexes_of
+from .._sets import all_sets, indexes_of
 from .starting import rankings
 from .syntax import FULL_WEIGHT, Band, Hands, Item, Node, Pattern, Patterns, Slot, Union
 
 Table = NDArray[np.uint16]
-PIECE = 1 << 20
+PIECE = 1 << 18  # entries at a time, which bounds temporary arrays
 
 
 def weigh(node: Node, hole_cards: int, hilo: bool) -> Table:
@@ -102,6 +102,9 @@ def _mark_pattern(pattern: Pattern, weight: int, hole_cards: int, table: Table) 
     matching.mark_matches(
         np.array(allowed), _relations(related, allowed), len(related), weight, seen, table
     )
+    if len(related) < hole_cards:
+        shorter = seen[matching.SIZE_STARTS[hole_cards - 1] :]
+        matching.mark_extensions(all_sets(hole_cards - 1), shorter, allowed[-1], weight, table)
 
 
 def _relation(first: Slot, second: Slot) -> int:
