@@ -43,7 +43,7 @@ def run_tasks(
     """Run `task(0)` to `task(count - 1)`, passing the results to `collect` in that order.
 
     If tasks fail, the earliest one's error is raised, so nothing depends on the thread count.
-    With a `label`, a progress bar is shown.
+    The caller runs task 0. With a `label`, a progress bar is shown.
     """
     helper_count = min(thread_count(threads), count) - 1
     if label is None:
@@ -73,20 +73,20 @@ def _run(
             collect(task(number))
         return
 
-    numbers = iter(range(count))
+    numbers = iter(range(1, count))
     lock = threading.Lock()
     finished: dict[int, Result] = {}
     failed: dict[int, BaseException] = {}
     collected = 0
     stopped = False
 
-    def work(caught: type[BaseException]) -> None:
+    def take() -> int | None:
+        with lock:
+            return None if stopped or failed else next(numbers, None)
+
+    def work(number: int | None, caught: type[BaseException]) -> None:
         nonlocal collected
-        while not (stopped or failed):
-            with lock:
-                number = next(numbers, None)
-            if number is None:
-                return
+        while number is not None:
             try:
                 finished[number] = task(number)
                 with lock:
@@ -95,12 +95,15 @@ def _run(
                         collected += 1
             except caught as error:
                 failed[number] = error
+            number = take()
 
-    helpers = [threading.Thread(target=work, args=[BaseException]) for _ in range(helper_count)]
+    helpers = [
+        threading.Thread(target=lambda: work(take(), BaseException)) for _ in range(helper_count)
+    ]
     try:
         for helper in helpers:
             helper.start()
-        work(Exception)
+        work(0, Exception)
     finally:
         stopped = True
         for helper in helpers:

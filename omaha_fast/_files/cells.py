@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Sequence
+from functools import cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -29,11 +30,18 @@ def _null_where_null(array: pa.Array, texts: pa.Array) -> pa.Array:
     return pc.if_else(array.is_valid(), texts, pa.nulls(1, TEXT)[0]) if array.null_count else texts
 
 
+@cache
+def _small_numbers() -> pa.Array:
+    return from_numpy(np.arange(1 << 16)).cast(TEXT)
+
+
 def cell_text(column: Column) -> pa.Array:
     """Each value as it would be typed; lists and records as JSON. Nulls stay null."""
     array = decoded(column)
     if pa.types.is_nested(array.type):
         return _null_where_null(array, json_text(array))
+    if array.type == pa.uint16():  # scores: looking them up is quicker than spelling them
+        return _small_numbers().take(array)
     try:
         return array.cast(TEXT)
     except pa.ArrowException:  # bytes that are not text, and types with no text form in Arrow
@@ -45,8 +53,9 @@ def cell_text(column: Column) -> pa.Array:
 
 
 def csv_text(column: Column, delimiter: str) -> pa.Array:
-    """Cells, quoted only where they must be."""
+    """Cells, quoted only where they must be. A null is an empty one."""
     texts, special = cell_text(column), delimiter + '"\r\n'
+    texts = texts.fill_null(literal("")) if texts.null_count else texts
     data = text_bytes(texts).tobytes()
     if not any(character in data for character in special.encode()):
         return texts

@@ -26,7 +26,8 @@ from .summary import FileSummary
 from .writing import Rows, Writer, open_writer
 
 MOST_THREADS = 4  # each holds a block in memory, and one thread reads for all
-EQUITY_ROWS = 2048  # at a time, so that the progress bar moves
+BLOCKS_PER_THREAD = 2
+EQUITY_ROWS = 1024  # at a time, so that the progress bar moves
 
 
 def refuse_overwriting(inputs: Sequence[str], outputs: Sequence[str]) -> None:
@@ -100,11 +101,28 @@ class _Stream:
         # Equity is slow enough to spread each block over the threads instead.
         width = 1 if self.options.equity else min(thread_count(threads), MOST_THREADS)
         blocks, done = self._blocks(), 0.0
-        while waiting := list(islice(blocks, width)):
-            tasks = [partial(self._score, read, threads) for read, _ in waiting]
+        waiting: list[tuple[Callable[[], Block], float]] = []
+        failures: list[FileError] = []
+
+        def read_ahead() -> None:
+            try:
+                waiting.extend(islice(blocks, BLOCKS_PER_THREAD * width))
+            except FileError as error:  # the blocks before it may hold an earlier fault
+                failures.append(error)
+
+        read_ahead()
+        while waiting:
+            scoring, waiting = waiting, []
+            # Reading goes first, on this thread, where Ctrl-C can interrupt a wait for input.
+            tasks: list[Callable[[], Any]] = [
+                read_ahead,
+                *(partial(self._score, read, threads) for read, _ in scoring),
+            ]
             run_calls(tasks, width, self._collect)
-            advance(waiting[-1][1] - done)
-            done = waiting[-1][1]
+            advance(scoring[-1][1] - done)
+            done = scoring[-1][1]
+        if failures:
+            raise failures[0]
 
     def _blocks(self) -> Iterator[tuple[Callable[[], Block], float]]:
         done = 0.0
@@ -127,7 +145,9 @@ class _Stream:
             table = pa.Table.from_arrays(columns, schema=self.schema)
             return scored, self.writer.render(Rows(table, block.json_lines, len(self.passed)))
 
-    def _collect(self, result: tuple[Scored, Any]) -> None:
+    def _collect(self, result: tuple[Scored, Any] | None) -> None:
+        if result is None:  # from reading ahead
+            return
         scored, rendered = result
         self.writer.write(rendered)
         self.summary.rows += len(scored.columns[0])

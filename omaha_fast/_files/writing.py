@@ -10,11 +10,13 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from .._arrow import literal, strings, text_bytes, to_text
 from .._errors import FileError
+from .._kernels.records import append_cells
 from .cells import csv_text, joined, json_members
 from .formats import STANDARD_STREAM, TEXT_FORMATS, output_format
 from .npy import RecordWriter
@@ -62,14 +64,15 @@ def whole_file(path: str) -> Iterator[Any]:
 
 
 def _delimited(table: pa.Table, delimiter: str) -> memoryview:
-    # An empty last cell gives a delimiter to turn into a newline: a second join is slow.
-    rows = joined(
-        [*(csv_text(column, delimiter) for column in table.columns), literal("")], delimiter
+    """Arrow's writer quotes every string or none, and its join takes twice as long."""
+    columns = [to_text(csv_text(column, delimiter)) for column in table.columns]
+    starts = sum(bounds - bounds[0] for _, bounds in columns) + len(columns) * np.arange(
+        len(table) + 1
     )
-    data, bounds = to_text(rows)
-    data = data[: bounds[-1]].copy()
-    data[bounds[1:] - 1] = ord("\n")
-    return data.data
+    rows, endings = np.empty(starts[-1], dtype=np.uint8), delimiter * (len(columns) - 1) + "\n"
+    for (text, bounds), ending in zip(columns, endings, strict=True):
+        append_cells(text, bounds, ord(ending), starts[:-1], rows)
+    return rows.data
 
 
 def _json_lines(rows: Rows) -> memoryview:

@@ -1,12 +1,12 @@
-"""Find the records in delimited text, and even them out for Arrow's reader.
+"""Find the records in delimited text, even them out for Arrow's reader, and join cells.
 
-Arrow knows no line numbers and cannot keep a row with too few or too many cells, so this pass
-goes first. It reads quotes as Arrow does: they count only at the start of a cell.
+Arrow knows no line numbers and cannot keep a row with too few or too many cells, so
+`tidy_records` goes first. It reads quotes as Arrow does: they count only at the start of a cell.
 """
 
 import numpy as np
 
-from .compiling import Bytes, BytesOut, IntsOut, kernel
+from .compiling import Bytes, BytesOut, Ints, IntsOut, kernel
 
 LONGEST_LINE = 1 << 20
 NEWLINE, RETURN, QUOTE, SPACE = map(ord, '\n\r" ')
@@ -71,3 +71,13 @@ def tidy_records(
         line += breaks + 1
         read = at + 1 + (text[at] == RETURN and text[at + 1] == NEWLINE)
     return read, written, rows, overlong, line
+
+
+@kernel
+def append_cells(text: Bytes, bounds: Ints, ending: int, cursors: IntsOut, out: BytesOut) -> None:
+    """Copy a column's cells, each followed by `ending`, to where its rows have got to in `out`."""
+    for row in range(len(cursors)):
+        to = np.uint64(cursors[row])
+        for byte in text[bounds[row] : bounds[row + 1]]:
+            out[to], to = byte, to + np.uint64(1)
+        out[to], cursors[row] = ending, to + np.uint64(1)

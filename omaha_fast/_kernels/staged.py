@@ -104,10 +104,12 @@ def index_low(shape: Shape, holes: Memory, boards: Memory, cells: Memory) -> Lan
 
 @inlined
 def block_bounds(start: int, deals: int) -> tuple[int, int]:
-    """The first row and the size, in whole vectors, of the block that continues at `start`."""
-    if deals - start < LANES:  # the tail is redone together with the rows before it
-        return deals - LANES, LANES
-    return start, min(BLOCK, (deals - start) // LANES * LANES)
+    """The first row and the size of the block that continues at `start`.
+
+    A block is at least a vector, and its last vector ends where it does: each may redo a few rows.
+    """
+    start = min(start, deals - LANES)
+    return start, min(BLOCK, deals - start)
 
 
 @pasted
@@ -168,17 +170,20 @@ def high_kernel(shape: Shape) -> Callable[..., int]:
             boards = board if one_board else board[start:]
             scores = out[start:]
 
-            for at in range(0, size, LANES):
+            groups = (size + LANES - 1) // LANES
+            for group in range(groups):
+                at = min(group * LANES, size - LANES)
                 for line in range(0, 3 * CACHE_LINE, CACHE_LINE):  # the next block's cards
                     prefetch(holes, (BLOCK + at) * hole_cards * (not one_hole) + line)
                     prefetch(boards, (BLOCK + at) * board_cards * (not one_board) + line)
                 illegal = index_unsuited(
                     hole_cards, board_cards, one_hole, one_board,
                     holes[0 if one_hole else at], boards[0 if one_board else at],
-                    rows[at:], pairs[at:], flush_bits[at // LANES :],
+                    rows[at:], pairs[at:], flush_bits[group:],
                 )  # fmt: skip
                 if illegal:
                     return start + at + lowest(illegal)
+            flush_bits[groups - 1] >>= groups * LANES - size
 
             if one_hole or one_board:
                 for at in range(size):
@@ -186,7 +191,7 @@ def high_kernel(shape: Shape) -> Callable[..., int]:
             else:
                 look_up(tables.unsuited, rows, pairs, pair_count, size, scores)
 
-            size = list_set_bits(flush_bits, size // LANES, flushes)
+            size = list_set_bits(flush_bits, groups, flushes)
             if not one_hole:
                 gather(holes, hole_cards, flushes, size, flush_holes)
             if not one_board:
@@ -217,7 +222,8 @@ def low_kernel(shape: Shape) -> Callable[..., int]:
         while done < len(out):
             start, size = block_bounds(done, len(out))
             done = start + size
-            for at in range(0, size, LANES):
+            for first in range(0, size, LANES):
+                at = min(first, size - LANES)
                 illegal = index_low(
                     hole_cards, board_cards, one_hole, one_board,
                     hole[0 if one_hole else start + at], board[0 if one_board else start + at],
