@@ -100,10 +100,9 @@ def draw(rows: dict[str, Figure]) -> None:
     chart.savefig(ROOT / "docs" / "speed.png")
 
 
-def machine(info: Figure, device: str | None) -> str:
+def machine(info: Figure) -> str:
     versions = ", ".join(f"{name} {version}" for name, version in info["versions"].items())
     hardware = f"{info['cpu']['brand_raw']}, {info['cpu']['count']} cores, {info['system']}"
-    hardware = f"{device}; host: {hardware}" if device else hardware
     return f"{hardware}. Python {info['python_version']}, {versions}."
 
 
@@ -118,15 +117,10 @@ def main(path: str) -> None:
             rows = dict(sorted(group[0]["rows"].items(), key=lambda row: row[1]["nanoseconds"]))
             headings = ["", "A hand", "Import and first score", "The first time ever", "Memory"]
             parts[name] = table(headings, [peer_row(*row) for row in rows.items()])
-            parts["machine"] = machine(results["machine_info"], None)
+            parts["machine"] = machine(results["machine_info"])
             draw(rows)
         elif name == "limits":
             parts[name] = table(["", "Measured", "Target"], list(map(limit_row, group)))
-        elif name == "gpu":
-            parts[name] = table(
-                ["", "Ours", "Against", "Ratio"], [race_row(figure)[:4] for figure in group]
-            )
-            parts[name] += "\n\n" + machine(results["machine_info"], group[0]["device"])
         else:
             parts[name] = table(
                 ["", "Ours", "Against", "Ratio", "Target"], list(map(race_row, group))
