@@ -27,8 +27,8 @@ _FORMATS = {b"PAR1": "parquet", b"\x93NUMPY": "npy", b"{": "jsonl", b"\xef\xbb\x
 _ZIP = b"PK\x03\x04"
 
 
-def shown_name(path: str) -> str:
-    return "stdin" if path == STANDARD_STREAM else path
+def shown_name(path: str, stream: str = "stdin") -> str:
+    return stream if path == STANDARD_STREAM else path
 
 
 @contextmanager

@@ -41,7 +41,7 @@ def refuse_overwriting(inputs: Sequence[str], outputs: Sequence[str]) -> None:
     read = {identity(path, 0) for path in inputs} - {None}
     for path in outputs:
         if identity(path, 1) in read:
-            name = "stdout" if path == STANDARD_STREAM else path
+            name = shown_name(path, "stdout")
             raise FileError(f"{name}: refusing to write over an input; choose another output", path)
 
 

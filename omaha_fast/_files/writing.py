@@ -20,7 +20,7 @@ from .._kernels.records import append_cells
 from .cells import csv_text, joined, json_members
 from .formats import STANDARD_STREAM, TEXT_FORMATS, output_format
 from .npy import RecordWriter
-from .opening import naming
+from .opening import naming, shown_name
 
 
 class Rows(NamedTuple):
@@ -93,7 +93,7 @@ def open_writer(path: str, asked_format: str | None, schema: pa.Schema) -> Itera
     kind, compression = output_format(path, asked_format)
     if kind in ("jsonl", "parquet") and len(set(schema.names)) < len(schema):
         raise FileError(f"{path}: two columns have one name, which only CSV and TSV can keep", path)
-    with naming("stdout" if path == STANDARD_STREAM else path), whole_file(path) as file:
+    with naming(shown_name(path, "stdout")), whole_file(path) as file:
         if kind in TEXT_FORMATS:
             yield _text_writer(file, kind, compression, schema)
             return
