@@ -2,31 +2,33 @@
 than the scoring."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from ._deck import BOARD_SIZES, CARD_NAMES, DECK_SIZE, HOLE_SIZES
 from ._inputs.batch import CHUNK
+from ._inputs.cards import Index
 from ._inputs.strings import encoded
 from ._kernels import staged
 from ._kernels.compiling import ALL_LEGAL, unchecked
 from ._kernels.intrinsics import LANES
 from ._kernels.text import NO_DEAL, score_text
+from ._tables import folded
 from ._threads import thread_count
 
 NOT_FOLDED = np.empty(0, dtype=np.uint16)  # for a kernel that has no single hand or board
-_BYTE, _SCORE, _ARRAY = np.dtype(np.uint8), np.dtype(np.uint16), np.ndarray
+_BYTE, _SCORE, _ARRAY, _empty = np.dtype(np.uint8), np.dtype(np.uint16), np.ndarray, np.empty
 
 
-def score_small(hole: Any, board: Any, low: bool, tables: np.void, threads: int | None) -> Any:
+def score_small(hole: Any, board: Any, low: bool, rules: str, threads: int | None) -> Any:
     """The result, or None: anything unusual, bad cards included, is left to the general path."""
     if threads is not None and not (type(threads) is int and threads > 0):
         thread_count(threads)
     if not (type(hole) is type(board) is _ARRAY and hole.ndim == board.ndim == 2):
         if (hole_text := _one_hand(hole)) and (board_text := _one_hand(board)):
-            score = score_text(encoded(hole_text), encoded(board_text), low, tables)
+            score = score_text(encoded(hole_text), encoded(board_text), low, folded(rules))
             return None if score == NO_DEAL else score
         return None
 
@@ -34,23 +36,28 @@ def score_small(hole: Any, board: Any, low: bool, tables: np.void, threads: int 
     if not (
         LANES <= deals == boards <= CHUNK
         and hole.dtype is board.dtype is _BYTE
-        and hole.strides == (hole_cards, 1)
-        and board.strides == (board_cards, 1)
-        and (kernel := _kernel_for(hole_cards, board_cards, low))
+        and (ready := _prepared(hole_cards, hole.strides, board_cards, board.strides, low, rules))
     ):
         return None
-    scores = np.empty(deals, _BYTE if low else _SCORE)
+    kernel, tables = ready
     if low:
-        return scores if kernel(hole, board, tables.base, scores) == ALL_LEGAL else None
-    return scores if kernel(hole, board, tables.base, NOT_FOLDED, scores) == ALL_LEGAL else None
+        scores = _empty(deals, _BYTE)
+        return scores if kernel(hole, board, tables, scores) == ALL_LEGAL else None
+    scores = _empty(deals, _SCORE)
+    return scores if kernel(hole, board, tables, NOT_FOLDED, scores) == ALL_LEGAL else None
 
 
-@cache
-def _kernel_for(hole_cards: int, board_cards: int, low: bool) -> Callable[..., int] | None:
-    if hole_cards not in HOLE_SIZES or board_cards not in BOARD_SIZES:
+@lru_cache(maxsize=128)
+def _prepared(
+    hole_cards: int, hole_strides: Index, board_cards: int, board_strides: Index,
+    low: bool, rules: str,
+) -> tuple[Callable[..., int], Any] | None:  # fmt: skip
+    """The kernel and its tables, if rows of these widths are legal and lie end to end."""
+    packed = (hole_strides, board_strides) == ((hole_cards, 1), (board_cards, 1))
+    if not (packed and hole_cards in HOLE_SIZES and board_cards in BOARD_SIZES):
         return None
-    shape = staged.Shape(hole_cards, board_cards)
-    return unchecked(staged.low_kernel(shape) if low else staged.high_kernel(shape))
+    tables, shape = folded(rules).base, staged.Shape(hole_cards, board_cards)
+    return unchecked(staged.low_kernel(shape) if low else staged.high_kernel(shape)), tables
 
 
 def _one_hand(cards: Any) -> str | None:

@@ -33,6 +33,16 @@ def thread_count(threads: int | None) -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def tapering(length: int, longest: int, shortest: int, threads: int | None) -> list[int]:
+    """Where to start pieces of `length` that shrink, so that the threads finish together."""
+    workers, starts, start = thread_count(threads), [], 0
+    while (left := length - start) > 0:
+        starts.append(start)
+        fair = left if workers == 1 or left < 2 * shortest else left // (workers + 1)
+        start += min(longest, max(shortest, fair))
+    return starts
+
+
 def run_tasks(
     task: Callable[[int], Result],
     count: int,

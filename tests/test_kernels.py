@@ -52,6 +52,28 @@ def test_folded_equals_subsets_at_every_batch_size(hole_cards, board_cards):
             assert_array_equal(of.evaluate_low(hole[rows], board[rows]), lows[rows], strict=True)
 
 
+@pytest.mark.parametrize("flushes", [*range(18), 31, 32, 33])
+def test_any_number_of_flushes_in_a_block(flushes):
+    hole, board = dense_deals(4000, 4, 5)
+    plain = np.flatnonzero(of.evaluate(hole[:1000], board[:1000], method="subsets") > 1599)
+    rows = np.random.default_rng(flushes).permutation([*plain[:37], *range(2000, 2000 + flushes)])
+    expected = [oracle.high(hole[row].tolist(), board[row].tolist(), "standard") for row in rows]
+    assert of.evaluate(hole[rows], board[rows]).tolist() == expected
+
+
+@pytest.mark.parametrize("shape", [(2_400_003,), (7, 300_001), (2, 1_100_000), (100_001, 9)])
+def test_chunks_of_every_length_cover_the_batch(shape):
+    hole, board = (side.reshape(*shape, -1) for side in of.deal(np.prod(shape), seed=2))
+    expected = of.evaluate(hole.astype(np.int16), board, threads=1)  # copied, in even chunks
+    for threads in (1, 2, 5):
+        out = np.zeros(shape, np.uint16)
+        assert_array_equal(of.evaluate(hole, board, threads=threads, out=out), expected)
+    hole.reshape(-1, 4)[[-40_000, -1], 0] = 52
+    with pytest.raises(of.CardError) as caught:
+        of.evaluate(hole, board, threads=5)
+    assert np.ravel_multi_index(np.atleast_1d(caught.value.row), shape) == expected.size - 40_000
+
+
 @pytest.mark.parametrize(
     ("hand", "shared"),
     [("AsKs5h4h", "2s3s6s7h8h"), ("As2s3s4d5d", "6s7s8s"), ("AsAhAdAc2s3s", "4s5s6s6d")],

@@ -1,6 +1,6 @@
 """Broadcast hands against boards, and work through them a chunk at a time."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from math import prod
 from typing import Any, NamedTuple
 
@@ -11,12 +11,14 @@ from .._deck import BOARD_SIZES, MOST_PLAYERS
 from .._errors import CardError, as_row
 from .._kernels.compiling import ALL_LEGAL
 from .._kernels.rows import mark_tables
-from .._threads import run_tasks
+from .._threads import run_tasks, tapering, thread_count
 from .cards import Cards, Index, narrowed, sets_of
 from .convert import as_cards
 from .faults import BOARD, HAND, explain, seat_name
 
 CHUNK = 1 << 16  # rows: bounds temporary memory and the wait for Ctrl-C
+IN_PLACE_CHUNK = 1 << 20  # rows, where no temporary grows with them
+WORTH_A_THREAD = 1 << 18  # rows that are scored in place
 
 
 class Chunk(NamedTuple):
@@ -72,20 +74,31 @@ class Deals:
         threads: int | None,
         size: int = CHUNK,
         label: str | None = None,
+        in_place: bool = False,
     ) -> None:
-        """Call `work` on every chunk. It returns ALL_LEGAL, or its first bad row to raise for."""
+        """Call `work` on every chunk. It returns ALL_LEGAL, or its first bad row to raise for.
+
+        Quick work that copies nothing is `in_place`: it gets long chunks, and short ones last.
+        """
         shape = self.shape or (1,)
+        if in_place:
+            size = IN_PLACE_CHUNK
+            threads = min(thread_count(threads), 1 + self.size // WORTH_A_THREAD)
         # A chunk is a stretch of one axis, with all of every later axis.
         axis = next(axis for axis in range(len(shape)) if prod(shape[axis + 1 :]) <= size)
         inner = max(1, prod(shape[axis + 1 :]))
         step = size // inner
-        stretches = -(-shape[axis] // step)
+        starts: Sequence[int] = range(0, shape[axis], step)
+        if in_place and axis == 0:
+            starts = tapering(shape[0], step, max(1, CHUNK // 2 // inner), threads)
+        stretches = len(starts)
         hole = _stretched(self.hole.ids, shape, 1 + self.seat_axes)
         board = _stretched(self.board.ids, shape, 1)
 
         def task(number: int) -> None:
             outer, stretch = divmod(number, stretches)
-            first, last = stretch * step, min(stretch * step + step, shape[axis])
+            first = starts[stretch]
+            last = starts[stretch + 1] if stretch + 1 < stretches else shape[axis]
             index: Any = (
                 *(np.unravel_index(outer, shape[:axis]) if axis else ()),
                 slice(first, last),

@@ -5,6 +5,7 @@ A `@vectorised` function runs once, at compile time. Its loops unroll, and each 
 """
 
 from collections.abc import Callable, Sequence
+from functools import reduce
 from typing import Any
 
 from llvmlite import ir
@@ -15,7 +16,9 @@ from numba.np.arrayobj import populate_array
 
 LANES = 32
 HALF = LANES // 2
+STEP = 8  # scores in the narrowest vector that processors have
 _I16, _I32, _I64 = map(ir.IntType, (16, 32, 64))
+_SCORES = ir.VectorType(_I16, STEP)
 
 
 def _intrinsic(define: Callable[..., Any]) -> Callable[..., Any]:
@@ -78,41 +81,52 @@ def smaller(typing: Any, first: Any, second: Any) -> Any:
     return types.uint32(types.uint32, types.uint32), emit
 
 
-def _least(build: Any, scores: list[Any]) -> Any:
-    width = -(-len(scores) // 8) * 8
-    vector = ir.Constant(ir.VectorType(_I16, width), [0xFFFF] * width)
-    for place, score in enumerate(scores):
-        vector = build.insert_element(vector, score, _I32(place))
-    kind, name = ir.FunctionType(_I16, [vector.type]), f"llvm.vector.reduce.umin.v{width}i16"
-    return build.call(cgutils.get_or_insert_function(build.module, kind, name), [vector])
-
-
 @_intrinsic
 def least(typing: Any, scores: Any) -> Any:
-    """The least of a tuple of uint16, found in a vector: fewer steps than a chain of `smaller`."""
-    return types.uint16(scores), lambda _, build, __, args: _least(
-        build, cgutils.unpack_tuple(build, args[0])
-    )
+    """The least of up to STEP uint16, found in a vector: quicker than a chain of `smaller`."""
+
+    def emit(context: Any, build: Any, signature: Any, args: Any) -> Any:
+        vector = _SCORES([0xFFFF] * STEP)
+        for place, score in enumerate(cgutils.unpack_tuple(build, args[0])):
+            vector = build.insert_element(vector, score, _I32(place))
+        kind, name = ir.FunctionType(_I16, [_SCORES]), f"llvm.vector.reduce.umin.v{STEP}i16"
+        return build.call(cgutils.get_or_insert_function(build.module, kind, name), [vector])
+
+    return types.uint16(scores), emit
 
 
 @_intrinsic
-def least_cell(typing: Any, row: Any, columns: Any, stride: Any, cells: Any) -> Any:
-    """The `least` of `row[columns[i * stride]]` for each `i` below the constant `cells`."""
+def least_cells(
+    typing: Any, table: Any, rows: Any, columns: Any, stride: Any, cells: Any, out: Any
+) -> Any:
+    """For each `deal` below STEP, set `out[deal]` to the least, over the constant number of
+    `cells`, of `table[rows[deal], columns[cell * stride + deal]]`."""
     if not isinstance(cells, types.IntegerLiteral):
         return None
 
-    def emit(context: Any, build: Any, signature: Any, args: Any) -> Any:
-        values, places = (
-            _data(context, build, row, args[0]),
-            _data(context, build, columns, args[1]),
+    def emit(context: Any, build: Any, signature: Any, args: Any) -> None:
+        values, numbers, places, results = (
+            Memory(build, _data(context, build, signature.args[at], args[at]))
+            for at in (0, 1, 2, 5)
         )
-        scores = []
-        for cell in range(cells.literal_value):
-            place = build.load(build.gep(places, [build.mul(args[2], _I64(cell))]))
-            scores.append(build.load(build.gep(values, [build.zext(place, _I64)])))
-        return _least(build, scores)
+        found = [_SCORES(None)] * cells.literal_value
+        # Loads are the limit, so one brings the columns of four deals. More would run out of
+        # registers for their rows.
+        for first in range(0, STEP, 4):
+            starts = [
+                build.mul(numbers.number(first + deal, _I16), _I64(table.shape[1]))
+                for deal in range(4)
+            ]
+            table_rows = list(map(values.after, starts))
+            for cell in range(len(found)):
+                word = places.after(build.mul(args[3], _I64(cell))).number(first, _I32)
+                for deal, row in enumerate(table_rows):
+                    column = build.and_(build.lshr(word, _I64(8 * deal)), _I64(0xFF))
+                    score = build.load(row.after(column).pointer)
+                    found[cell] = build.insert_element(found[cell], score, _I32(first + deal))
+        results.store(reduce(Lanes.lesser, (Lanes(build, vector) for vector in found)))
 
-    return types.uint16(row, columns, types.int64, cells), emit
+    return types.void(table, rows, columns, types.int64, cells, out), emit
 
 
 @_intrinsic
@@ -167,7 +181,6 @@ class Lanes:
 
     __add__ = _binary(ir.IRBuilder.add)
     __mul__ = _binary(ir.IRBuilder.mul)
-    __floordiv__ = _binary(ir.IRBuilder.udiv)
     __lshift__ = _binary(ir.IRBuilder.shl)
     __rshift__ = _binary(ir.IRBuilder.lshr)
     __and__ = _binary(ir.IRBuilder.and_)
@@ -185,6 +198,9 @@ class Lanes:
     def where(self, condition: "Lanes", otherwise: "Lanes | int") -> "Lanes":
         chosen = self.build.select(condition.value, self.value, self.like(otherwise).value)
         return Lanes(self.build, chosen)
+
+    def lesser(self, other: "Lanes") -> "Lanes":
+        return self.where(self < other, other)
 
     def resized(self, bits: int) -> "Lanes":
         resize = self.build.zext if bits > self.value.type.element.width else self.build.trunc
@@ -216,6 +232,14 @@ class Memory:
 
     def _at(self, offset: int, kind: Any) -> Any:
         return self.build.bitcast(self.build.gep(self.pointer, [_I64(offset)]), kind.as_pointer())
+
+    def after(self, elements: Any) -> "Memory":
+        """The memory from an offset on that is known only at run time."""
+        return Memory(self.build, self.build.gep(self.pointer, [elements]))
+
+    def number(self, offset: int, kind: Any) -> Any:
+        """The unsigned integer of this kind at `offset`, in 64 bits."""
+        return self.build.zext(self.build.load(self._at(offset, kind), align=1), _I64)
 
     def _bytes(self, offset: int, length: int) -> Lanes:
         kind = ir.VectorType(ir.IntType(8), length)

@@ -31,10 +31,11 @@ from .compiling import (
 )
 from .intrinsics import (
     LANES,
+    STEP,
     Lanes,
     Memory,
     count,
-    least_cell,
+    least_cells,
     lowest,
     prefetch,
     smaller,
@@ -114,10 +115,13 @@ def block_bounds(start: int, deals: int) -> tuple[int, int]:
 
 @pasted
 def look_up(table: Any, rows: Any, pairs: Any, pair_count: int, size: int, out: Any) -> None:
-    """Each deal's best pair in its row."""
-    for at in range(size):
-        prefetch_row(table, rows[at + AHEAD])
-        out[at] = least_cell(table[rows[at]], pairs[at:], ROOM, pair_count)
+    """Each deal's best pair in its row. Fewer than STEP deals are padded with row 0."""
+    rows[size:STEP] = 0
+    for first in range(0, size, STEP):
+        at = max(0, min(first, size - STEP))
+        for deal in range(at, at + STEP):
+            prefetch_row(table, rows[deal + AHEAD])
+        least_cells(table, rows[at:], pairs[at:], ROOM, pair_count, out[at:])
 
 
 @inlined
