@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from ._deck import DECK_SIZE, FULL_BOARD, HOLE_SIZES
-from ._errors import quoted
+from ._checks import check_count, check_hole_cards
+from ._deck import DECK_SIZE, FULL_BOARD
 from ._kernels.dealing import deal_rows
-from ._threads import check_count, run_tasks
+from ._threads import run_tasks
 
 ROWS_PER_TASK = 1 << 17
 Dealt = tuple[NDArray[np.uint8], NDArray[np.uint8]]
@@ -18,12 +18,6 @@ def stream_key(seed: int | None) -> int:
     """The 63-bit key of a seed's random streams; a fresh one for None."""
     entropy = None if seed is None else check_count("seed", seed, least=0)
     return int(np.random.SeedSequence(entropy).generate_state(1, np.uint64)[0]) >> 1
-
-
-def check_hole_cards(hole_cards: int) -> int:
-    if check_count("hole_cards", hole_cards, least=0) not in HOLE_SIZES:
-        raise ValueError(f"hole_cards must be 4, 5 or 6, not {quoted(hole_cards)}")
-    return int(hole_cards)
 
 
 def deal(

@@ -1,4 +1,4 @@
-"""Card ids and card sets.
+"""Card ids, card sets and the sizes of the game.
 
 A card id is `4 * rank + suit`. A card set is an int with the bit of each of its ids set.
 """
@@ -10,7 +10,9 @@ LOW_RANKS = "12345678"  # the ace is written 1 in a low
 SUITS = "cdhs"
 CARD_NAMES = tuple(rank + suit for rank in RANKS for suit in SUITS)
 DECK_SIZE = len(CARD_NAMES)
+CARD_PATTERN = "(?i:(?:[2-9tjqka]|10)[cdhs♠-♧])"  # to spot a card; _kernels/text.py reads it
 
+RULES = ("standard", "no-wheel")
 HOLE_SIZES = range(4, 7)
 BOARD_SIZES = range(3, 6)
 FULL_BOARD = 5

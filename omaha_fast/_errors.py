@@ -1,4 +1,4 @@
-"""The errors that bad data raises."""
+"""The errors that we raise."""
 
 Row = int | tuple[int, ...] | None
 
@@ -39,6 +39,10 @@ class FileError(ValueError):
     def __init__(self, message: str, path: str | None = None) -> None:
         super().__init__(message)
         self.path = path
+
+
+class OptionError(ValueError):
+    """A fault in how a call was made rather than in its data: bad usage, on the command line."""
 
 
 class TableError(RuntimeError):

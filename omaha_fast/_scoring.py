@@ -6,6 +6,7 @@ import numpy as np
 
 from . import _tables
 from ._batches import fill, score_highs, score_lows
+from ._checks import check_rules
 from ._errors import quoted
 from ._foreign import backend_for
 from ._inputs.batch import CHUNK, Deals
@@ -35,7 +36,7 @@ def evaluate(
         quick = score_small(hole, board, False, rules, threads)
         if quick is not None:
             return quick
-    _tables.check_rules(rules)
+    check_rules(rules)
     if method not in ("folded", "subsets"):
         raise ValueError(f"method must be 'folded' or 'subsets', not {quoted(method)}")
     if backend := backend_for(hole, board):

@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ._checks import check_rules
 from ._deck import DECK_SIZE, RANKS
-from ._errors import TableError, quoted
+from ._errors import TableError
 
-RULES = ("standard", "no-wheel")
 WORST_SCORE = 7462
 NO_SCORE = 0xFFFF  # loses to every score
 WORST_LOW = 56
@@ -55,12 +55,6 @@ _REMEDY = (
 def row_term(place: int, rank: int) -> int:
     """What the rank at this place among ascending ranks adds to their row."""
     return FIRST_ROW[place + 1] - FIRST_ROW[place] + comb(rank + place, place + 1)
-
-
-def check_rules(rules: str) -> str:
-    if rules not in RULES:
-        raise ValueError(f"rules must be 'standard' or 'no-wheel', not {quoted(rules)}")
-    return rules
 
 
 def _read(name: str) -> bytes:

@@ -4,26 +4,16 @@ Threads live for one call, so a forked child inherits no dead pool and concurren
 nothing. The caller works too, and sees Ctrl-C between tasks: keep a task to tens of milliseconds.
 """
 
-import operator
 import os
 import threading
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from ._errors import quoted
+from ._checks import check_count
 from ._progress import progress_bar
 
 Result = TypeVar("Result")
 TASK_NANOSECONDS = 15e6
-
-
-def check_count(name: str, value: int, least: int = 1) -> int:
-    """`value` as an int, if it is a whole number of at least `least`."""
-    if isinstance(value, bool) or not hasattr(value, "__index__"):
-        raise TypeError(f"{name} must be a whole number, not {quoted(value)}")
-    if value < least:
-        raise ValueError(f"{name} must be at least {least}, not {value}")
-    return operator.index(value)
 
 
 def thread_count(threads: int | None) -> int:

@@ -33,7 +33,7 @@ def test_repeated_card_flags_add_up(cli):
 def test_plot(cli):
     cli("equity", "AA$ds", "KK$ds", "--board", "Qs7d2h3c", "--plot", "curves.svg")
     assert "AA$ds: " in Path("curves.svg").read_text()
-    assert ".png" in cli("equity", "AA", "KK", "--plot", "curves.doc", status=1).stderr
+    assert ".png" in cli("equity", "AA", "KK", "--plot", "curves.doc", status=2).stderr
 
 
 def test_range_lists_read_back(cli):
@@ -57,7 +57,7 @@ def test_bench_runs_every_installed_peer(cli):
     [
         ("hand AsAsQd2c --board 5s6sTd", 1, "As is twice"),
         ("range [A-J][red]", 1, "[A-J][red]"),
-        ("range @missing.txt", 1, "missing.txt"),
+        ("range @missing.txt", 1, "missing.txt: No such file"),
         ("equity * * * --exact", 1, "--trials"),
         ("hand AsKsQd2c", 2, "--board"),
         ("equity AA KK --board Qs 7d 2h", 2, "7d stands alone"),
@@ -66,6 +66,12 @@ def test_bench_runs_every_installed_peer(cli):
         ("equity AA KK --trials 5 --exact", 2, "not both"),
         ("eval a.csv --equity", 2, "--hole"),
         ("deal 5 -o deals.xlsx", 2, "--format"),
+        ("eval a.csv -o b.xlsx", 2, "--format"),
+        ("eval a.csv --encoding nope", 2, "'nope' is not a text encoding"),
+        ("eval a.csv --scheduler somewhere", 2, "needs a folder"),
+        ("eval - -", 2, "stdin at most once"),
+        ("eval - -o out/", 2, "stdin has no name"),
+        ("eval a.csv" + " --hole p" * 13, 2, "at most 12 seats"),
     ],
 )
 def test_exit_statuses(cli, line, status, message):

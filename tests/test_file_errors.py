@@ -130,11 +130,17 @@ def test_writing_over_an_input_is_refused(cli):
 
 
 @linux
-@pytest.mark.parametrize(("stop", "status"), [("SIGINT", 130), ("SIGTERM", 143), ("SIGKILL", -9)])
+@pytest.mark.parametrize(
+    ("stop", "status"), [("SIGINT", 130), ("SIGTERM", 143), ("SIGHUP", 129), ("SIGKILL", -9)]
+)
 def test_a_stopped_run_leaves_the_old_output(tmp_path, stop, status):
     output = tmp_path / "out.csv"
     output.write_text("earlier")
-    restore = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731
+
+    def restore():  # the tests themselves may run under nohup, or in the background
+        for number in (signal.SIGINT, signal.SIGHUP):
+            signal.signal(number, signal.SIG_DFL)
+
     with subprocess.Popen(
         [*COMMAND, "eval", "-o", output],
         stdin=subprocess.PIPE,

@@ -8,20 +8,19 @@ from typing import Any
 
 import click
 
-from .._errors import TableError
+from .._errors import OptionError, TableError
 from . import checks, equity, files, hands
 from .output import warn
 
-INTERRUPTED = 130
+BAD_DATA, BAD_USAGE, INTERRUPTED = 1, 2, 130
 
 
 class _Commands(click.Group):
-    """Turns bad data into a message and status 1, never a traceback."""
+    """Turns an error into a message and a status, never a traceback."""
 
     def invoke(self, context: click.Context) -> Any:
         if threading.current_thread() is threading.main_thread():
-            # Unwinding removes a half-written file, which dying on the spot would leave.
-            signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+            _unwind_when_killed()
         try:
             result = super().invoke(context)
             sys.stdout.flush()
@@ -32,9 +31,23 @@ class _Commands(click.Group):
             warn("Interrupted.")
             sys.exit(INTERRUPTED)
         except (ValueError, OSError, ImportError, MemoryError, TableError) as error:
-            warn(f"Error: {str(error) or type(error).__name__}")
-            sys.exit(1)
+            warn(f"Error: {_message(error)}")
+            sys.exit(BAD_USAGE if isinstance(error, OptionError) else BAD_DATA)
         return result
+
+
+def _unwind_when_killed() -> None:
+    """Unwinding removes a half-written file, which dying on the spot would leave."""
+    for name in ("SIGTERM", "SIGHUP"):
+        number = getattr(signal, name, None)
+        if number and signal.getsignal(number) == signal.SIG_DFL:  # nohup's choice stands
+            signal.signal(number, lambda number, _: sys.exit(128 + number))
+
+
+def _message(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}"
+    return str(error) or type(error).__name__
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -9,6 +9,7 @@ import click
 
 import omaha_fast as of
 
+from .._deck import CARD_PATTERN, DECK_SIZE
 from . import flags
 from .output import bar, on_terminal, print_json, print_table
 
@@ -54,7 +55,7 @@ def equity(
     if len(players) < 2:
         raise click.UsageError("Give at least two players.")
     for player in players:
-        if re.fullmatch("([2-9tjqka]|10)[cdhs♠-♧]", player, re.IGNORECASE):
+        if re.fullmatch(CARD_PATTERN, player):
             raise click.UsageError(
                 f"{player} stands alone: write a hand or board without spaces, or in quotes. "
                 f"For a player with just this card known, write '{player}*'."
@@ -148,7 +149,7 @@ def show_range(text: str, list_all: bool, hole_cards: int, hilo: bool, as_json: 
     import numpy as np
 
     held = of.Range(_range_text(text), hole_cards=hole_cards, hilo=hilo)
-    hands, total = held.hands[::-1], math.comb(52, hole_cards)
+    hands, total = held.hands[::-1], math.comb(DECK_SIZE, hole_cards)
     if list_all and not as_json:
         weights = held.weights[::-1]
         for start in range(0, len(hands), LISTED_AT_ONCE):

@@ -16,15 +16,6 @@ def _shows_progress(output: str) -> bool:
     return on_terminal() and not (output == "-" and sys.stdout.isatty())
 
 
-def _check_output(output: str, output_format: str | None) -> None:
-    from .._files import formats
-
-    try:
-        formats.output_format(output, output_format)
-    except ValueError as error:
-        raise click.UsageError(str(error)) from None
-
-
 @click.command("eval")
 @click.argument("inputs", nargs=-1, metavar="INPUT...")
 @flags.output
@@ -60,16 +51,8 @@ def evaluate(
     An INPUT is a file, a quoted glob pattern, or - for stdin. An OUTPUT that ends in a slash is a
     folder with one file for each input; a rerun does only the missing ones.
     """
-    from .._files.formats import is_folder
-
     if not inputs and sys.stdin.isatty():
         raise click.UsageError("Give an INPUT, or pipe one in.")
-    if options["equity"] and len(options["hole"]) < 2:
-        raise click.UsageError("--equity needs a --hole column for each of two or more seats.")
-    if options["scheduler"] and not is_folder(output):
-        raise click.UsageError("--scheduler needs a folder as the output, such as -o out/.")
-    if not is_folder(output):
-        _check_output(output, output_format)
     summary = of.evaluate_file(
         inputs or "-", output, format=output_format, progress=_shows_progress(output), **options
     )
@@ -96,7 +79,7 @@ def _print_summary(summary: "of.FileSummary") -> None:
 @flags.output
 @flags.seed
 @click.option("--hole-cards", type=flags.HOLE_CARDS, default=4, show_default=True)
-@click.option("--board-cards", type=click.IntRange(3, 5), default=5, show_default=True)
+@click.option("--board-cards", type=flags.BOARD_CARDS, default=5, show_default=True)
 @flags.output_format
 def deal(
     rows: int,
@@ -109,5 +92,4 @@ def deal(
     """Write ROWS random deals, in the columns hole and board."""
     from .._files.dealt import write_deals
 
-    _check_output(output, output_format)
     write_deals(rows, output, output_format, hole_cards, board_cards, seed, _shows_progress(output))

@@ -5,10 +5,13 @@ from collections.abc import Callable
 import click
 from click.decorators import FC
 
+from .._deck import BOARD_SIZES, HOLE_SIZES, RULES
+from .._files.formats import FORMAT_NAMES
+
 hilo = click.option("--hilo", is_flag=True, help="Play high and eight-or-better low.")
 rules = click.option(
     "--rules",
-    type=click.Choice(["standard", "no-wheel"]),
+    type=click.Choice(RULES),
     default="standard",
     show_default=True,
     help="With no-wheel, A-2-3-4-5 is not a straight.",
@@ -20,10 +23,11 @@ output = click.option("-o", "--output", default="-", metavar="OUTPUT", help="[de
 output_format = click.option(
     "--format",
     "output_format",
-    type=click.Choice(["csv", "tsv", "jsonl", "parquet", "npy"]),
+    type=click.Choice(FORMAT_NAMES),
     help="The output's format.  [default: by its extension, or csv]",
 )
-HOLE_CARDS = click.IntRange(4, 6)
+HOLE_CARDS = click.IntRange(HOLE_SIZES[0], HOLE_SIZES[-1])
+BOARD_CARDS = click.IntRange(BOARD_SIZES[0], BOARD_SIZES[-1])
 
 
 def cards(name: str, text: str, required: bool = False) -> Callable[[FC], FC]:

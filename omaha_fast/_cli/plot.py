@@ -7,7 +7,8 @@ import numpy as np
 import omaha_fast as of
 
 from .._equity.result import short_label
-from .._files.opening import naming
+from .._errors import OptionError
+from .._files.naming import naming
 from .._files.writing import whole_file
 
 POINTS = 1000
@@ -23,7 +24,7 @@ def check_plot(path: str) -> None:
             "--plot needs matplotlib: install omaha-fast with its plot extra"
         ) from None
     if Path(path).suffix[1:].lower() not in FigureCanvasBase.get_supported_filetypes():
-        raise ValueError(f"{path}: end the name of a plot in .png, .svg or .pdf")
+        raise OptionError(f"{path}: end the name of a plot in .png, .svg or .pdf")
 
 
 def draw_curves(curves: "tuple[of.HandEquities, of.HandEquities]", board: str, path: str) -> None:

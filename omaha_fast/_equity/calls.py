@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import _tables
+from .._checks import check_count, check_rules
 from .._dealing import stream_key
 from .._deck import CARD_NAMES, FULL_BOARD, ids_of
 from .._errors import CardError, quoted
@@ -16,7 +16,6 @@ from .._inputs.faults import seat_name
 from .._kernels.compiling import ALL_LEGAL
 from .._kernels.tally import pot_size
 from .._sets import as_ids, subsets_of
-from .._threads import check_count
 from . import counted, sampled, swept
 from .matchup import check_enough_cards, read_matchup
 from .result import Equity, Floats, summarise
@@ -99,7 +98,7 @@ def batch_equity(
     >>> batch_equity([["5dQsQc7d", "KdKhAdKs"]], ["2d5cQhJs"])
     array([[0.875, 0.125]])
     """
-    _tables.check_rules(rules)
+    check_rules(rules)
     seated = Seated(hands, "" if boards is None else boards, range(FULL_BOARD + 1))
     equities = np.empty((seated.size, seated.players))
 

@@ -55,14 +55,8 @@ def _multisets(size: int) -> int:
 
 def _pass_costs(players: int, hole_cards: int, to_come: int) -> tuple[float, float]:
     """Rough nanoseconds for the pass over ranks, and for one suit's pass over flushes."""
-    return 100 + _multisets(to_come) * players * 2 * comb(hole_cards, 2), (
-        50,
-        200,
-        900,
-        4e3,
-        15e3,
-        40e3,
-    )[to_come]
+    ranks_pass = 100 + _multisets(to_come) * players * 2 * comb(hole_cards, 2)
+    return ranks_pass, (50, 200, 900, 4e3, 15e3, 40e3)[to_come]
 
 
 def cost(matchup: Matchup) -> float:
@@ -93,9 +87,8 @@ def _choices(matchup: Matchup, order: list[int]) -> Choices:
 
 def count(matchup: Matchup, threads: int | None, progress: bool) -> Totals:
     players = len(matchup.seats)
-    order = sorted(
-        range(players), key=matchup.sizes.__getitem__
-    )  # the widest gains most by classes
+    # The widest goes last, as it gains most by classes.
+    order = sorted(range(players), key=matchup.sizes.__getitem__)
     choices, game, tables = _choices(matchup, order), matchup.game, matchup.tables
     units = prod(matchup.sizes[seat] for seat in order[:-1]) * (len(choices.class_starts) - 1)
     step = max(1, int(units * TASK_NANOSECONDS / cost(matchup)))

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _tables
-from .._dealing import check_hole_cards
+from .._checks import check_hole_cards, check_rules
 from .._deck import DECK, FULL_BOARD, HOLE_SIZES, text_of
 from .._errors import CardError, RangeError, quoted
 from .._inputs.faults import BOARD, check_apart, read_ids, read_set, seat_name
@@ -96,7 +96,7 @@ class Matchup:
 def read_matchup(
     players: Iterable[Any], board: Any, dead: Any, hilo: bool, rules: str, hole_cards: int | None
 ) -> Matchup:
-    _tables.check_rules(rules)
+    check_rules(rules)
     if isinstance(players, str | bytes | Range | Mapping | Set) or not isinstance(
         players, Iterable
     ):

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._deck import DECK_SIZE
-from .._kernels.sampling import FULL_SCALE, Pools, add_demand
+from .._kernels.sampling import FULL_SCALE, TOP_SHIFT, Pools, add_demand
 from .._ranges.range import Range, members
 from .._sets import Sets, all_sets
 
@@ -34,7 +34,8 @@ def make_pools(ranges: list[Range], hands: int, deck: int, prices: NDArray[np.in
                 else part.weights
             )
             order = np.argsort(odds, kind="stable")
-            codes[filled : filled + len(order)], filled = part.codes[order], filled + len(order)
+            codes[filled : filled + len(order)] = part.places[order] | part.top << TOP_SHIFT
+            filled += len(order)
             odds, size = _runs(odds[order], np.ones(len(order), dtype=np.int64))
             run_odds.append(odds)
             run_sizes.append(size)

@@ -1,16 +1,25 @@
-"""Read a hand or a board from the columns that hold it."""
+"""Hands and boards in the columns of a table."""
+
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
-from .._arrow import decoded, from_numpy, is_list, literal, strings, to_numpy
+from .._arrow import decoded, from_numpy, from_text, is_list, literal, strings, to_numpy
 from .._deck import CARD_NAMES, DECK_SIZE
 from .._errors import quoted
 from .._inputs.arrow import from_column, is_id_list
 from .._inputs.cards import Cards, narrowed
+from .._notation import card_names
 from .cells import Column, cell_text, join_lists, joined
 from .layout import Group
+
+
+def card_column(ids: NDArray[Any]) -> pa.Array:
+    """Rows of ids as text."""
+    return from_text(card_names(ids).view(np.uint8), np.arange(len(ids) + 1) * 2 * ids.shape[1])
 
 
 def _as_text(column: Column) -> pa.Array:

@@ -7,9 +7,10 @@ from .._arrow import TEXT
 from .._dealing import deal_in_parts
 from .._deck import FULL_BOARD
 from .._progress import progress_bar
+from .card_columns import card_column
 from .formats import output_format
-from .npy import card_column, write_header
-from .opening import naming
+from .naming import naming
+from .npy_writing import write_header
 from .source import ROWS_PER_BLOCK
 from .writing import Rows, open_writer, whole_file
 

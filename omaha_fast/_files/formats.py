@@ -3,7 +3,7 @@
 import os
 from pathlib import PurePath
 
-from .._errors import FileError
+from .._errors import OptionError
 
 STANDARD_STREAM = "-"
 FORMATS = {
@@ -16,6 +16,7 @@ FORMATS = {
     ".ndjson": "jsonl",
     ".npy": "npy",
 }
+FORMAT_NAMES = tuple(dict.fromkeys(FORMATS.values()))
 COMPRESSIONS = {".gz": "gzip", ".gzip": "gzip", ".zst": "zstd", ".zstd": "zstd"}
 TEXT_FORMATS = ("csv", "tsv", "jsonl")
 
@@ -34,16 +35,16 @@ def is_folder(output: str) -> bool:
 
 def output_format(path: str, asked: str | None) -> tuple[str, str | None]:
     """The format and compression in which to write `path`."""
-    if asked is not None and asked not in FORMATS.values():
-        raise ValueError(f"format must be one of {', '.join(dict.fromkeys(FORMATS.values()))}")
+    if asked is not None and asked not in FORMAT_NAMES:
+        raise OptionError(f"format must be one of {', '.join(FORMAT_NAMES)}")
     _, named, compression = split_name(path)
     is_device = path == STANDARD_STREAM or path.startswith("/dev/")
     chosen = asked or named or ("csv" if is_device else None)
     if chosen is None:
-        raise FileError(
+        raise OptionError(
             f"{path}: cannot tell the format; end the name in .csv, .tsv, .jsonl, .parquet or "
             ".npy, or pass --format"
         )
     if compression and chosen not in TEXT_FORMATS:
-        raise FileError(f"{path}: only CSV, TSV and JSON Lines are written with {compression}")
+        raise OptionError(f"{path}: only CSV, TSV and JSON Lines are written with {compression}")
     return chosen, compression

@@ -16,6 +16,7 @@ from .._errors import FileError
 from .delimited import read_delimited
 from .formats import STANDARD_STREAM, split_name
 from .json_lines import read_json_lines
+from .naming import naming
 from .npy import read_npy
 from .options import Options
 from .parquet import read_parquet
@@ -25,25 +26,6 @@ from .text_stream import TextStream
 _COMPRESSIONS = {b"\x1f\x8b": "gzip", b"\x28\xb5\x2f\xfd": "zstd"}
 _FORMATS = {b"PAR1": "parquet", b"\x93NUMPY": "npy", b"{": "jsonl", b"\xef\xbb\xbf{": "jsonl"}
 _ZIP = b"PK\x03\x04"
-
-
-def shown_name(path: str, stream: str = "stdin") -> str:
-    return stream if path == STANDARD_STREAM else path
-
-
-@contextmanager
-def naming(path: str) -> Iterator[None]:
-    """Turn whatever goes wrong with a file into a FileError that names it."""
-    try:
-        yield
-    except BrokenPipeError:
-        raise
-    except (FileError, OSError, pa.ArrowException) as error:
-        if isinstance(error, FileError) and error.path is not None:
-            raise
-        cause = getattr(error, "strerror", None) or str(error)
-        joint = ", " if cause.startswith(("line ", "row ")) else ": "
-        raise FileError(f"{shown_name(path)}{joint}{cause}", path) from None
 
 
 def _starting(stream: Any, marks: dict[bytes, str]) -> str | None:

@@ -13,10 +13,10 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from .._errors import FileError
+from .._errors import FileError, OptionError
 from .._progress import progress_bar
 from .formats import STANDARD_STREAM, split_name
-from .opening import naming
+from .naming import naming
 from .options import Options
 from .streaming import refuse_overwriting, score_files
 from .summary import FileSummary, add_summary
@@ -76,13 +76,13 @@ def _plan(
     parts: dict[str, Part] = {}
     for path in inputs:
         if path == STANDARD_STREAM:
-            raise FileError("stdin has no name to take in a folder; write it to a file")
+            raise OptionError("stdin has no name to take in a folder; write it to a file")
         stem, named, _ = split_name(path)
         name = (
             Path(path).name if named and not output_format else f"{stem}.{output_format or 'csv'}"
         )
         if name in parts:
-            raise FileError(f"{parts[name].input} and {path} would both be written to {name}")
+            raise FileError(f"{parts[name].input} and {path} would both be written to {name}", path)
         parts[name] = Part(os.path.abspath(path), os.path.abspath(Path(folder, name)), options)
     refuse_overwriting(inputs, [part.output for part in parts.values()])
     return list(parts.values())
@@ -137,5 +137,5 @@ def _on_cluster(parts: list[Part], scheduler: str) -> Iterator[FileSummary]:
                 future.result()
             except (KilledWorker, CancelledError) as error:
                 raise FileError(
-                    f"{part.input}: the cluster lost this part; run again ({error})"
+                    f"{part.input}: the cluster lost this part; run again ({error})", part.input
                 ) from None

@@ -6,10 +6,9 @@ import os
 import time
 from collections.abc import Iterable
 
-from .. import _tables
-from .._dealing import check_hole_cards
+from .._checks import check_hole_cards, check_rules
 from .._deck import MOST_PLAYERS
-from .._errors import FileError, quoted
+from .._errors import FileError, OptionError, quoted
 from .._threads import thread_count
 from .formats import STANDARD_STREAM, is_folder, output_format
 from .options import Options
@@ -60,15 +59,17 @@ def evaluate_file(
         encoding,
     )
     _check(options)
-    threads, paths, output = thread_count(threads), _expanded(inputs), os.fspath(output)
-    if is_folder(output):
-        if format is not None:
-            output_format("", format)
-        summary = score_parts(paths, output, format, options, scheduler, threads, progress)
-    elif scheduler is not None:
-        raise ValueError("a scheduler needs a folder as the output, such as out/")
-    else:
+    threads, output = thread_count(threads), os.fspath(output)
+    if not is_folder(output):
+        if scheduler is not None:
+            raise OptionError("a scheduler needs a folder as the output, such as out/")
         output_format(output, format)
+    elif format is not None:
+        output_format("", format)
+    paths = _expanded(inputs)
+    if is_folder(output):
+        summary = score_parts(paths, output, format, options, scheduler, threads, progress)
+    else:
         refuse_overwriting(paths, [output])
         summary = score_files(paths, output, format, options, threads, progress)
     summary.seconds = time.perf_counter() - started
@@ -76,20 +77,20 @@ def evaluate_file(
 
 
 def _check(options: Options) -> None:
-    _tables.check_rules(options.rules)
+    check_rules(options.rules)
     if options.on_error not in ("stop", "keep"):
-        raise ValueError(f"on_error must be 'stop' or 'keep', not {quoted(options.on_error)}")
+        raise OptionError(f"on_error must be 'stop' or 'keep', not {quoted(options.on_error)}")
     if options.equity and len(options.hole) < 2:
-        raise ValueError("equity needs a hole column for each of two or more seats")
+        raise OptionError("equity needs a --hole column for each of two or more seats")
     if len(options.hole) > MOST_PLAYERS:
-        raise ValueError(f"a table has at most {MOST_PLAYERS} seats, not {len(options.hole)}")
+        raise OptionError(f"a table has at most {MOST_PLAYERS} seats, not {len(options.hole)}")
     if options.hole_cards is not None:
         check_hole_cards(options.hole_cards)
     if options.encoding is not None:
         try:
             "".encode(codecs.lookup(options.encoding).name)
         except LookupError:
-            raise ValueError(f"{quoted(options.encoding)} is not a text encoding") from None
+            raise OptionError(f"{quoted(options.encoding)} is not a text encoding") from None
 
 
 def _expanded(inputs: PathLike | Iterable[PathLike]) -> list[str]:
@@ -103,5 +104,5 @@ def _expanded(inputs: PathLike | Iterable[PathLike]) -> list[str]:
         else:
             raise FileError(f"{path}: no such file", path)
     if not paths or paths.count(STANDARD_STREAM) > 1:
-        raise ValueError("give at least one input, and stdin at most once")
+        raise OptionError("give at least one input, and stdin at most once")
     return paths

@@ -176,7 +176,9 @@ def _equities(hands: Any, boards: Any, legal: Any, options: Options, threads: in
 
     hands, boards = hands[legal], boards[legal]
     found, equities = np.empty(hands.shape), np.zeros((len(legal), hands.shape[1]))
-    step = tables_per_task(hands.shape[1], 4, FULL_BOARD)
+    hole_cards = int(np.bitwise_count(hands).max(initial=0))
+    to_come = FULL_BOARD - int(np.bitwise_count(boards).min(initial=FULL_BOARD))
+    step = tables_per_task(hands.shape[1], hole_cards, to_come)
 
     def task(number: int) -> None:
         span = slice(number * step, (number + 1) * step)

@@ -17,7 +17,8 @@ from .._progress import progress_bar
 from .._threads import run_calls, thread_count
 from .formats import STANDARD_STREAM
 from .layout import group_name
-from .opening import naming, open_source, shown_name
+from .naming import naming, shown_name
+from .opening import open_source
 from .options import Options
 from .schemas import conform, merged
 from .scoring import Scored, result_fields, score_block

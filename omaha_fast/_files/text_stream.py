@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from .._errors import FileError
+from .._kernels.records import LONGEST_LINE
 
 PIECE = 2 << 20
 _MARKS = {
@@ -87,4 +88,4 @@ class TextStream:
 
 
 def too_long(line: int, advice: str = "") -> FileError:
-    return FileError(f"line {line}: the line is longer than 1 MiB{advice}")
+    return FileError(f"line {line}: the line is longer than {LONGEST_LINE >> 20} MiB{advice}")

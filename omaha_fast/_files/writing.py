@@ -19,8 +19,8 @@ from .._errors import FileError
 from .._kernels.records import append_cells
 from .cells import csv_text, joined, json_members
 from .formats import STANDARD_STREAM, TEXT_FORMATS, output_format
-from .npy import RecordWriter
-from .opening import naming, shown_name
+from .naming import naming, shown_name
+from .npy_writing import RecordWriter
 
 
 class Rows(NamedTuple):

@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from .._deck import CLUBS
+from .._deck import BOARD_SIZES, CLUBS, FULL_BOARD, HOLE_SIZES
 from .._tables import NO_SCORE, ROW_WIDTH, SUIT_COUNTS
 from .compiling import Tables, inlined
 from .intrinsics import count, least, lowest, prefetch, smaller
 
-MOST_CARDS = 6  # in a hand or a board; a loop with this constant bound unrolls
+FEWEST_HOLE, FEWEST_BOARD = HOLE_SIZES[0], BOARD_SIZES[0]
+MOST_CARDS = HOLE_SIZES[-1]  # in a hand or a board; a loop with this constant bound unrolls
 CACHE_LINE = 64
 AHEAD = 12  # rows between asking for one and reading it
 BINOMIAL = np.array([[comb(n, k) for n in range(64)] for k in range(8)], dtype=np.uint32)
@@ -37,19 +38,21 @@ def write_ids(cards: int, size: int, ids: Any) -> None:
 @inlined
 def is_deal(hole: int, board: int) -> bool:
     """Whether two card sets are a legal deal. BAD_SET is too large to be either side."""
-    return (4 <= count(hole) <= 6) & (3 <= count(board) <= 5) & (hole & board == 0)
+    sized = FEWEST_HOLE <= count(hole) <= MOST_CARDS
+    sized &= FEWEST_BOARD <= count(board) <= FULL_BOARD
+    return sized & (hole & board == 0)
 
 
 @inlined
 def is_table(hands: Any, board: int, fewest_board: int) -> bool:
     """Whether hands of one size, empty seats aside, and a board are legal together."""
-    seen, size, legal = board, 0, fewest_board <= count(board) <= 5
+    seen, size, legal = board, 0, fewest_board <= count(board) <= FULL_BOARD
     for hand in hands:
         if hand:
             size = size or count(hand)
             legal &= (count(hand) == size) & (seen & hand == 0)
             seen |= hand
-    return legal & (4 <= size <= 6)
+    return legal & (FEWEST_HOLE <= size <= MOST_CARDS)
 
 
 @inlined

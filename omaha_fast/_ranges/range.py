@@ -9,11 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._dealing import check_hole_cards
+from .._checks import check_hole_cards
 from .._deck import DECK, ids_of
 from .._errors import RangeError, quoted
 from .._inputs.faults import HAND, read_set
-from .._kernels.sampling import TOP_SHIFT
 from .._sets import Sets, all_sets, as_ids, indexes_of
 from .syntax import FULL_WEIGHT
 from .weighing import PIECE, relabelled, weigh
@@ -86,7 +85,8 @@ class Range:
 class Members(NamedTuple):
     sets: Sets
     weights: NDArray[np.uint16]
-    codes: NDArray[np.uint32]  # as the sampling kernels take them
+    top: int  # the highest card of each
+    places: NDArray[np.int64]  # the set indexes of their other cards
 
 
 def members(held: Range, deck: int = DECK) -> Iterator[Members]:
@@ -100,8 +100,8 @@ def members(held: Range, deck: int = DECK) -> Iterator[Members]:
             if deck != DECK:
                 places = places[lower_cards[places] & ~deck == 0]
             if len(places):
-                codes = (places | top << TOP_SHIFT).astype(np.uint32)
-                yield Members(lower_cards[places] | 1 << top, held._palette[levels[places]], codes)
+                weights = held._palette[levels[places]]
+                yield Members(lower_cards[places] | 1 << top, weights, top, places)
 
 
 def read_range_text(path: str | os.PathLike[str]) -> str:

@@ -4,24 +4,27 @@ Boards and hands are taken by class (_classes.py): first by ranks alone, then th
 flushes in spades, which stands for each suit. A counter then stands for all the subsets in its
 class, so it is divided by their number.
 
-`python -m omaha_fast._equity.starting` rewrites the two tables.
+Running this rewrites the two tables, in a few minutes.
 """
 
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from .. import _tables
-from .._classes import class_of, of_size, rank_classes, spade_classes, suit_pattern
-from .._deck import CLUBS, SPADES, text_of
-from .._kernels.classes import count_ways
-from .._kernels.sweeping import score_side, sweep
-from .._kernels.tally import new_tally
-from .._ranges.starting import HEADER, table_name
-from .._sets import Sets, all_sets
-from .._threads import run_tasks
-from .result import Floats
-from .swept import new_side, new_sums, number_subsets, signs
+from omaha_fast import _tables
+from omaha_fast._classes import class_of, of_size, rank_classes, spade_classes, suit_pattern
+from omaha_fast._deck import CLUBS, SPADES, text_of
+from omaha_fast._equity.result import Floats
+from omaha_fast._equity.swept import new_side, new_sums, number_subsets, signs
+from omaha_fast._kernels.classes import count_ways
+from omaha_fast._kernels.sweeping import score_side, sweep
+from omaha_fast._kernels.tally import new_tally
+from omaha_fast._ranges.starting import HEADER, table_name
+from omaha_fast._sets import Sets, all_sets
+from omaha_fast._threads import run_tasks
+
+FOLDER = Path(__file__).resolve().parents[1] / "tables"
 
 
 def _ways(classes: Sets, taken: int, suit: int) -> Floats:
@@ -58,9 +61,7 @@ def quarter_pots(hands: Sets, hilo: bool, progress: bool = False) -> Any:
     spades = _Field(spade_classes(4, range(5)), SPADES, hilo)
     plain_boards = np.sort(of_size(rank_classes(5), 5))
     spade_boards = spade_classes(5, [3, 4, 5])
-    plain_pots = np.empty(
-        (len(plain_boards), len(plain.hands)), dtype=np.float32
-    )  # whole, below 2**24
+    plain_pots = np.empty((len(plain_boards), len(plain.hands)), np.float32)  # whole, below 2**24
     same_ranks = np.searchsorted(plain.hands, class_of(spades.hands))
     same_board_ranks = np.searchsorted(plain_boards, class_of(spade_boards))
 
@@ -93,7 +94,7 @@ def write_tables() -> None:
         lines = [
             f"{text_of(int(hands[row]))},{pots[row]}" for row in np.argsort(-pots, kind="stable")
         ]
-        (_tables.FOLDER / table_name(hilo)).write_bytes("\n".join([HEADER, *lines, ""]).encode())
+        (FOLDER / table_name(hilo)).write_bytes("\n".join([HEADER, *lines, ""]).encode())
 
 
 if __name__ == "__main__":
