@@ -45,6 +45,8 @@ def test_range_lists_read_back(cli):
         == of.Range("AA$ds@12.5,AAKK").weights.tolist()
     )
     assert cli("range", "@hands.txt").stdout.startswith("894 hands")
+    Path("hands.txt").write_text("AA\nTT-76")
+    assert "hands.txt: both ends" in cli("range", "@hands.txt", status=1).stderr
 
 
 def test_bench_runs_every_installed_peer(cli):
@@ -61,6 +63,10 @@ def test_bench_runs_every_installed_peer(cli):
         ("equity * * * --exact", 1, "--trials"),
         ("hand AsKsQd2c", 2, "--board"),
         ("equity AA KK --board Qs 7d 2h", 2, "7d stands alone"),
+        ("hand As Ks Qd 2c --board 5s6sTd Jd Qc", 2, "Qc could be in the hand or the board"),
+        ("equity AsAhKsKh JdTd9c8c --board Qs7d2h3c --hole-cards 5 --outs", 2, "all 5 cards"),
+        ("equity AA KK TT-76", 1, "player 3: both ends"),
+        ("equity AA * --hole-cards 5 --plot a.png", 1, "has room for"),
         ("equity AA", 2, "two players"),
         ("equity AA KK --trials 0", 2, "--trials"),
         ("equity AA KK --trials 5 --exact", 2, "not both"),

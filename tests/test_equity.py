@@ -206,3 +206,18 @@ def test_the_route_follows_from_the_work():
 def test_errors(players, options, cause):
     with pytest.raises(ValueError, match=cause):
         of.equity(players, **options)
+
+
+def test_short_boards_of_a_batch_are_never_merged():
+    table = ["AsAhKsKh", "JdTd9c8c"]
+    boards = ["", "7d", "2c", "Ad", "", "3h"]
+    expected = [of.equity(table, board).equity.tolist() for board in boards]
+    assert of.batch_equity([table] * 6, boards).tolist() == expected
+    assert of.batch_equity([table] * 2, [[""], ["7d"]]).tolist() == expected[:2]
+    assert of.batch_equity(table, []).tolist() == expected[0]
+    flop = of.equity(table, "7d2cAd").equity.tolist()
+    assert of.batch_equity([table] * 2, boards[1:4]).tolist() == [flop] * 2
+    assert of.batch_equity([table] * 3, [boards[1:4]] * 3).tolist() == [flop] * 3
+    for size in (2, 3):
+        with pytest.raises(of.CardError, match="could be one board, or a board for each"):
+            of.batch_equity([table] * size, boards[:size])

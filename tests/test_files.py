@@ -71,6 +71,21 @@ TYPED = {
     "held": table_text("HELD|communal", lambda *deal: deal),
     "hand is an id": table_text("hand|table|cards|board", lambda *deal: ["17", "Orion", *deal]),
     "unknown names": table_text("mano|mesa", lambda *deal: deal),
+    "hand is an id, and dealt the cards": table_text(
+        "hand|dealt|board", lambda *deal: ["7", *deal]
+    ),
+    "table is a name": table_text("table|hole|mesa", lambda *deal: ["Orion", *deal]),
+    "c for community": table_text(
+        "h1|h2|h3|h4|c1|c2|c3|c4|c5", lambda hole, board: cards(hole, 4) + cards(board, 5)
+    ),
+    "c for card": table_text("c1|c2|c3|c4|board", lambda hole, board: [*cards(hole, 4), board]),
+    "words that spell cards": table_text(
+        "hole|board|stacks|action", lambda *deal: [*deal, "100", "bet"]
+    ),
+    "other words that spell cards": table_text(
+        "mano|mesa|stacks|action", lambda *deal: [*deal, "100", "bet"]
+    ),
+    "cards in a title": "Flop 5s6sTd,\n" + table_text("hole|board", lambda *deal: deal),
     "no header": table_text("", lambda *deal: ["7", *deal]),
     "no header, cards": table_text("", lambda hole, board: cards(hole, 4) + cards(board, 5)),
     "a card a column": table_text(
@@ -100,12 +115,38 @@ def test_columns_are_found(cli, content):
         ("5s6sTdJdQc,AsKsQd2c\n", "--hole and --board", ["--hole", "2", "--board", "1"]),
         ("hole,board,turn,river\nAsKsQd2c,5s6sTd,Jd,Qc\n", "--board", ["--board", "2+3+4"]),
         ("hole,flop,turn,rivr\nAsKsQd2c,5s6sTd,Jd,Qc\n", "'rivr'", ["--board", "flop,turn,rivr"]),
+        ("hero,villain,x\nAsKsQd2c,9h9d3c4c,5s6sTdJdQc\n", "--board", ["--board", "x"]),
+        ("hero,villain\nAsKsQd2c,5s6sTdJd\n", "another player's hand", None),
+        ("hole,board,turn\n" + "AsKsQd2c,5s6sTd,\n" * 60 + "AsKsQd2c,5s6sTd,Jd\n", "'turn'", None),
+        ("hole,board,x\n" + "AsKsQd2c,5s6sTd,NA\n" * 9 + "AsKsQd2c,5s6sTd,Jd\n", "'x'", None),
+        ("hand,board\nAsKsQd2x,5s6sTdJdQc\n", "line 2: '2x' in the hand", None),
         ("a,b,c\nAsKs,Qd2c,5s6sTdJdQc\n", "--hole", ["--hole", "a+b"]),
     ],
 )
 def test_ambiguous_columns_name_the_flag(cli, content, flag, flags):
     assert flag in cli("eval", stdin=content, status=1).stderr
-    assert rows_of(cli("eval", *flags, stdin=content).stdout)[0]["score"] == SCORES[0]
+    if flags:
+        assert rows_of(cli("eval", *flags, stdin=content).stdout)[0]["score"] == SCORES[0]
+
+
+def test_streets_stored_as_ids_are_not_left_out(cli):
+    names = ["h1", "h2", "h3", "h4", "b1", "b2", "b3", "turn", "river"]
+    ids = of.parse_cards("".join(DEALS[0]))
+    pq.write_table(pa.table(list(ids[:, None]), names), "a.parquet")
+    assert "'turn', 'river'" in cli("eval", "a.parquet", status=1).stderr
+    assert cli("eval", "a.parquet", "--board", "5+6+7+8+9").stdout.endswith(",1600\n")
+
+
+def test_a_player_named_like_a_card_is_no_stray(cli):
+    rows = "".join(f"{player},9h9d3c4c,9s9c2d\n" for player in ("Ann", "JD", "Bob"))
+    scored = rows_of(cli("eval", stdin="player,hole,board\n" + rows).stdout)
+    assert [row["score"] for row in scored] == [SCORES[2]] * 3
+
+
+def test_guessed_columns_are_noted(cli):
+    notes = cli("eval", stdin='{"x": "AsKsQd2c", "y": "5s6sTdJdQc"}').stderr
+    assert "took 'x' for the hand" in notes and "took 'y' for the board" in notes
+    assert "Note" not in cli("eval", stdin=CLEAN).stderr
 
 
 CELLS = st.text(st.sampled_from('ab07 ,;"\n\r\t=é♠'), max_size=6)
@@ -188,6 +229,20 @@ def test_npy_arrays_of_ids(cli):
     )
 
 
+def test_other_npy_fields_keep_their_values(cli):
+    fields = [("hole", "u1", 4), ("board", "u1", 5), ("bets", ">i4", 3), ("odds", "f8", 2)]
+    deal = list(map(of.parse_cards, DEALS[0]))
+    rows = [(*deal, [1, 2, 4], [0.5, 2], "é".encode()), (*deal, [100, -1, 9], [1, 3], b"\xff")]
+    np.save("a.npy", np.array(rows, [*fields, ("who", "S4")]))
+    assert cli("eval", "a.npy").stdout.splitlines()[1:] == [
+        'AsKsQd2c,5s6sTdJdQc,"[1,2,4]","[0.5,2]",é,1600',
+        'AsKsQd2c,5s6sTdJdQc,"[100,-1,9]","[1,3]",\\xff,1600',
+    ]
+    Path("b.csv").write_text("hole,board\nAsKsQd2c,5s6sTdJdQc\n")
+    cli("eval", "a.npy", "b.csv", "-o", "c.npy")
+    assert np.load("c.npy")["bets"].tolist() == [[1, 2, 4], [100, -1, 9], [0, 0, 0]]
+
+
 def test_parquet_keeps_its_types_and_may_hold_ids(cli):
     hole, board = of.deal(2, seed=1)
     extras = {
@@ -239,6 +294,38 @@ def test_json_lines_keep_every_key_and_value(cli, monkeypatch):
     )
 
 
+def json_lines(*values):
+    return "".join(
+        json.dumps({"hole": DEALS[0][0], "board": DEALS[0][1], "v": value}) + "\n"
+        for value in values
+    )
+
+
+@pytest.mark.parametrize("piece", [20, 2 << 20])
+@pytest.mark.parametrize(
+    "values",
+    [
+        [{"id": 12345678901234567891}],
+        [[[-(2**63) - 1]]],
+        [1.5, 2**53 + 1],
+        [{"id": [-(2**63) + 1]}, {"id": [0.5]}],
+        [{}, {}],
+        [{"a": {}}],
+    ],
+    ids=str,
+)
+def test_json_values_that_no_column_type_holds_become_text(cli, monkeypatch, values, piece):
+    monkeypatch.setattr(text_stream, "PIECE", piece)
+    cli("eval", "-o", "a.parquet", stdin=json_lines(*values))
+    assert list(map(json.loads, pq.read_table("a.parquet")["v"].to_pylist())) == values
+
+
+def test_inputs_whose_numbers_cannot_share_a_column(cli):
+    Path("a.jsonl").write_text(json_lines(1.5))
+    Path("b.jsonl").write_text(json_lines(2**53 + 1))
+    assert "b.jsonl: the column 'v'" in cli("eval", "a.jsonl", "b.jsonl", status=1).stderr
+
+
 def test_several_inputs_share_one_header(cli):
     Path("a.csv").write_text(CLEAN, encoding="utf-8")
     Path("b.jsonl").write_text('{"board": "9s9c2d", "hole": "9h9d3c4c", "note": 5, "more": true}\n')
@@ -271,6 +358,14 @@ def test_equity_columns(cli):
     assert (rows[2]["equity_p3"], rows[2]["score_p1"], rows[2]["share_p1"]) == ("", "", "")
     no_board = cli("eval", *SEAT_FLAGS[:4], "--equity", stdin="p1,p2\nAsAhKsKh,JdTd9c8c\n").stdout
     assert rows_of(no_board)[0]["equity_p1"] == "0.6148131505476939"
+
+
+def test_an_unlisted_seat_is_not_the_board(cli):
+    content, flags = "p1,p2,p3\nAsAhKsKh,JdTd9c8c,2c3c4h5h\n", [*SEAT_FLAGS[:4], "--equity"]
+    assert "'p3' could be the board" in cli("eval", *flags, stdin=content, status=1).stderr
+    scored = rows_of(cli("eval", *flags, "--board", "", stdin=content).stdout)
+    assert scored[0]["equity_p1"] == "0.6148131505476939"
+    assert "without a board" in cli("eval", "--board", "", stdin=CLEAN, status=2).stderr
 
 
 def test_real_hands(cli, samples):

@@ -198,3 +198,15 @@ def test_parsing_and_formatting_batches():
     ]:
         with pytest.raises(of.CardError):
             call(bad)
+
+
+def test_mixed_ids_and_text_are_named():
+    with pytest.raises(of.CardError, match="mixes ids and text"):
+        of.evaluate([51, "Ks", "Qd", "2c"], "5s6sTd")
+
+
+@pytest.mark.parametrize("form", [str, lambda hand: of.parse_cards(hand).tolist()])
+def test_tables_of_different_sizes_are_named(form):
+    hands = list(map(form, ["AsKsQd2c", "9h9d3c4c", "AhKhQh2h"]))
+    with pytest.raises(of.CardError, match="same number of players"):
+        of.showdown([hands[:2], hands], "5s6sTd")

@@ -129,3 +129,23 @@ def test_equity_by_hand():
         )
     preflop = of.equity_by_hand(["AsAhKsKh", "JdTd9c8c"], seed=1)[0]
     assert not preflop.exact and preflop.equity[0] == pytest.approx(0.615, abs=0.06)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *["9s8s7h6h-", "9s8s7h6h–", "As–Js", "As-Js,Ah-Jh", "[As-Ts,Ah-Th]"],
+        *["[As,Ks][Qs,Js]", "(As,Ks),(Qs,Js)", "[As-]KsQdJh"],
+    ],
+)
+def test_range_text_that_also_spells_cards_is_a_range(text):
+    board = "2c2d2h3c3d"
+    as_text, as_range = (of.equity([held, "4c4d5c5d"], board) for held in (text, of.Range(text)))
+    assert as_text.combos[0] == as_range.combos[0] > 1
+
+
+@pytest.mark.parametrize(
+    "text", ["As-Ks-Qd-Jh", "As–Ks–Qd–Jh", "[as, ks, qd, jh]", "('As', 'Ks', 'Qd', 'Jh')"]
+)
+def test_a_hand_laid_out_card_by_card_is_a_hand(text):
+    assert of.equity([text, "4c4d5c5d"], "2c2d2h3c3d").players[0] == "AsKsQdJh"

@@ -71,6 +71,10 @@ def equity(
     if outs:
         shared = {name: options[name] for name in ("board", "dead", "hilo", "rules")}
         by_card = of.equity_by_card(texts, **shared)
+        if options["hole_cards"] not in (None, len(of.parse_cards(texts[0]))):
+            raise click.UsageError(f"--outs needs all {options['hole_cards']} cards of each hand.")
+    if plot is not None:  # first, as it refuses the widest ranges
+        curves = of.equity_by_hand(texts, **options, progress=on_terminal())
     method: dict[str, Any] = (
         {"method": "sample", "trials": trials}
         if trials
@@ -78,9 +82,7 @@ def equity(
     )
     result = of.equity(texts, **method, **options, progress=on_terminal())
     if plot is not None:
-        draw_curves(
-            of.equity_by_hand(texts, **options, progress=on_terminal()), options["board"], plot
-        )
+        draw_curves(curves, options["board"], plot)
     (_print_json if as_json else _print_tables)(result, by_card)
 
 
@@ -148,7 +150,10 @@ def show_range(text: str, list_all: bool, hole_cards: int, hilo: bool, as_json: 
     """
     import numpy as np
 
-    held = of.Range(_range_text(text), hole_cards=hole_cards, hilo=hilo)
+    if text.startswith("@"):
+        held = of.Range.from_file(text[1:], hole_cards=hole_cards, hilo=hilo)
+    else:
+        held = of.Range(text, hole_cards=hole_cards, hilo=hilo)
     hands, total = held.hands[::-1], math.comb(DECK_SIZE, hole_cards)
     if list_all and not as_json:
         weights = held.weights[::-1]

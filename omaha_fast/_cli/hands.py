@@ -6,6 +6,7 @@ import click
 
 import omaha_fast as of
 
+from .._deck import FULL_BOARD, HOLE_SIZES
 from . import flags
 from .output import print_json, print_table
 
@@ -25,6 +26,11 @@ def hand(hands: tuple[str, ...], board: str, hilo: bool, rules: str, as_json: bo
     import numpy as np
 
     if all(len(text.strip()) <= 3 for text in hands):  # one hand, typed without quotes
+        if len(hands) > HOLE_SIZES[0] and len(of.parse_cards(board)) < FULL_BOARD:
+            raise click.UsageError(
+                f"{hands[-1]} could be in the hand or the board: "
+                "write each without spaces, or in quotes."
+            )
         hands = (" ".join(hands),)
     result = of.showdown(np.array(hands, dtype=object), board, hilo=hilo, rules=rules)
     players = []

@@ -99,7 +99,9 @@ def batch_equity(
     array([[0.875, 0.125]])
     """
     check_rules(rules)
-    seated = Seated(hands, "" if boards is None else boards, range(FULL_BOARD + 1))
+    if boards is None or (isinstance(boards, list | tuple) and not boards):
+        boards = ""  # no cards, as for `equity`, rather than a batch of no boards
+    seated = Seated(hands, boards, range(FULL_BOARD + 1))
     equities = np.empty((seated.size, seated.players))
 
     def work(chunk: Chunk) -> int:

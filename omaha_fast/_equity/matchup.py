@@ -13,15 +13,16 @@ from numpy.typing import NDArray
 
 from .. import _tables
 from .._checks import check_hole_cards, check_rules
-from .._deck import DECK, FULL_BOARD, HOLE_SIZES, text_of
+from .._deck import CARD_PATTERN, DECK, FULL_BOARD, HOLE_SIZES, text_of
 from .._errors import CardError, RangeError, quoted
 from .._inputs.faults import BOARD, check_apart, read_ids, read_set, seat_name
 from .._kernels.counting import Game
-from .._ranges.range import Range, members
+from .._ranges.range import Range, members, range_of
 from .._sets import Sets, subsets_of
 
 DEAD = "the dead cards"
-_PLAIN_CARDS = re.compile("([2-9TJQKA][cdhs])+")
+_PLAIN_CARDS = re.compile(f"{CARD_PATTERN}+")
+_WRAPPING = "[]() \t\r\n"
 
 
 @dataclass(frozen=True)
@@ -111,18 +112,17 @@ def read_matchup(
     check_apart([*known, (BOARD, board), (DEAD, dead)])
     check_enough_cards(len(given), hole_cards, dead)
 
-    ranges = {
-        text: Range(text, hole_cards=hole_cards, hilo=hilo)
-        for text in dict.fromkeys(given)
-        if isinstance(text, str)
-    }
+    ranges: dict[str, Range] = {}  # equal texts share one
     seats = []
-    for player in given:
+    for number, player in enumerate(given, start=1):
         if isinstance(player, int):
             seats.append(Seat(text_of(player) or "*", known=player))
-        else:
-            held = ranges[player] if isinstance(player, str) else player
-            seats.append(Seat(held.text, range=held))
+            continue
+        if isinstance(player, str) and player not in ranges:
+            with range_of(f"player {number}"):
+                ranges[player] = Range(player, hole_cards=hole_cards, hilo=hilo)
+        held = ranges[player] if isinstance(player, str) else player
+        seats.append(Seat(held.text, range=held))
     matchup = Matchup(tuple(seats), board, dead, hole_cards, bool(hilo), rules)
     for number, (seat, size) in enumerate(zip(seats, matchup.sizes, strict=True), start=1):
         if not size:
@@ -153,14 +153,18 @@ def _read_player(player: Any, name: str) -> int | str | Range:
 
 
 def _is_cards(text: str) -> bool:
-    """Commas, dashes and brackets make a range, unless they lay out one whole hand card by card."""
+    """Commas and dashes make a range, unless one of them lays out a whole hand card by card."""
     if _PLAIN_CARDS.fullmatch(text):
         return True
     with suppress(CardError):
         if len(text) < 200 and (cards := len(read_ids(text, "text"))):
-            pieces = [piece for piece in re.split(r"[,\-\n]", text) if read_ids(piece, "text")]
+            inside = text.replace("–", "-").strip(_WRAPPING)
+            is_span = inside.endswith("-") or ("-" in inside and "," in inside)
+            if is_span or (re.search("[,-]", inside) and re.search(r"[][()]", inside)):
+                return False
+            pieces = [piece for piece in re.split(r"[,\-\n]", inside) if read_ids(piece, "text")]
             if len(pieces) == 1:
-                return cards in HOLE_SIZES or not re.search(r"[,\-]", text)
+                return cards in HOLE_SIZES or not re.search("[,-]", inside)
             return len(pieces) == cards and cards in HOLE_SIZES
     return False
 

@@ -14,7 +14,7 @@ from .._inputs.arrow import from_column, is_id_list
 from .._inputs.cards import Cards, narrowed
 from .._notation import card_names
 from .cells import Column, cell_text, join_lists, joined
-from .layout import Group
+from .column_names import Group
 
 
 def card_column(ids: NDArray[Any]) -> pa.Array:

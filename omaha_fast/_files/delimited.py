@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple
@@ -13,9 +14,11 @@ import pyarrow as pa
 import pyarrow.csv
 
 from .._arrow import TEXT
+from .._deck import CARD_PATTERN
 from .._errors import FileError
 from .._kernels.records import LONGEST_LINE, tidy_records
-from .layout import Layout, card_count, default_names, find_layout, is_header
+from .column_names import is_header
+from .layout import Layout, card_count, default_names, find_layout
 from .options import Options
 from .source import SAMPLE_ROWS, Block, Source
 from .text_stream import TextStream, too_long
@@ -23,8 +26,10 @@ from .text_stream import TextStream, too_long
 DELIMITERS = "\t;,|"  # commas come late: they also separate the cards in a cell
 HEAD_LINES = 1000
 _LINE = re.compile(rb"(?!\Z)[^\r\n]*(?:\r\n?|\n)?")
-# Enough to keep a row with a misspelt card from passing for a title.
-_CARDS = re.compile(r"(?:(?:[2-9tjqka]|10)[cdhs♠-♧]\W{0,4}){3}", re.IGNORECASE)
+# Enough to keep a row with a misspelt card from passing for a title. The cards must begin or end
+# a word, or "stacks action" would hold three.
+_THREE = rf"{CARD_PATTERN}(?:\W{{0,4}}{CARD_PATTERN}){{2}}"
+_CARDS = re.compile(rf"(?<!\w){_THREE}|{_THREE}(?!\w)")
 
 
 class Record(NamedTuple):
@@ -52,9 +57,16 @@ def _records(lines: list[bytes], delimiter: str) -> list[Record]:
     return records
 
 
-def _is_data(cells: list[str]) -> bool:
-    counts = [card_count(cell) for cell in cells]
-    return sum(counts) >= 3 or (len(cells) > 1 and bool(_CARDS.search(" ".join(cells))))
+def _holds_cards(cells: list[str]) -> bool:
+    return sum(map(card_count, cells)) >= 3
+
+
+def _resembles_cards(cells: list[str]) -> bool:
+    return _holds_cards(cells) or (len(cells) > 1 and bool(_CARDS.search(" ".join(cells))))
+
+
+def _first(records: list[Record], test: Callable[[list[str]], bool]) -> int:
+    return next((n for n, record in enumerate(records) if test(record.cells)), len(records))
 
 
 def _head_from(
@@ -77,7 +89,7 @@ def _head_from(
     if titles := first_row - has_header:
         notes.append(f"skipped {titles} line{'s' * (titles > 1)} above the table")
     if not has_header:
-        names = default_names(len(names), layout)
+        names, layout = default_names(len(names), layout), replace(layout, notes=())
         notes.append(f"found no header, and named the columns {', '.join(names)}")
     skipped = records[first_row - 1].stop if has_header else records[first_row].start
     return Head(delimiter, names, layout, skipped, notes)
@@ -106,13 +118,10 @@ def _find_head(lines: list[bytes], options: Options) -> Head:
     tried = []
     for delimiter in DELIMITERS:
         records = _records(lines, delimiter)
-        first_data = next(
-            (n for n, record in enumerate(records) if _is_data(record.cells)), len(records)
-        )
-        for number in reversed(range(first_data)):
+        for number in reversed(range(_first(records, _holds_cards))):
             if is_header(records[number].cells, options):
                 return _head_from(delimiter, records, number + 1, True, options)
-        tried.append((delimiter, records, first_data))
+        tried.append((delimiter, records, _first(records, _resembles_cards)))
 
     errors = []  # no known names: go by the first row of cards
     for delimiter, records, first_data in tried:

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
@@ -11,10 +11,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.json
 
-from .._arrow import decoded, from_numpy, from_text, literal, strings, text_bytes, to_numpy
+from .._arrow import TEXT, decoded, from_numpy, from_text, literal, strings, text_bytes, to_numpy
 from .._errors import FileError
 from .._kernels.records import LONGEST_LINE, NEWLINE
-from .cells import joined
+from .cells import Column, joined
 from .layout import find_layout
 from .options import Options
 from .schemas import conform, merged
@@ -25,13 +25,18 @@ MOST_BRACKETS = 200  # a line with more is checked for depth before Arrow recurs
 
 
 def read_json_lines(file: Any, options: Options) -> Source:
-    schema, first = pa.schema([]), None
+    schema, first, huge = pa.schema([]), None, set()
     for lines, numbers, _ in _lines(file, options):
         table = _parse(lines, numbers).table
         schema = merged([schema, table.schema])
+        huge |= {name for name in table.schema.names if _is_huge(table[name], pa.types.is_integer)}
         first = first if first is not None and first.num_columns else table
     if first is None or not len(schema):
         raise FileError("the file is empty" if first is None else "no line is a JSON object")
+    schema = pa.schema(
+        field.with_type(TEXT) if _needs_text(field.type, field.name in huge) else field
+        for field in schema
+    )
     layout = find_layout(schema.names, sample_of(conform(first, schema)), options)
 
     def block(lines: pa.Array, numbers: Any) -> Block:
@@ -74,6 +79,31 @@ def _without_times(kind: pa.DataType) -> pa.DataType:
     return pa.string() if pa.types.is_temporal(kind) else kind
 
 
+def _leaves(column: Column) -> Iterator[pa.Array]:
+    """The values inside lists and objects, at any depth."""
+    array = decoded(column)
+    if pa.types.is_list(array.type):
+        yield from _leaves(array.flatten())
+    elif pa.types.is_struct(array.type) and array.type.num_fields:
+        for member in array.flatten():
+            yield from _leaves(member)
+    else:
+        yield array
+
+
+def _is_huge(column: Column, is_wanted: Callable[[pa.DataType], bool]) -> bool:
+    """Whether numbers of this kind reach where floats skip whole numbers."""
+    bounds = [pc.min_max(leaf).as_py() for leaf in _leaves(column) if is_wanted(leaf.type)]
+    return any(abs(bound or 0) >= 2**53 for pair in bounds for bound in pair.values())
+
+
+def _needs_text(kind: pa.DataType, has_huge_integers: bool) -> bool:
+    """Floats would round huge integers, and Parquet has no object without keys."""
+    leaves = [leaf.type for leaf in _leaves(pa.nulls(0, kind))]
+    rounds = has_huge_integers and any(map(pa.types.is_floating, leaves))
+    return rounds or any(map(pa.types.is_struct, leaves))
+
+
 def _by_arrow(lines: pa.Array) -> pa.Table | None:
     """The lines as a table, or None unless each is one object and each key has one type."""
     objects = pc.and_(pc.starts_with(lines, "{"), pc.ends_with(lines, "}"))
@@ -90,8 +120,7 @@ def _by_arrow(lines: pa.Array) -> pa.Table | None:
         table.validate(full=True)
     except pa.ArrowException:
         return None
-    floats = [column for column in table.columns if pa.types.is_floating(column.type)]
-    rounded = any((pc.max(pc.abs(column)).as_py() or 0) >= 2**53 for column in floats)
+    rounded = any(_is_huge(column, pa.types.is_floating) for column in table.columns)
     return table if len(table) == len(lines) and not rounded else None
 
 

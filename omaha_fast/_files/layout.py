@@ -1,38 +1,31 @@
 """Tell which columns hold the hands and the board: by the flags, by names, or by contents."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from .._deck import BOARD_SIZES, FULL_BOARD, HOLE_SIZES
 from .._errors import CardError, FileError, quoted
-from .._inputs.faults import read_ids
+from .._inputs.faults import is_id, read_ids
+from .column_names import (
+    Group,
+    board_candidates,
+    columns_of,
+    group_name,
+    hole_candidates,
+    keys_of,
+    names_board_cards,
+)
 from .options import Options
 
-Group = tuple[int, ...]  # the columns that together hold a hand or a board
-
-# Matched against a name in lower case, without spaces and punctuation.
-_WHOSE = r"(my|our|heros?|players?|starting|private|omaha|plo)?"
-_HOLE = _WHOSE + r"(hole|hand|held|pocket|holding|cards)s?(cards?)?|hero"
-_BOARD = r"(final|full)?(board|community|communal|common|shared|table|runout)s?(cards?)?"
-_HOLE_CARD = r"(?:h|hc|c|card|(?:hole|hand|held|pocket)(?:cards?)?)([0-9])"
-_BOARD_CARD = r"(?:b|bc|cc|(?:board|community|communal|shared)(?:cards?)?)([0-9])"
-_STREETS = [
-    r"flop(?:cards?)?([0-9]?)",
-    r"(?:turn(?:card)?|4thstreet)()",
-    r"(?:river(?:card)?|5thstreet)()",
-]
+_TWO_MEANINGS = ("hand", "table")  # also a hand's number and a table's name
 
 
 @dataclass(frozen=True)
 class Layout:
     seats: tuple[Group, ...]
     board: Group
-
-
-def _key(name: str) -> str:
-    return re.sub(r"[\W_]", "", name.casefold())
+    notes: tuple[str, ...] = ()  # on the columns that were chosen by their contents
 
 
 def card_count(value: Any) -> int:
@@ -48,62 +41,16 @@ def _usual_count(values: Sequence[Any]) -> int:
     return max(counts, key=counts.count, default=0)
 
 
-def _numbered(keys: list[str], pattern: str) -> Group:
-    matches = [(re.fullmatch(pattern, key), column) for column, key in enumerate(keys)]
-    return tuple(
-        column for _, column in sorted((match[1], column) for match, column in matches if match)
-    )
-
-
-def _named(keys: list[str], whole: str, single: str, fewest: int) -> list[Group]:
-    groups: list[Group] = [(column,) for column, key in enumerate(keys) if re.fullmatch(whole, key)]
-    singles = _numbered(keys, single)
-    return [*groups, singles] if len(singles) >= fewest else groups
-
-
-def _hole_candidates(keys: list[str]) -> list[Group]:
-    return _named(keys, _HOLE, _HOLE_CARD, HOLE_SIZES[0])
-
-
-def _board_candidates(keys: list[str]) -> list[Group]:
-    flop, turn, river = (_numbered(keys, street) for street in _STREETS)
-    return _named(keys, _BOARD, _BOARD_CARD, BOARD_SIZES[0]) + [flop + turn + river] * bool(flop)
-
-
-def is_header(cells: list[str], options: Options) -> bool:
-    """Whether these cells name both the hands and the board, or all that the flags ask for."""
-    keys = list(map(_key, cells))
-    flags = [flag for flag in (*options.hole, options.board) if flag is not None]
-    if flags and all(_columns_of(flag, cells, by_number=False) for flag in flags):
-        return bool(options.board or options.equity or len(cells) > 1)
-    return bool(_hole_candidates(keys) and _board_candidates(keys))
-
-
-def _columns_of(flag: str, names: Sequence[str], by_number: bool = True) -> Group:
-    """The columns that a flag means: a name, a number from 1, or several joined by + or commas."""
-    for same in (lambda name: name == flag, lambda name: _key(name) == _key(flag) != ""):
-        found = tuple(column for column, name in enumerate(names) if same(name))
-        if len(found) > 1:
-            raise FileError(
-                f"several columns are named {quoted(flag)}; give a column's number instead"
-            )
-        if found and (by_number or not flag.isdecimal()):
-            return found
-        if re.search("[+,]", flag):
-            parts = [_columns_of(part.strip(), names, by_number) for part in re.split("[+,]", flag)]
-            if all(parts):
-                return sum(parts, ())
-    is_number = by_number and flag.isdecimal() and len(flag) < 9 and 1 <= int(flag) <= len(names)
-    return (int(flag) - 1,) if is_number else ()
-
-
-def group_name(group: Group, names: Sequence[str]) -> str:
-    return "+".join(names[column] for column in group)
+def _other_values(values: Sequence[Any]) -> list[str]:
+    """The cells that are not blank and hold no cards, in any form."""
+    others = [value for value in values if not (card_count(value) or is_id(value))]
+    return [str(value) for value in others if value is not None and str(value).strip()]
 
 
 class _Finder:
     def __init__(self, names: Sequence[str], sample: Sequence[Sequence[Any]]) -> None:
-        self.names, self.counts = names, [_usual_count(values) for values in sample]
+        self.names, self.keys, self.sample = names, keys_of(names), sample
+        self.counts = [_usual_count(values) for values in sample]
         self.taken: set[int] = set()
 
     def shown(self, groups: Sequence[Group]) -> str:
@@ -121,7 +68,7 @@ class _Finder:
         return group
 
     def flagged(self, flag: str, option: str) -> Group:
-        if not (group := _columns_of(flag, self.names)):
+        if not (group := columns_of(flag, self.names)):
             raise self.missing(f"{option} {quoted(flag)} names no column")
         return self.take(group)
 
@@ -142,14 +89,49 @@ class _Finder:
             (n,) for n, count in enumerate(self.counts) if count in sizes and n not in self.taken
         ]
 
+    def cards_in(self, group: Group) -> int:
+        """A column with no spelt cards may hold one id a row."""
+        return sum(
+            self.counts[n] or any(map(is_id, self.sample[n])) or len(group) > 1 for n in group
+        )
+
+    def named(self, groups: list[Group], sizes: range, rivals: list[Group]) -> list[Group]:
+        """`groups`, less a name with two meanings whose cards are plainly in another column."""
+        if not any(group not in rivals for group in self.holding(sizes)):
+            return groups
+
+        def means_no_cards(column: int) -> bool:
+            filled = all(value not in (None, "") for value in self.sample[column])
+            return self.keys[column] in _TWO_MEANINGS and filled and not self.counts[column]
+
+        return [group for group in groups if not means_no_cards(group[0])]
+
+    def is_stray(self, column: int) -> bool:
+        """Whether an unused column may hold single cards. One other word may stand for none."""
+        others = set(_other_values(self.sample[column]))
+        is_street = names_board_cards(self.keys[column])
+        if self.counts[column]:
+            return self.counts[column] < BOARD_SIZES[0] and (is_street or len(others) <= 1)
+        return is_street and bool(self.sample[column]) and len(others) <= 1
+
     def refuse_strays(self, group: Group, most: int, what: str, option: str) -> None:
         """An unused column of single cards may be the rest of a group that has room for it."""
-        strays = self.holding(range(1, 3))
-        if strays and sum(self.counts[column] for column in group) < most:
+        strays = [(n,) for n in range(len(self.names)) if n not in self.taken and self.is_stray(n)]
+        if strays and self.cards_in(group) < most:
             raise FileError(
                 f"{what} may or may not include {self.shown(strays)}; "
                 f"name its columns with {option}, joined by +"
             )
+
+    def board_by_contents(self, seats: list[Group], options: Options) -> Group:
+        board = self.choose(self.holding(BOARD_SIZES), "the board", "--board")
+        if board and self.cards_in(board) in map(self.cards_in, seats):
+            no_board = ", or pass --board '' for none" * options.equity
+            raise FileError(
+                f"{self.shown([board])} could be the board or another player's hand; "
+                f"name the board with --board{no_board}"
+            )
+        return board
 
     def both_by_contents(self) -> tuple[Group, Group]:
         """Hands come before boards, unless the counts rule that out or put it in doubt."""
@@ -174,24 +156,25 @@ class _Finder:
 
 def find_layout(names: Sequence[str], sample: Sequence[Sequence[Any]], options: Options) -> Layout:
     """`sample` has the first values of each column."""
-    finder, keys = _Finder(names, sample), list(map(_key, names))
+    finder = _Finder(names, sample)
+    holes, boards = hole_candidates(finder.keys), board_candidates(finder.keys)
     seats = [finder.flagged(flag, "--hole") for flag in options.hole]
-    board = () if options.board is None else finder.flagged(options.board, "--board")
+    board = finder.flagged(options.board, "--board") if options.board else ()
     if not seats:
         # hand1 to hand4 may be four seats rather than four cards.
-        named = [
-            group
-            for group in _hole_candidates(keys)
-            if len(group) == 1 or finder.counts[group[0]] < 2
-        ]
-        if hole := finder.choose(named, "the hand", "--hole"):
+        holes = [group for group in holes if len(group) == 1 or finder.counts[group[0]] < 2]
+        if hole := finder.choose(finder.named(holes, HOLE_SIZES, boards), "the hand", "--hole"):
             seats = [hole]
-    board = board or finder.choose(_board_candidates(keys), "the board", "--board")
+    if options.board is None:
+        board = finder.choose(finder.named(boards, BOARD_SIZES, holes), "the board", "--board")
+
+    by_name = set(finder.taken)
     if not seats and not board:
         hole, board = map(finder.take, finder.both_by_contents())
         seats = [hole]
     seats = seats or [finder.choose(finder.holding(HOLE_SIZES), "the hand", "--hole")]
-    board = board or finder.choose(finder.holding(BOARD_SIZES), "the board", "--board")
+    if not board and options.board is None:
+        board = finder.board_by_contents(seats, options)
     if not seats[0]:
         raise finder.missing("found no column of hands: name it with --hole")
     if not board and not options.equity:
@@ -200,7 +183,12 @@ def find_layout(names: Sequence[str], sample: Sequence[Sequence[Any]], options: 
         finder.refuse_strays(board, FULL_BOARD, "the board", "--board")
     if not options.hole and len(seats[0]) > 1:
         finder.refuse_strays(seats[0], HOLE_SIZES[-1], "the hand", "--hole")
-    return Layout(tuple(seats), board)
+    notes = [
+        f"took {finder.shown([group])} for {what}, by its contents"
+        for group, what in ((seats[0], "the hand"), (board, "the board"))
+        if set(group) - by_name
+    ]
+    return Layout(tuple(seats), board, tuple(notes))
 
 
 def default_names(columns: int, layout: Layout | None = None) -> list[str]:

@@ -1,6 +1,6 @@
 """Read .npy files: rows of ids, or records with `hole` and `board` fields."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from functools import partial
 from typing import Any
 
@@ -31,23 +31,33 @@ def _hole_cards(width: int, asked: int | None) -> int:
     return hole_cards
 
 
-def _block(fields: dict[str, NDArray[Any]], start: int) -> Block:
+def _column(name: str, values: NDArray[Any]) -> pa.Array:
+    if values.dtype.kind in "iufb" and values.ndim == 1:
+        return from_numpy(values)
+    if values.dtype.kind in "iufb" and values.ndim == 2 and values.shape[1]:
+        return pa.FixedSizeListArray.from_arrays(from_numpy(values.ravel()), values.shape[1])
+    if values.dtype.kind == "S" and values.ndim == 1:
+        return strings(value.decode(errors="backslashreplace") for value in values.tolist())
+    if values.dtype.kind == "U" and values.ndim == 1:
+        return strings(values.tolist())
+    shape = f" of shape {values.shape[1:]}" * (values.ndim > 1)
+    raise FileError(f"the field {name!r} holds {values.dtype}{shape}, not cards, numbers or text")
+
+
+def _block(fields: dict[str, NDArray[Any]], start: int, cards: Container[int] = ()) -> Block:
+    """Rows of ids in the columns of `cards` are spelt; other numbers stay numbers."""
     columns, problems = [], {}
-    for name, mapped in fields.items():
+    for number, (name, mapped) in enumerate(fields.items()):
         values = mapped[start : start + ROWS_PER_BLOCK]
-        if values.ndim == 2 and values.dtype.kind in "iu":
-            columns.append(card_column(values))
-            for row in np.flatnonzero((narrowed(values) >= DECK_SIZE).any(axis=1)).tolist():
-                try:
-                    read_ids(values[row], f"the {name} {values[row].tolist()}")
-                except CardError as error:
-                    problems[row] = error.cause
-        elif values.ndim == 1 and values.dtype.kind in "iufb":
-            columns.append(from_numpy(values))
-        elif values.ndim == 1 and values.dtype.kind in "SU":
-            columns.append(strings(values.astype(str).tolist()))
-        else:
-            raise FileError(f"the field {name!r} holds {values.dtype}, not cards, numbers or text")
+        if not (number in cards and values.ndim == 2 and values.dtype.kind in "iu"):
+            columns.append(_column(name, values))
+            continue
+        columns.append(card_column(values))
+        for row in np.flatnonzero((narrowed(values) >= DECK_SIZE).any(axis=1)).tolist():
+            try:
+                read_ids(values[row], f"the {name} {values[row].tolist()}")
+            except CardError as error:
+                problems[row] = error.cause
     table = pa.Table.from_arrays(columns, list(fields))
     return Block(table, "row", range(start + 1, start + len(table) + 1), problems)
 
@@ -81,11 +91,13 @@ def read_npy(file: Any, options: Options) -> Source:
         split = _hole_cards(shape[1], options.hole_cards)
         return {"hole": array[:, :split], "board": array[:, split:]}
 
+    first = _block(fields(), 0).table
+    layout = find_layout(first.schema.names, sample_of(first), options)
+    cards = set(layout.board).union(*layout.seats)
+
     def blocks() -> Iterator[tuple[Callable[[], Block], float]]:
         for start in range(0, shape[0], ROWS_PER_BLOCK):
-            yield partial(_block, fields(), start), min(1, (start + ROWS_PER_BLOCK) / shape[0])
+            fraction = min(1, (start + ROWS_PER_BLOCK) / shape[0])
+            yield partial(_block, fields(), start, cards), fraction
 
-    first = _block(fields(), 0).table
-    return Source(
-        first.schema, find_layout(first.schema.names, sample_of(first), options), blocks()
-    )
+    return Source(_block(fields(), shape[0], cards).table.schema, layout, blocks())

@@ -23,6 +23,8 @@ def write_header(file: Any, dtype: np.dtype[Any], shape: tuple[int, ...]) -> Non
 
 
 def _is_number(kind: pa.DataType) -> bool:
+    """Whether a column stays numbers: one to a row, or the same count in every row."""
+    kind = kind.value_type if pa.types.is_fixed_size_list(kind) else kind
     return bool(
         pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_boolean(kind)
     )
@@ -58,17 +60,8 @@ class RecordWriter:
         self.rows += len(table)
 
     def close(self) -> None:
-        dtype = np.dtype(
-            [
-                (
-                    field.name,
-                    to_numpy(pa.nulls(0, field.type)).dtype
-                    if _is_number(field.type)
-                    else f"U{width}",
-                )
-                for field, width in zip(self.schema, self.widths, strict=True)
-            ]
-        )
+        fields = zip(self.schema, self.widths, strict=True)
+        dtype = np.dtype([(field.name, _dtype(field.type, width)) for field, width in fields])
         write_header(self.file, dtype, (self.rows,))
         with self.waiting:
             if self.stream is None:
@@ -82,10 +75,26 @@ class RecordWriter:
                 self.file.write(records.tobytes())
 
 
+def _dtype(kind: pa.DataType, characters: int) -> np.dtype[Any]:
+    if not _is_number(kind):
+        return np.dtype(f"U{characters}")
+    if pa.types.is_fixed_size_list(kind):
+        return np.dtype((_dtype(kind.value_type, 0), (kind.list_size,)))
+    return to_numpy(pa.nulls(0, kind)).dtype
+
+
+def _missing(dtype: np.dtype[Any]) -> NDArray[Any]:
+    return np.array(np.nan if dtype.kind == "f" else 0, dtype)
+
+
 def _as_numpy(array: pa.Array, dtype: np.dtype[Any]) -> NDArray[Any]:
+    if dtype.shape:  # `flatten` drops the null rows
+        rows = np.full((len(array), *dtype.shape), _missing(dtype.base))
+        present = to_numpy(array.is_valid())
+        rows[present] = _as_numpy(array.flatten(), dtype.base).reshape(present.sum(), *dtype.shape)
+        return rows
     if dtype.kind != "U":
-        missing = np.array(np.nan if dtype.kind == "f" else 0, dtype)
-        return np.where(to_numpy(array.is_valid()), to_numpy(array), missing)
+        return np.where(to_numpy(array.is_valid()), to_numpy(array), _missing(dtype))
     data, bounds = to_text(array)
     points = np.frombuffer(
         data[bounds[0] : bounds[-1]].tobytes().decode().encode("utf-32-le"), "<u4"

@@ -82,6 +82,8 @@ def _check(options: Options) -> None:
         raise OptionError(f"on_error must be 'stop' or 'keep', not {quoted(options.on_error)}")
     if options.equity and len(options.hole) < 2:
         raise OptionError("equity needs a --hole column for each of two or more seats")
+    if options.board == "" and not options.equity:
+        raise OptionError("only equity can do without a board; name its column with --board")
     if len(options.hole) > MOST_PLAYERS:
         raise OptionError(f"a table has at most {MOST_PLAYERS} seats, not {len(options.hole)}")
     if options.hole_cards is not None:

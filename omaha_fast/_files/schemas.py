@@ -6,7 +6,8 @@ from collections.abc import Sequence
 import pyarrow as pa
 
 from .._arrow import TEXT
-from .cells import cell_text
+from .._errors import FileError, quoted
+from .cells import Column, cell_text
 
 
 def _keys(schema: pa.Schema) -> list[tuple[str, int]]:
@@ -55,5 +56,15 @@ def conform(table: pa.Table, schema: pa.Schema, rows: int | None = None) -> pa.T
         if key not in own:
             columns.append(pa.nulls(len(table) if rows is None else rows, kind))
         else:
-            columns.append(cell_text(own[key]) if kind == TEXT else own[key].cast(kind))
+            columns.append(_converted(own[key], kind, key[0]))
     return pa.Table.from_arrays(columns, schema=schema)
+
+
+def _converted(column: Column, kind: pa.DataType, name: str) -> Column:
+    try:
+        return cell_text(column) if kind == TEXT else column.cast(kind)
+    except pa.ArrowInvalid as error:
+        raise FileError(
+            f"the column {quoted(name)} must become {kind} to join the other inputs, and cannot "
+            f"({error}); give a folder as the output, for a file each"
+        ) from None

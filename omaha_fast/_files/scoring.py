@@ -20,7 +20,8 @@ from .._scoring import evaluate, evaluate_low
 from .._showdown import empty_results
 from .._threads import run_tasks
 from .card_columns import read_cards
-from .layout import Layout, group_name
+from .column_names import group_name
+from .layout import Layout
 from .options import Options
 from .source import Block
 

@@ -15,8 +15,8 @@ from .._describing import Category
 from .._errors import FileError
 from .._progress import progress_bar
 from .._threads import run_calls, thread_count
+from .column_names import group_name
 from .formats import STANDARD_STREAM
-from .layout import group_name
 from .naming import naming, shown_name
 from .opening import open_source
 from .options import Options
@@ -66,7 +66,8 @@ def score_files(
             else:
                 sources.append(stack.enter_context(open_source(path, options)))
                 kept.append(nullcontext(sources[-1]))
-            summary.notes += [f"{shown_name(path)}: {note}" for note in sources[-1].notes]
+            notes = [*sources[-1].notes, *sources[-1].layout.notes]
+            summary.notes += [f"{shown_name(path)}: {note}" for note in notes]
 
         passed = merged([source.schema for source in sources])
         seat_names = [group_name(seat, sources[0].schema.names) for seat in sources[0].layout.seats]

@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._deck import BOARD_SIZES, MOST_PLAYERS
+from .._deck import BOARD_SIZES, FULL_BOARD, MOST_PLAYERS
 from .._errors import CardError, as_row
 from .._kernels.compiling import ALL_LEGAL
 from .._kernels.rows import mark_tables
 from .._threads import run_tasks, tapering, thread_count
 from .cards import Cards, Index, narrowed, sets_of
 from .convert import as_cards
-from .faults import BOARD, HAND, explain, seat_name
+from .faults import BOARD, HAND, explain, is_list_of_hands, seat_name
 
 CHUNK = 1 << 16  # rows: bounds temporary memory and the wait for Ctrl-C
 IN_PLACE_CHUNK = 1 << 20  # rows, where no temporary grows with them
@@ -51,12 +51,15 @@ class Deals:
 
     def __init__(self, hole: Any, board: Any) -> None:
         self.hole: Cards = as_cards(hole, HAND)
-        self.board: Cards = as_cards(board, BOARD)
+        self.board: Cards = self._read_board(board)
         self.shape = broadcast(self._hole_shape(), self.board.shape)
         self.size = prod(self.shape)
 
     def _hole_shape(self) -> Index:
         return self.hole.shape
+
+    def _read_board(self, board: Any) -> Cards:
+        return as_cards(board, BOARD)
 
     def _explain(self, index: Index) -> CardError:
         return explain(
@@ -120,9 +123,24 @@ class Seated(Deals):
     seat_axes = 1
 
     def __init__(self, hands: Any, board: Any, board_sizes: range = BOARD_SIZES) -> None:
+        self.board_sizes = board_sizes
         super().__init__(hands, board)
         self.players = self.hole.shape[-1]
-        self.board_sizes = board_sizes
+
+    def _read_board(self, board: Any) -> Cards:
+        """Where a board may be one card, single cards may be a board for each table."""
+        cards, tables = super()._read_board(board), self._hole_shape()
+        if 1 not in self.board_sizes or (single := cards.ungrouped) is None:
+            return cards
+        count = single.shape[-1]
+        if count == 1 or len(single.shape) > len(tables) or count != tables[-1]:
+            return cards
+        if count > FULL_BOARD:
+            return single
+        raise CardError(
+            f"{count} strings of at most one card could be one board, or a board for each of the "
+            f"{count} tables; join them into one string, or put each in a list of its own"
+        )
 
     def _hole_shape(self) -> Index:
         if not self.hole.shape:
@@ -138,6 +156,8 @@ class Seated(Deals):
         hands = [
             (seat_name(seat), self.hole.given_at((*index, seat))) for seat in range(self.players)
         ]
+        if any(is_list_of_hands(hand) for _, hand in hands):
+            return CardError("the tables of one batch must have the same number of players")
         return explain(hands, self.board.given_at(index), as_row(index), self.board_sizes)
 
     def first_illegal(self, hands: NDArray[np.int64], boards: NDArray[np.int64]) -> int:

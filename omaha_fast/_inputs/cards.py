@@ -20,6 +20,7 @@ class Cards:
     ids: NDArray[Any]
     given: Callable[[Index], object]  # a row as the user wrote it, for messages
     padded: bool = False  # whether PADDING stands for no card
+    ungrouped: "Cards | None" = None  # if these were strings of one card each, a row for each
 
     @classmethod
     def of_ids(cls, ids: NDArray[Any]) -> "Cards":

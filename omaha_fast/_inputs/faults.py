@@ -42,7 +42,9 @@ def read_ids(value: object, name: str) -> list[int]:
         if str(value) in ("None", "nan", "<NA>"):  # a null, to Python, numpy and pandas
             raise CardError(f"{name} is missing (null)")
         raise CardError(f"{name} must be text or card ids, not {quoted(value)}")
-    ids = []
+    ids, value = [], list(value)
+    if any(map(is_id, value)) and any(isinstance(card, str | bytes) for card in value):
+        raise CardError(f"{name} {quoted(value)} mixes ids and text; give one or the other")
     for card in value:
         if isinstance(card, str | bytes):
             ids += read_ids(card, name)
@@ -63,7 +65,7 @@ def _read_text(text: str, name: str) -> list[int]:
             word = re.split(r"[\s,;\]]", data[at : at + 12].decode(errors="ignore"))[0]
             word = word[: 3 if word.startswith("10") else 2] or chr(data[at])
             whole = "" if word == text else f" {quoted(text)}"
-            hint = "; ids must be stored as whole numbers, not as text" * (
+            hint = "; ids must be stored as whole numbers in every row, not as text" * (
                 len(word) > 1 and word.isdecimal()
             )
             raise CardError(
@@ -124,6 +126,15 @@ def check_one_size(named_sets: Sequence[tuple[str, int]]) -> None:
                 f"{first_name} has {first.bit_count()} cards and {name} has {cards.bit_count()}, "
                 "but hands must be of one size"
             )
+
+
+def is_list_of_hands(value: object) -> bool:
+    if not isinstance(value, list | tuple | np.ndarray) or not len(value):
+        return False
+    try:
+        return all(len(read_ids(hand, HAND)) in HOLE_SIZES for hand in value)
+    except CardError:
+        return False
 
 
 def seat_name(seat: int) -> str:

@@ -94,4 +94,4 @@ def grouped_if_single(cards: Cards) -> Cards:
         return cards
     width = cards.shape[-1]
     given = lambda index: [cards.given((*index, place)) for place in range(width)]  # noqa: E731
-    return Cards(ids[..., 0], given, cards.padded)
+    return Cards(ids[..., 0], given, cards.padded, ungrouped=cards)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import contextmanager
 from math import comb
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -50,7 +51,9 @@ class Range:
         cls, path: str | os.PathLike[str], *, hole_cards: int = 4, hilo: bool = False
     ) -> "Range":
         """The range in a text file, such as a list of hands, one a line."""
-        return cls(read_range_text(path), hole_cards=hole_cards, hilo=hilo)
+        text = read_range_text(path)
+        with range_of(os.fspath(path)):
+            return cls(text, hole_cards=hole_cards, hilo=hilo)
 
     @property
     def text(self) -> str:
@@ -102,6 +105,15 @@ def members(held: Range, deck: int = DECK) -> Iterator[Members]:
             if len(places):
                 weights = held._palette[levels[places]]
                 yield Members(lower_cards[places] | 1 << top, weights, top, places)
+
+
+@contextmanager
+def range_of(owner: str) -> Iterator[None]:
+    """Make a RangeError say whose range it is about."""
+    try:
+        yield
+    except RangeError as error:
+        raise RangeError(f"{owner}: {error}", error.position) from None
 
 
 def read_range_text(path: str | os.PathLike[str]) -> str:
