@@ -215,6 +215,7 @@ def test_short_boards_of_a_batch_are_never_merged():
     assert of.batch_equity([table] * 6, boards).tolist() == expected
     assert of.batch_equity([table] * 2, [[""], ["7d"]]).tolist() == expected[:2]
     assert of.batch_equity(table, []).tolist() == expected[0]
+    assert of.batch_equity([], []).size == 0
     flop = of.equity(table, "7d2cAd").equity.tolist()
     assert of.batch_equity([table] * 2, boards[1:4]).tolist() == [flop] * 2
     assert of.batch_equity([table] * 3, [boards[1:4]] * 3).tolist() == [flop] * 3

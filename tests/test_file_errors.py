@@ -108,6 +108,7 @@ def test_bad_json_lines(cli):
         ("a.csv.gz", gzip.compress(f"hole,board\n{GOOD}\n".encode())[:-12], "a.csv.gz"),
         ("a.parquet", b"PAR1 nonsense", "a.parquet"),
         ("a.npy", b"\x93NUMPY\x01\x00nonsense", "not a whole .npy"),
+        ("a.json", b'[\n {"hole": "AsKsQd2c", "board": "5s6sTd"}]', "one JSON array"),
         ("a.xlsx", b"PK\x03\x04", "save the sheet as CSV"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 50 else "",

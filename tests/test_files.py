@@ -2,7 +2,6 @@
 
 import csv
 import gzip
-import io
 import json
 from pathlib import Path
 
@@ -10,36 +9,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from file_samples import CLEAN, DEALS, SCORES, SEAT_FLAGS, SEATS, rows_of
 from hypothesis import given
 from hypothesis import strategies as st
 
 import omaha_fast as of
 from omaha_fast._files import text_stream
-
-DEALS = [("AsKsQd2c", "5s6sTdJdQc"), ("As2sKdKh", "3c4d5hJs"), ("9h9d3c4c", "9s9c2d")]
-SCORES = [str(of.evaluate(*deal)) for deal in DEALS]
-CLEAN = "note,hole,board\n" + "".join(
-    f"é{n},{hole},{board}\n" for n, (hole, board) in enumerate(DEALS)
-)
-
-
-def rows_of(text):
-    return list(csv.DictReader(io.StringIO(text, newline="")))
-
-
-def cards(text, width):
-    return [text[at : at + 2] for at in range(0, 2 * width, 2)]
-
-
-def table_text(header, cells, delimiter=","):
-    return "".join(
-        delimiter.join(row) + "\n"
-        for row in [
-            *filter(None, [header.split("|")] * bool(header)),
-            *(cells(*deal) for deal in DEALS),
-        ]
-    )
-
 
 SAVED = {
     "semicolons": CLEAN.replace(",", ";"),
@@ -64,89 +39,6 @@ def test_a_file_saved_another_way_gives_the_same_output(cli, content):
     expected = cli("eval", "-", stdin=CLEAN).stdout
     assert [row["score"] for row in rows_of(expected)] == SCORES
     assert cli("eval", "in.csv").stdout == expected
-
-
-TYPED = {
-    "wording": table_text("Community| Hole Cards ", lambda hole, board: [board, hole]),
-    "held": table_text("HELD|communal", lambda *deal: deal),
-    "hand is an id": table_text("hand|table|cards|board", lambda *deal: ["17", "Orion", *deal]),
-    "unknown names": table_text("mano|mesa", lambda *deal: deal),
-    "hand is an id, and dealt the cards": table_text(
-        "hand|dealt|board", lambda *deal: ["7", *deal]
-    ),
-    "table is a name": table_text("table|hole|mesa", lambda *deal: ["Orion", *deal]),
-    "c for community": table_text(
-        "h1|h2|h3|h4|c1|c2|c3|c4|c5", lambda hole, board: cards(hole, 4) + cards(board, 5)
-    ),
-    "c for card": table_text("c1|c2|c3|c4|board", lambda hole, board: [*cards(hole, 4), board]),
-    "words that spell cards": table_text(
-        "hole|board|stacks|action", lambda *deal: [*deal, "100", "bet"]
-    ),
-    "other words that spell cards": table_text(
-        "mano|mesa|stacks|action", lambda *deal: [*deal, "100", "bet"]
-    ),
-    "cards in a title": "Flop 5s6sTd,\n" + table_text("hole|board", lambda *deal: deal),
-    "no header": table_text("", lambda *deal: ["7", *deal]),
-    "no header, cards": table_text("", lambda hole, board: cards(hole, 4) + cards(board, 5)),
-    "a card a column": table_text(
-        "b1|b2|b3|b4|b5|h1|h2|h3|h4", lambda hole, board: cards(board, 5) + cards(hole, 4)
-    ),
-    "streets": table_text(
-        "Hand|Flop|Turn|River", lambda hole, board: [hole, board[:6], board[6:8], board[8:]]
-    ),
-    "spellings": table_text(
-        "",
-        lambda hole, board: [", ".join(cards(hole, 4)), board.replace("s", "♠").replace("T", "10")],
-        ";",
-    ),
-}
-
-
-@pytest.mark.parametrize("content", TYPED.values(), ids=TYPED)
-def test_columns_are_found(cli, content):
-    assert [row["score"] for row in rows_of(cli("eval", stdin=content).stdout)] == SCORES
-
-
-@pytest.mark.parametrize(
-    ("content", "flag", "flags"),
-    [
-        ("hole,held,board\n2c2d2h3c,AsKsQd2c,5s6sTdJdQc\n", "--hole", ["--hole", "HELD"]),
-        ("hole,board,community\nAsKsQd2c,5s6sTdJdQc,7c8c9c\n", "--board", ["--board", "board"]),
-        ("5s6sTdJdQc,AsKsQd2c\n", "--hole and --board", ["--hole", "2", "--board", "1"]),
-        ("hole,board,turn,river\nAsKsQd2c,5s6sTd,Jd,Qc\n", "--board", ["--board", "2+3+4"]),
-        ("hole,flop,turn,rivr\nAsKsQd2c,5s6sTd,Jd,Qc\n", "'rivr'", ["--board", "flop,turn,rivr"]),
-        ("hero,villain,x\nAsKsQd2c,9h9d3c4c,5s6sTdJdQc\n", "--board", ["--board", "x"]),
-        ("hero,villain\nAsKsQd2c,5s6sTdJd\n", "another player's hand", None),
-        ("hole,board,turn\n" + "AsKsQd2c,5s6sTd,\n" * 60 + "AsKsQd2c,5s6sTd,Jd\n", "'turn'", None),
-        ("hole,board,x\n" + "AsKsQd2c,5s6sTd,NA\n" * 9 + "AsKsQd2c,5s6sTd,Jd\n", "'x'", None),
-        ("hand,board\nAsKsQd2x,5s6sTdJdQc\n", "line 2: '2x' in the hand", None),
-        ("a,b,c\nAsKs,Qd2c,5s6sTdJdQc\n", "--hole", ["--hole", "a+b"]),
-    ],
-)
-def test_ambiguous_columns_name_the_flag(cli, content, flag, flags):
-    assert flag in cli("eval", stdin=content, status=1).stderr
-    if flags:
-        assert rows_of(cli("eval", *flags, stdin=content).stdout)[0]["score"] == SCORES[0]
-
-
-def test_streets_stored_as_ids_are_not_left_out(cli):
-    names = ["h1", "h2", "h3", "h4", "b1", "b2", "b3", "turn", "river"]
-    ids = of.parse_cards("".join(DEALS[0]))
-    pq.write_table(pa.table(list(ids[:, None]), names), "a.parquet")
-    assert "'turn', 'river'" in cli("eval", "a.parquet", status=1).stderr
-    assert cli("eval", "a.parquet", "--board", "5+6+7+8+9").stdout.endswith(",1600\n")
-
-
-def test_a_player_named_like_a_card_is_no_stray(cli):
-    rows = "".join(f"{player},9h9d3c4c,9s9c2d\n" for player in ("Ann", "JD", "Bob"))
-    scored = rows_of(cli("eval", stdin="player,hole,board\n" + rows).stdout)
-    assert [row["score"] for row in scored] == [SCORES[2]] * 3
-
-
-def test_guessed_columns_are_noted(cli):
-    notes = cli("eval", stdin='{"x": "AsKsQd2c", "y": "5s6sTdJdQc"}').stderr
-    assert "took 'x' for the hand" in notes and "took 'y' for the board" in notes
-    assert "Note" not in cli("eval", stdin=CLEAN).stderr
 
 
 CELLS = st.text(st.sampled_from('ab07 ,;"\n\r\t=é♠'), max_size=6)
@@ -243,6 +135,20 @@ def test_other_npy_fields_keep_their_values(cli):
     assert np.load("c.npy")["bets"].tolist() == [[1, 2, 4], [100, -1, 9], [0, 0, 0]]
 
 
+def test_npy_field_names_in_any_script(cli):
+    with pytest.warns(UserWarning, match="format 3.0"):
+        np.save(
+            "a.npy", np.array([(*DEALS[0], 1)], [("hole", "U8"), ("board", "U10"), ("名", "i4")])
+        )
+    cli("eval", "a.npy", "-o", "b.npy")
+    assert np.load("b.npy").dtype.names == ("hole", "board", "名", "score")
+
+
+def test_npy_cards_must_be_whole_numbers(cli):
+    np.save("a.npy", np.zeros(1, [("hole", "f8", 4), ("board", "u1", 5)]))
+    assert "'hole' holds float64" in cli("eval", "a.npy", status=1).stderr
+
+
 def test_parquet_keeps_its_types_and_may_hold_ids(cli):
     hole, board = of.deal(2, seed=1)
     extras = {
@@ -320,6 +226,12 @@ def test_json_values_that_no_column_type_holds_become_text(cli, monkeypatch, val
     assert list(map(json.loads, pq.read_table("a.parquet")["v"].to_pylist())) == values
 
 
+def test_a_huge_integer_beside_a_float_stays_a_number(cli):
+    value = {"id": 2**53 + 1, "stake": 0.5}
+    cli("eval", "-o", "a.parquet", stdin=json_lines(value))
+    assert pq.read_table("a.parquet")["v"].to_pylist() == [value]
+
+
 def test_inputs_whose_numbers_cannot_share_a_column(cli):
     Path("a.jsonl").write_text(json_lines(1.5))
     Path("b.jsonl").write_text(json_lines(2**53 + 1))
@@ -332,10 +244,6 @@ def test_several_inputs_share_one_header(cli):
     rows = rows_of(cli("eval", "*.csv", "b.jsonl", "a.csv").stdout)
     assert [row["score"] for row in rows] == [*SCORES, SCORES[2], *SCORES]
     assert [(row["note"], row["more"]) for row in rows[2:4]] == [("é2", ""), ("5", "true")]
-
-
-SEATS = "p1,p2,p3,board\nAs2sKdKh,,Ad2d9c9h,3c4h8sKsQc\n,9h9d3c4c5c,,9s9c2d\n"
-SEAT_FLAGS = ["--hole", "p1", "--hole", "p2", "--hole", "p3"]
 
 
 def test_several_hole_columns_make_a_showdown(cli):
@@ -358,14 +266,6 @@ def test_equity_columns(cli):
     assert (rows[2]["equity_p3"], rows[2]["score_p1"], rows[2]["share_p1"]) == ("", "", "")
     no_board = cli("eval", *SEAT_FLAGS[:4], "--equity", stdin="p1,p2\nAsAhKsKh,JdTd9c8c\n").stdout
     assert rows_of(no_board)[0]["equity_p1"] == "0.6148131505476939"
-
-
-def test_an_unlisted_seat_is_not_the_board(cli):
-    content, flags = "p1,p2,p3\nAsAhKsKh,JdTd9c8c,2c3c4h5h\n", [*SEAT_FLAGS[:4], "--equity"]
-    assert "'p3' could be the board" in cli("eval", *flags, stdin=content, status=1).stderr
-    scored = rows_of(cli("eval", *flags, "--board", "", stdin=content).stdout)
-    assert scored[0]["equity_p1"] == "0.6148131505476939"
-    assert "without a board" in cli("eval", "--board", "", stdin=CLEAN, status=2).stderr
 
 
 def test_real_hands(cli, samples):

@@ -99,7 +99,8 @@ def batch_equity(
     array([[0.875, 0.125]])
     """
     check_rules(rules)
-    if boards is None or (isinstance(boards, list | tuple) and not boards):
+    no_hands, no_boards = (isinstance(side, list | tuple) and not side for side in (hands, boards))
+    if boards is None or (no_boards and not no_hands):
         boards = ""  # no cards, as for `equity`, rather than a batch of no boards
     seated = Seated(hands, boards, range(FULL_BOARD + 1))
     equities = np.empty((seated.size, seated.players))

@@ -7,14 +7,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from .._arrow import decoded, from_numpy, from_text, is_list, literal, strings, to_numpy
+from .._arrow import decoded, from_numpy, from_text, is_list, is_text, literal, strings, to_numpy
 from .._deck import CARD_NAMES, DECK_SIZE
 from .._errors import quoted
 from .._inputs.arrow import from_column, is_id_list
 from .._inputs.cards import Cards, narrowed
 from .._notation import card_names
 from .cells import Column, cell_text, join_lists, joined
-from .column_names import Group
+from .column_names import Group, keys_of, names_board_cards
+from .layout import Layout, card_count, stray_error
+from .source import SAMPLE_ROWS, Block
 
 
 def card_column(ids: NDArray[Any]) -> pa.Array:
@@ -48,3 +50,17 @@ def read_cards(table: pa.Table, group: Group, problems: dict[int, str]) -> Cards
         empty, later = (quoted(table.field(column).name) for column in group[place : place + 2])
         problems.setdefault(row, f"the column {empty} is empty, though {later} is not")
     return from_column(pa.chunked_array([joined(trimmed, " ")]), null_is_empty=True)
+
+
+def refuse_late_cards(block: Block, layout: Layout) -> None:
+    """A column that was blank when the layout was chosen may turn out to hold board cards."""
+    for column in layout.watched:
+        values = decoded(block.table.column(column))
+        is_street = names_board_cards(*keys_of([block.table.field(column).name]))
+        if not (is_text(values.type) or is_list(values.type) or is_street):
+            continue
+        texts = pc.utf8_trim_whitespace(_as_text(values).fill_null(literal("")))
+        for row in np.flatnonzero(to_numpy(pc.binary_length(texts)))[:SAMPLE_ROWS].tolist():
+            if 0 < card_count(texts[row].as_py()) <= layout.board_room:
+                name = quoted(block.table.field(column).name)
+                raise stray_error("the board", name, "--board", block.place(row))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from .._deck import BOARD_SIZES, HOLE_SIZES
+from .._deck import BOARD_SIZES, FULL_BOARD, HOLE_SIZES
 from .._errors import FileError, quoted
 from .options import Options
 
@@ -12,7 +12,7 @@ Group = tuple[int, ...]  # the columns that together hold a hand or a board
 # Matched against a name in lower case, without spaces and punctuation.
 _WHOSE = r"(my|our|heros?|players?|starting|private|omaha|plo)?"
 _HOLE = _WHOSE + r"(hole|hand|held|pocket|holding|cards)s?(cards?)?|hero"
-_BOARD = r"(final|full)?(board|community|communal|common|shared|table|runout)s?(cards?)?"
+_BOARD = r"(final|full)?(board|community|communal|common|comm|shared|table|runout)s?(cards?)?"
 _HOLE_CARD = r"(?:h|hc|c|card|(?:hole|hand|held|pocket)(?:cards?)?)([0-9])"
 _BOARD_CARD = r"(?:b|bc|cc|(?:board|community|communal|shared)(?:cards?)?)([0-9])"
 _STREETS = [
@@ -27,10 +27,15 @@ def _key(name: str) -> str:
 
 
 def keys_of(names: Sequence[str]) -> list[str]:
-    """`c1` is a hole card, unless the hand has another name and the board has none."""
-    keys = list(map(_key, names))
-    renamed = [re.sub(r"^c(?=[0-9]$)", "b", key) for key in keys]
-    return renamed if hole_candidates(renamed) and not board_candidates(keys) else keys
+    return list(map(_key, names))
+
+
+def as_community(keys: list[str]) -> list[str]:
+    """The keys with `c1` to `c5` read as community cards, if all five are there and no more."""
+    numbered = [key for key in keys if re.fullmatch("c[0-9]", key)]
+    if sorted(numbered) != [f"c{number + 1}" for number in range(FULL_BOARD)]:
+        return keys
+    return [f"b{key[1]}" if key in numbered else key for key in keys]
 
 
 def _numbered(keys: list[str], pattern: str) -> Group:
@@ -56,8 +61,8 @@ def board_candidates(keys: list[str]) -> list[Group]:
 
 
 def names_board_cards(key: str) -> bool:
-    """Whether this is the name of a part of the board."""
-    return any(re.fullmatch(pattern, key) for pattern in [*_STREETS, _BOARD_CARD])
+    """Whether this begins with the name of a part of the board."""
+    return any(re.match(pattern, key) for pattern in [*_STREETS, _BOARD_CARD])
 
 
 def is_header(cells: list[str], options: Options) -> bool:
@@ -66,7 +71,7 @@ def is_header(cells: list[str], options: Options) -> bool:
     flags = [flag for flag in (*options.hole, options.board) if flag]
     if flags and all(columns_of(flag, cells, by_number=False) for flag in flags):
         return bool(options.board or options.equity or len(cells) > 1)
-    return bool(hole_candidates(keys) and board_candidates(keys))
+    return any(hole_candidates(way) and board_candidates(way) for way in (keys, as_community(keys)))
 
 
 def columns_of(flag: str, names: Sequence[str], by_number: bool = True) -> Group:

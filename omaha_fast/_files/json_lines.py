@@ -21,6 +21,7 @@ from .schemas import conform, merged
 from .source import Block, Source, sample_of
 from .text_stream import TextStream, too_long
 
+KeyPath = tuple[str, ...]
 MOST_BRACKETS = 200  # a line with more is checked for depth before Arrow recurses into it
 
 
@@ -29,13 +30,12 @@ def read_json_lines(file: Any, options: Options) -> Source:
     for lines, numbers, _ in _lines(file, options):
         table = _parse(lines, numbers).table
         schema = merged([schema, table.schema])
-        huge |= {name for name in table.schema.names if _is_huge(table[name], pa.types.is_integer)}
+        huge |= _huge(table, pa.types.is_integer)
         first = first if first is not None and first.num_columns else table
     if first is None or not len(schema):
         raise FileError("the file is empty" if first is None else "no line is a JSON object")
     schema = pa.schema(
-        field.with_type(TEXT) if _needs_text(field.type, field.name in huge) else field
-        for field in schema
+        field.with_type(TEXT) if _needs_text(field, huge) else field for field in schema
     )
     layout = find_layout(schema.names, sample_of(conform(first, schema)), options)
 
@@ -79,29 +79,35 @@ def _without_times(kind: pa.DataType) -> pa.DataType:
     return pa.string() if pa.types.is_temporal(kind) else kind
 
 
-def _leaves(column: Column) -> Iterator[pa.Array]:
-    """The values inside lists and objects, at any depth."""
+def _leaves(column: Column, path: KeyPath) -> Iterator[tuple[KeyPath, pa.Array]]:
+    """The values inside lists and objects, at any depth, with the keys that lead to them."""
     array = decoded(column)
     if pa.types.is_list(array.type):
-        yield from _leaves(array.flatten())
+        yield from _leaves(array.flatten(), path)
     elif pa.types.is_struct(array.type) and array.type.num_fields:
-        for member in array.flatten():
-            yield from _leaves(member)
+        for field, member in zip(array.type, array.flatten(), strict=True):
+            yield from _leaves(member, (*path, field.name))
     else:
-        yield array
+        yield path, array
 
 
-def _is_huge(column: Column, is_wanted: Callable[[pa.DataType], bool]) -> bool:
-    """Whether numbers of this kind reach where floats skip whole numbers."""
-    bounds = [pc.min_max(leaf).as_py() for leaf in _leaves(column) if is_wanted(leaf.type)]
-    return any(abs(bound or 0) >= 2**53 for pair in bounds for bound in pair.values())
+def _huge(table: pa.Table, is_wanted: Callable[[pa.DataType], bool]) -> set[KeyPath]:
+    """Where numbers of this kind reach the sizes at which floats skip whole numbers."""
+    return {
+        path
+        for name, column in zip(table.schema.names, table.columns, strict=True)
+        for path, leaf in _leaves(column, (name,))
+        if is_wanted(leaf.type)
+        and any(abs(bound or 0) >= 2**53 for bound in pc.min_max(leaf).as_py().values())
+    }
 
 
-def _needs_text(kind: pa.DataType, has_huge_integers: bool) -> bool:
+def _needs_text(field: pa.Field, huge_integers: set[KeyPath]) -> bool:
     """Floats would round huge integers, and Parquet has no object without keys."""
-    leaves = [leaf.type for leaf in _leaves(pa.nulls(0, kind))]
-    rounds = has_huge_integers and any(map(pa.types.is_floating, leaves))
-    return rounds or any(map(pa.types.is_struct, leaves))
+    return any(
+        pa.types.is_struct(leaf.type) or (pa.types.is_floating(leaf.type) and path in huge_integers)
+        for path, leaf in _leaves(pa.nulls(0, field.type), (field.name,))
+    )
 
 
 def _by_arrow(lines: pa.Array) -> pa.Table | None:
@@ -120,7 +126,7 @@ def _by_arrow(lines: pa.Array) -> pa.Table | None:
         table.validate(full=True)
     except pa.ArrowException:
         return None
-    rounded = any(_is_huge(column, pa.types.is_floating) for column in table.columns)
+    rounded = _huge(table, pa.types.is_floating)
     return table if len(table) == len(lines) and not rounded else None
 
 

@@ -1,5 +1,6 @@
 """Tell which columns hold the hands and the board: by the flags, by names, or by contents."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -9,6 +10,7 @@ from .._errors import CardError, FileError, quoted
 from .._inputs.faults import is_id, read_ids
 from .column_names import (
     Group,
+    as_community,
     board_candidates,
     columns_of,
     group_name,
@@ -18,14 +20,15 @@ from .column_names import (
 )
 from .options import Options
 
-_TWO_MEANINGS = ("hand", "table")  # also a hand's number and a table's name
-
 
 @dataclass(frozen=True)
 class Layout:
     seats: tuple[Group, ...]
     board: Group
     notes: tuple[str, ...] = ()  # on the columns that were chosen by their contents
+    # Unused columns that were blank in the sample, and how many cards the board lacked there.
+    watched: Group = ()
+    board_room: int = 0
 
 
 def card_count(value: Any) -> int:
@@ -41,10 +44,15 @@ def _usual_count(values: Sequence[Any]) -> int:
     return max(counts, key=counts.count, default=0)
 
 
-def _other_values(values: Sequence[Any]) -> list[str]:
-    """The cells that are not blank and hold no cards, in any form."""
-    others = [value for value in values if not (card_count(value) or is_id(value))]
-    return [str(value) for value in others if value is not None and str(value).strip()]
+def _is_blank(value: Any) -> bool:
+    return value in (None, []) or (isinstance(value, str) and not value.strip())
+
+
+def stray_error(what: str, columns: str, option: str, place: str = "") -> FileError:
+    return FileError(
+        f"{place}{what} may or may not include {columns}; "
+        f"name its columns with {option}, joined by +"
+    )
 
 
 class _Finder:
@@ -95,36 +103,56 @@ class _Finder:
             self.counts[n] or any(map(is_id, self.sample[n])) or len(group) > 1 for n in group
         )
 
-    def named(self, groups: list[Group], sizes: range, rivals: list[Group]) -> list[Group]:
-        """`groups`, less a name with two meanings whose cards are plainly in another column."""
-        if not any(group not in rivals for group in self.holding(sizes)):
-            return groups
+    def candidates(self, seats: list[Group]) -> tuple[list[Group], list[Group]]:
+        """The groups that are named like a hand, and like a board."""
+        keys, other_way = self.keys, as_community(self.keys)
+        held = seats + [group for group in hole_candidates(other_way) if self.holds_cards(group)]
+        if held and not any(map(self.holds_cards, board_candidates(keys))):
+            keys = other_way
+        # hand1 to hand4 may be four seats rather than four cards.
+        holes = [
+            group for group in hole_candidates(keys) if len(group) == 1 or self.counts[group[0]] < 2
+        ]
+        boards = board_candidates(keys)
+        if any(group not in boards for group in self.holding(HOLE_SIZES)):
+            holes = [group for group in holes if not self.numbers_the_hands(group[0])]
+        return holes, boards
 
-        def means_no_cards(column: int) -> bool:
-            filled = all(value not in (None, "") for value in self.sample[column])
-            return self.keys[column] in _TWO_MEANINGS and filled and not self.counts[column]
+    def holds_cards(self, group: Group) -> bool:
+        """Whether there are spelt cards, or ids in several columns."""
+        has_ids = len(group) > 1 and any(map(is_id, self.sample[group[0]]))
+        return has_ids or any(self.counts[column] for column in group)
 
-        return [group for group in groups if not means_no_cards(group[0])]
+    def numbers_the_hands(self, column: int) -> bool:
+        numbers = (re.fullmatch("#?[0-9]+", str(value)) for value in self.sample[column])
+        return self.keys[column] == "hand" and all(numbers)
 
-    def is_stray(self, column: int) -> bool:
-        """Whether an unused column may hold single cards. One other word may stand for none."""
-        others = set(_other_values(self.sample[column]))
-        is_street = names_board_cards(self.keys[column])
-        if self.counts[column]:
-            return self.counts[column] < BOARD_SIZES[0] and (is_street or len(others) <= 1)
-        return is_street and bool(self.sample[column]) and len(others) <= 1
+    def unspelt_streets(self, board: Group) -> list[Group]:
+        """Unused columns with a street's name that hold ids, beside a board of ids."""
+        if any(isinstance(value, str) for column in board for value in self.sample[column]):
+            return []
+        return [
+            (n,)
+            for n, key in enumerate(self.keys)
+            if n not in self.taken and names_board_cards(key) and any(map(is_id, self.sample[n]))
+        ]
 
-    def refuse_strays(self, group: Group, most: int, what: str, option: str) -> None:
+    def blank_columns(self) -> Group:
+        free = (n for n in range(len(self.names)) if n not in self.taken)
+        return tuple(n for n in free if all(map(_is_blank, self.sample[n])))
+
+    def refuse_strays(self, strays: list[Group], what: str, option: str) -> None:
         """An unused column of single cards may be the rest of a group that has room for it."""
-        strays = [(n,) for n in range(len(self.names)) if n not in self.taken and self.is_stray(n)]
-        if strays and self.cards_in(group) < most:
-            raise FileError(
-                f"{what} may or may not include {self.shown(strays)}; "
-                f"name its columns with {option}, joined by +"
-            )
+        if strays := self.holding(range(1, BOARD_SIZES[0])) + strays:
+            raise stray_error(what, self.shown(strays), option)
 
     def board_by_contents(self, seats: list[Group], options: Options) -> Group:
         board = self.choose(self.holding(BOARD_SIZES), "the board", "--board")
+        if board and not options.hole and as_community(self.keys) != self.keys:
+            raise FileError(
+                f"{self.shown(seats)} could be the hand or the board; "
+                "say which with --hole and --board"
+            )
         if board and self.cards_in(board) in map(self.cards_in, seats):
             no_board = ", or pass --board '' for none" * options.equity
             raise FileError(
@@ -157,16 +185,13 @@ class _Finder:
 def find_layout(names: Sequence[str], sample: Sequence[Sequence[Any]], options: Options) -> Layout:
     """`sample` has the first values of each column."""
     finder = _Finder(names, sample)
-    holes, boards = hole_candidates(finder.keys), board_candidates(finder.keys)
     seats = [finder.flagged(flag, "--hole") for flag in options.hole]
     board = finder.flagged(options.board, "--board") if options.board else ()
-    if not seats:
-        # hand1 to hand4 may be four seats rather than four cards.
-        holes = [group for group in holes if len(group) == 1 or finder.counts[group[0]] < 2]
-        if hole := finder.choose(finder.named(holes, HOLE_SIZES, boards), "the hand", "--hole"):
-            seats = [hole]
+    holes, boards = finder.candidates(seats)
+    if not seats and (hole := finder.choose(holes, "the hand", "--hole")):
+        seats = [hole]
     if options.board is None:
-        board = finder.choose(finder.named(boards, BOARD_SIZES, holes), "the board", "--board")
+        board = finder.choose(boards, "the board", "--board")
 
     by_name = set(finder.taken)
     if not seats and not board:
@@ -179,16 +204,18 @@ def find_layout(names: Sequence[str], sample: Sequence[Sequence[Any]], options: 
         raise finder.missing("found no column of hands: name it with --hole")
     if not board and not options.equity:
         raise finder.missing("found no column of boards: name it with --board")
-    if options.board is None:
-        finder.refuse_strays(board, FULL_BOARD, "the board", "--board")
-    if not options.hole and len(seats[0]) > 1:
-        finder.refuse_strays(seats[0], HOLE_SIZES[-1], "the hand", "--hole")
+    room = FULL_BOARD - finder.cards_in(board) if options.board is None else 0
+    if room > 0:
+        finder.refuse_strays(finder.unspelt_streets(board), "the board", "--board")
+    if not options.hole and len(seats[0]) > 1 and finder.cards_in(seats[0]) < HOLE_SIZES[-1]:
+        finder.refuse_strays([], "the hand", "--hole")
     notes = [
         f"took {finder.shown([group])} for {what}, by its contents"
         for group, what in ((seats[0], "the hand"), (board, "the board"))
         if set(group) - by_name
     ]
-    return Layout(tuple(seats), board, tuple(notes))
+    watched = finder.blank_columns() if room > 0 else ()
+    return Layout(tuple(seats), board, tuple(notes), watched, room)
 
 
 def default_names(columns: int, layout: Layout | None = None) -> list[str]:

@@ -32,16 +32,17 @@ def _hole_cards(width: int, asked: int | None) -> int:
 
 
 def _column(name: str, values: NDArray[Any]) -> pa.Array:
-    if values.dtype.kind in "iufb" and values.ndim == 1:
+    is_number = values.dtype.kind in "iufb" and values.itemsize <= 8
+    if is_number and values.ndim == 1:
         return from_numpy(values)
-    if values.dtype.kind in "iufb" and values.ndim == 2 and values.shape[1]:
+    if is_number and values.ndim == 2 and values.shape[1]:
         return pa.FixedSizeListArray.from_arrays(from_numpy(values.ravel()), values.shape[1])
     if values.dtype.kind == "S" and values.ndim == 1:
         return strings(value.decode(errors="backslashreplace") for value in values.tolist())
     if values.dtype.kind == "U" and values.ndim == 1:
         return strings(values.tolist())
     shape = f" of shape {values.shape[1:]}" * (values.ndim > 1)
-    raise FileError(f"the field {name!r} holds {values.dtype}{shape}, not cards, numbers or text")
+    raise FileError(f"the field {name!r} holds {values.dtype}{shape}, which has no column type")
 
 
 def _block(fields: dict[str, NDArray[Any]], start: int, cards: Container[int] = ()) -> Block:
@@ -49,6 +50,8 @@ def _block(fields: dict[str, NDArray[Any]], start: int, cards: Container[int] = 
     columns, problems = [], {}
     for number, (name, mapped) in enumerate(fields.items()):
         values = mapped[start : start + ROWS_PER_BLOCK]
+        if number in cards and values.dtype.kind in "fb":
+            raise FileError(f"the field {name!r} holds {values.dtype}, not whole card ids")
         if not (number in cards and values.ndim == 2 and values.dtype.kind in "iu"):
             columns.append(_column(name, values))
             continue
@@ -64,10 +67,13 @@ def _block(fields: dict[str, NDArray[Any]], start: int, cards: Container[int] = 
 
 def read_npy(file: Any, options: Options) -> Source:
     try:
-        old = npy_format.read_magic(file) == (1, 0)
+        version = npy_format.read_magic(file)
+        old = version == (1, 0)
         read_header = npy_format.read_array_header_1_0 if old else npy_format.read_array_header_2_0
         shape, fortran, dtype = read_header(file)
         offset = file.tell()
+        if version >= (3, 0) and dtype.names:  # UTF-8, for which numpy has no public reader
+            dtype.names = tuple(name.encode("latin-1").decode() for name in dtype.names)
 
         def mapped() -> NDArray[Any]:  # anew for each block, so that its pages are given back
             if 0 in shape:

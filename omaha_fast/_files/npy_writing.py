@@ -14,8 +14,18 @@ from .._errors import FileError
 from .cells import cell_text
 
 
+class _Escaped(str):
+    """A field's name. numpy writes its repr into a header that holds only Latin-1."""
+
+    def __repr__(self) -> str:
+        return ascii(str(self))
+
+
 def write_header(file: Any, dtype: np.dtype[Any], shape: tuple[int, ...]) -> None:
-    header = {"descr": npy_format.dtype_to_descr(dtype), "fortran_order": False, "shape": shape}
+    descr: Any = npy_format.dtype_to_descr(dtype)
+    if dtype.names:
+        descr = [(_Escaped(name), *rest) for name, *rest in descr]
+    header = {"descr": descr, "fortran_order": False, "shape": shape}
     try:
         npy_format.write_array_header_1_0(file, header)
     except ValueError:

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -26,6 +27,7 @@ from .text_stream import TextStream
 _COMPRESSIONS = {b"\x1f\x8b": "gzip", b"\x28\xb5\x2f\xfd": "zstd"}
 _FORMATS = {b"PAR1": "parquet", b"\x93NUMPY": "npy", b"{": "jsonl", b"\xef\xbb\xbf{": "jsonl"}
 _ZIP = b"PK\x03\x04"
+_JSON_ARRAY = re.compile(rb'(\xef\xbb\xbf)?\s*\[\s*(\{|\[\s*")')
 
 
 def _starting(stream: Any, marks: dict[bytes, str]) -> str | None:
@@ -52,6 +54,8 @@ def _open(path: str, options: Options, stack: ExitStack) -> Source:
         stream = io.BufferedReader(pa.CompressedInputStream(file, compression))
     if stream.peek(4).startswith(_ZIP):
         raise FileError("this is a zip archive or a workbook; save the sheet as CSV")
+    if _JSON_ARRAY.match(stream.peek(64)):
+        raise FileError("this is one JSON array; write an object a line, as `jq -c '.[]'` does")
     named, found = split_name(path)[1], _starting(stream, _FORMATS)
     kind = found if found in ("parquet", "npy") else named or found or "csv"
 

@@ -19,7 +19,7 @@ from .._kernels.rows import mark_tables, show_down
 from .._scoring import evaluate, evaluate_low
 from .._showdown import empty_results
 from .._threads import run_tasks
-from .card_columns import read_cards
+from .card_columns import read_cards, refuse_late_cards
 from .column_names import group_name
 from .layout import Layout
 from .options import Options
@@ -147,10 +147,11 @@ class _Rows:
         if row not in self.problems:
             values = [quoted(cards.given((row,))) for cards in [*self.seats, self.board]]
             cause += f" ({', '.join(values)})"
-        return FileError(f"{self.block.unit} {self.block.numbers[row]}: {cause}")
+        return FileError(self.block.place(row) + cause)
 
 
 def score_block(block: Block, layout: Layout, options: Options, threads: int | None) -> Scored:
+    refuse_late_cards(block, layout)
     rows = _Rows(block, layout, options)
     values, seated, causes = rows.score_if_plain() or rows.score(threads)
     highs = values["score"]

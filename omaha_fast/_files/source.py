@@ -20,6 +20,10 @@ class Block:
     problems: dict[int, str] = field(default_factory=dict)  # rows that could not be read whole
     json_lines: pa.Array | None = None  # the rows as they were written, if that was JSON
 
+    def place(self, row: int) -> str:
+        """How a message about this row begins."""
+        return f"{self.unit} {self.numbers[row]}: "
+
     def cut(self, start: int, stop: int) -> "Block":
         problems = {
             row - start: cause for row, cause in self.problems.items() if start <= row < stop
