@@ -12,7 +12,7 @@ from ._classes import rank_classes
 from ._deck import BOARD_SIZES, HOLE_SIZES
 from ._inputs.batch import Chunk, Deals, filled
 from ._inputs.cards import sets_of
-from ._kernels import rows, staged
+from ._kernels import rows, staged, subsets
 from ._kernels.intrinsics import LANES
 from ._small_calls import NOT_FOLDED
 from ._tables import FIRST_ROW
@@ -24,7 +24,7 @@ def score_highs(deals: Deals, rules: str, method: str, threads: int | None, out:
     tables = _tables.folded(rules)
 
     def by_subsets(chunk: Chunk, scores: NDArray[np.uint16]) -> int:
-        return rows.score_subsets(*deals.sets(chunk), _tables.five_card(rules), scores)
+        return subsets.score_subsets(*deals.sets(chunk), _tables.five_card(rules), scores)
 
     def by_folding(chunk: Chunk, scores: NDArray[np.uint16]) -> int:
         if not _suits_stages(deals, chunk):

@@ -14,7 +14,6 @@ from .compiling import (
     BytesOut,
     Ids,
     IdsOut,
-    Scores,
     ScoresOut,
     SeatFloatsOut,
     SeatSets,
@@ -25,7 +24,7 @@ from .compiling import (
     inlined,
     kernel,
 )
-from .intrinsics import count, prefetch, smaller, stack_array
+from .intrinsics import count, stack_array
 from .lookup import (
     high,
     high_on,
@@ -34,7 +33,6 @@ from .lookup import (
     low,
     rank_row,
     read_board,
-    set_index,
     write_ids,
 )
 from .pot import high_winners, low_winners, share
@@ -103,29 +101,6 @@ def list_subsets(cards: int, size: int, subsets: Any) -> int:
         listed += count(subset) == size
         subset = (subset - 1) & cards
     return listed
-
-
-@kernel
-def score_subsets(holes: Sets, boards: Sets, five_card: Scores, out: ScoresOut) -> int:
-    """The high score, from every two hole cards with every three board cards."""
-    pairs, triples = stack_array(SUBSET_ROOM, np.int64), stack_array(SUBSET_ROOM, np.int64)
-    indexes = stack_array(150, np.uint32)
-    for row in range(len(out)):
-        if not is_deal(holes[row], boards[row]):
-            return row
-        listed = 0
-        triple_count = list_subsets(boards[row], 3, triples)
-        for pair in pairs[: list_subsets(holes[row], 2, pairs)]:
-            for triple in triples[:triple_count]:
-                index = set_index(pair | triple, 5)
-                prefetch(five_card, index)  # the table is too large for the near caches
-                indexes[np.uint64(listed)] = index
-                listed += 1
-        best = NO_SCORE
-        for index in indexes[:listed]:
-            best = smaller(best, five_card[index])
-        out[row] = best
-    return ALL_LEGAL
 
 
 @kernel
