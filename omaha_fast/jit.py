@@ -21,7 +21,9 @@ def load_tables(rules: str = "standard") -> _Any:
 @_for_users
 def high(hole: _Any, board: _Any, tables: _Any) -> int:
     """The high score of one deal, given as two 1-D arrays of card ids."""
-    return _lookup.high(_lookup.card_set(hole), _lookup.card_set(board), tables)
+    if len(hole) == 4 and len(board) == 5:  # the usual deal gets a copy with its sizes built in
+        return _lookup.high_of_ids(hole[:4], board[:5], tables)
+    return _lookup.high_of_ids(hole, board, tables) if len(hole) >= 4 else _tables.NO_SCORE
 
 
 @_for_users

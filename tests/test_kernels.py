@@ -121,7 +121,9 @@ def test_scores_equal_ph_evaluators():
     assert_array_equal(of.evaluate(hole, board), peers.baseline(hole, board)())
 
 
-@pytest.mark.parametrize(("hole_cards", "board_cards", "dtype"), [(4, 5, "u1"), (6, 3, "i8")])
+@pytest.mark.parametrize(
+    ("hole_cards", "board_cards", "dtype"), [(4, 5, "u1"), (5, 4, "u8"), (6, 3, "i8")]
+)
 def test_inside_a_users_numba_loop(hole_cards, board_cards, dtype):
     @numba.njit
     def both(hole, board, tables):

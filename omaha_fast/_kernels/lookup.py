@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .._deck import BOARD_SIZES, CLUBS, FULL_BOARD, HOLE_SIZES
+from .._deck import BOARD_SIZES, CLUBS, DECK_SIZE, FULL_BOARD, HOLE_SIZES
 from .._tables import NO_SCORE, ROW_WIDTH, SUIT_COUNTS
 from .compiling import Tables, inlined
 from .intrinsics import count, least, lowest, prefetch, smaller
@@ -98,6 +98,13 @@ def pair_index(low_rank: Any, high_rank: Any) -> Any:
     return (high_rank * (high_rank + 1) >> 1) + low_rank
 
 
+# `pair_index` by the ids of two cards, in either order; ids out of range get a safe column.
+_RANK_OF = np.minimum(np.arange(64), DECK_SIZE - 1) >> 2
+PAIR_COLUMN = pair_index(
+    np.minimum.outer(_RANK_OF, _RANK_OF), np.maximum.outer(_RANK_OF, _RANK_OF)
+).astype(np.uint8)
+
+
 @inlined
 def pop_rank(cards: int) -> tuple[int, int]:
     """The lowest card's rank, and the other cards."""
@@ -139,18 +146,44 @@ def best_flush(hole: int, board: int, suit: int, tables: Tables) -> int:
 
 
 @inlined
-def high_on(hole: int, board: int, row: int, suit: int, tables: Tables) -> int:
-    """`high`, for callers that keep what `read_board` gave for several hands."""
-    best = best_pair(tables.unsuited[row], hole)
+def or_flush(best: int, hole: int, board: int, suit: int, tables: Tables) -> int:
     if count(hole & suit) >= 2:
         best = smaller(best, best_flush(hole, board, suit, tables))
     return best
 
 
 @inlined
+def high_on(hole: int, board: int, row: int, suit: int, tables: Tables) -> int:
+    """`high`, for callers that keep what `read_board` gave for several hands."""
+    return or_flush(best_pair(tables.unsuited[row], hole), hole, board, suit, tables)
+
+
+@inlined
 def high(hole: int, board: int, tables: Tables) -> int:
     row, suit = read_board(board, tables)
     return high_on(hole, board, row, suit, tables)
+
+
+@inlined
+def pair_entry(row: Any, ids: Any, first: int, second: int) -> int:
+    return row[PAIR_COLUMN[ids[first] & 63, ids[second] & 63]]
+
+
+@inlined
+def high_of_ids(hole: Any, board: Any, tables: Tables) -> int:
+    """`high` for four or more hole ids, whose pairs are quicker to look up than to put in order."""
+    shared = card_set(board)
+    number, suit = read_board(shared, tables)
+    row = tables.unsuited[number]
+    best = np.int64(least((
+        pair_entry(row, hole, 0, 1), pair_entry(row, hole, 0, 2), pair_entry(row, hole, 0, 3),
+        pair_entry(row, hole, 1, 2), pair_entry(row, hole, 1, 3), pair_entry(row, hole, 2, 3),
+    )))  # fmt: skip
+    for second in range(FEWEST_HOLE, MOST_CARDS):
+        if second < len(hole):
+            for first in range(second):
+                best = smaller(best, pair_entry(row, hole, first, second))
+    return or_flush(best, card_set(hole), shared, suit, tables)  # type: ignore[arg-type]
 
 
 @inlined
