@@ -86,6 +86,7 @@ def fresh_python(tmp_path):
 
     def run(code, **environment):
         command, env = [sys.executable, "-c", PEAK + code], os.environ | environment
+        env.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed copy has bytecode, as the peers do
         return subprocess.run(
             command, stdout=subprocess.PIPE, check=True, text=True, cwd=tmp_path, env=env
         ).stdout

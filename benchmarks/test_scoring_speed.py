@@ -72,7 +72,7 @@ def test_two_threads(race):
         prepare=fresh,
         deals=DEALS,
         speedup=1.7,
-        rounds=41,
+        rounds=401,  # a virtual machine's second core can be slow for seconds at a time
     )
 
 
