@@ -14,32 +14,35 @@ from ._inputs.batch import Chunk, Deals, filled
 from ._inputs.cards import sets_of
 from ._kernels import rows, staged, subsets
 from ._kernels.intrinsics import LANES
-from ._small_calls import NOT_FOLDED
 from ._tables import FIRST_ROW
 
 WORTH_FOLDING = 1 << 14  # rows from which one hand or board repays a table of its own
 
 
-def score_highs(deals: Deals, rules: str, method: str, threads: int | None, out: Any) -> Any:
+def score_by_subsets(deals: Deals, rules: str, threads: int | None, out: Any) -> Any:
+    five_card = _tables.five_card(rules)
+
+    def work(chunk: Chunk, scores: NDArray[np.uint16]) -> int:
+        return subsets.score_subsets(*deals.sets(chunk), five_card, scores)
+
+    return fill(deals, work, np.uint16, threads, out)
+
+
+def score_highs(deals: Deals, rules: str, threads: int | None, out: Any) -> Any:
     tables = _tables.folded(rules)
 
-    def by_subsets(chunk: Chunk, scores: NDArray[np.uint16]) -> int:
-        return subsets.score_subsets(*deals.sets(chunk), _tables.five_card(rules), scores)
-
-    def by_folding(chunk: Chunk, scores: NDArray[np.uint16]) -> int:
+    def work(chunk: Chunk, scores: NDArray[np.uint16]) -> int:
         if not _suits_stages(deals, chunk):
             return rows.score_highs(*deals.sets(chunk), tables, scores)
         shape, hole, board = _staged(chunk)
-        by_ranks = NOT_FOLDED
+        by_ranks = staged.NOT_FOLDED
         if shape.one_hole or shape.one_board:
             by_ranks = _by_ranks(
                 int(sets_of(hole[0] if shape.one_hole else board[0])), shape, rules
             )
         return staged.high_kernel(shape)(hole, board, tables.base, by_ranks, scores)
 
-    if method == "subsets":
-        return fill(deals, by_subsets, np.uint16, threads, out)
-    return fill(deals, by_folding, np.uint16, threads, out, _read_in_place(deals))
+    return fill(deals, work, np.uint16, threads, out, _read_in_place(deals))
 
 
 def score_lows(deals: Deals, threads: int | None, out: Any) -> Any:

@@ -21,7 +21,12 @@ def check_hole_cards(hole_cards: int) -> int:
     return int(hole_cards)
 
 
+def check_choice(name: str, value: str, choices: tuple[str, ...]) -> str:
+    if value not in choices:
+        *others, last = map(repr, choices)
+        raise OptionError(f"{name} must be {', '.join(others)} or {last}, not {quoted(value)}")
+    return value
+
+
 def check_rules(rules: str) -> str:
-    if rules not in RULES:
-        raise OptionError(f"rules must be 'standard' or 'no-wheel', not {quoted(rules)}")
-    return rules
+    return check_choice("rules", rules, RULES)

@@ -5,9 +5,8 @@ from typing import Any
 import numpy as np
 
 from . import _tables
-from ._batches import fill, score_highs, score_lows
-from ._checks import check_rules
-from ._errors import quoted
+from ._batches import fill, score_by_subsets, score_highs, score_lows
+from ._checks import check_choice, check_rules
 from ._foreign import backend_for
 from ._inputs.batch import CHUNK, Deals
 from ._kernels import rows
@@ -37,11 +36,11 @@ def evaluate(
         if quick is not None:
             return quick
     check_rules(rules)
-    if method not in ("folded", "subsets"):
-        raise ValueError(f"method must be 'folded' or 'subsets', not {quoted(method)}")
+    check_choice("method", method, ("folded", "subsets"))
     if backend := backend_for(hole, board):
         return backend.evaluate(hole, board, rules=rules, method=method, threads=threads, out=out)
-    return score_highs(Deals(hole, board), rules, method, threads, out)
+    score = score_highs if method == "folded" else score_by_subsets
+    return score(Deals(hole, board), rules, threads, out)
 
 
 def evaluate_low(hole: Any, board: Any, *, threads: int | None = None, out: Any = None) -> Any:

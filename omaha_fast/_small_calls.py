@@ -14,11 +14,11 @@ from ._inputs.strings import encoded
 from ._kernels import staged
 from ._kernels.compiling import ALL_LEGAL, unchecked
 from ._kernels.intrinsics import LANES
+from ._kernels.staged import NOT_FOLDED
 from ._kernels.text import NO_DEAL, score_text
 from ._tables import folded
 from ._threads import thread_count
 
-NOT_FOLDED = np.empty(0, dtype=np.uint16)  # for a kernel that has no single hand or board
 _BYTE, _SCORE, _ARRAY, _empty = np.dtype(np.uint8), np.dtype(np.uint16), np.ndarray, np.empty
 
 

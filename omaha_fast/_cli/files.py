@@ -8,12 +8,13 @@ import click
 
 import omaha_fast as of
 
+from .._files.formats import STANDARD_STREAM
 from . import flags
 from .output import on_terminal, warn
 
 
 def _shows_progress(output: str) -> bool:
-    return on_terminal() and not (output == "-" and sys.stdout.isatty())
+    return on_terminal() and not (output == STANDARD_STREAM and sys.stdout.isatty())
 
 
 @click.command("eval")
@@ -54,7 +55,11 @@ def evaluate(
     if not inputs and sys.stdin.isatty():
         raise click.UsageError("Give an INPUT, or pipe one in.")
     summary = of.evaluate_file(
-        inputs or "-", output, format=output_format, progress=_shows_progress(output), **options
+        inputs or STANDARD_STREAM,
+        output,
+        format=output_format,
+        progress=_shows_progress(output),
+        **options,
     )
     if as_json:
         warn(json.dumps(vars(summary), indent=2))

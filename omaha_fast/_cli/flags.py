@@ -6,7 +6,7 @@ import click
 from click.decorators import FC
 
 from .._deck import BOARD_SIZES, HOLE_SIZES, RULES
-from .._files.formats import FORMAT_NAMES
+from .._files.formats import FORMAT_NAMES, STANDARD_STREAM
 
 hilo = click.option("--hilo", is_flag=True, help="Play high and eight-or-better low.")
 rules = click.option(
@@ -19,7 +19,9 @@ rules = click.option(
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON instead of a table.")
 seed = click.option("--seed", type=click.IntRange(min=0), help="Make the result repeatable.")
 threads = click.option("--threads", type=click.IntRange(min=1), help="[default: all cores]")
-output = click.option("-o", "--output", default="-", metavar="OUTPUT", help="[default: stdout]")
+output = click.option(
+    "-o", "--output", default=STANDARD_STREAM, metavar="OUTPUT", help="[default: stdout]"
+)
 output_format = click.option(
     "--format",
     "output_format",

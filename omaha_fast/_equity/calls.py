@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._checks import check_count, check_rules
+from .._checks import check_choice, check_count, check_rules
 from .._dealing import stream_key
 from .._deck import CARD_NAMES, FULL_BOARD, ids_of
 from .._errors import CardError, quoted
@@ -50,8 +50,7 @@ def equity(
     JdTd9c8c    38.52%    38.51%     0.01%
     exact, over 1,086,008 deals
     """
-    if method not in ("auto", "exact", "sample"):
-        raise ValueError(f"method must be 'auto', 'exact' or 'sample', not {quoted(method)}")
+    check_choice("method", method, ("auto", "exact", "sample"))
     trials = check_count("trials", trials)
     if threads is not None:
         check_count("threads", threads)
@@ -107,13 +106,11 @@ def batch_equity(
 
     def work(chunk: Chunk) -> int:
         held, shared = seated.sets(chunk)
-        bad = seated.first_illegal(held, shared)
-        if bad == ALL_LEGAL:
-            check_enough_cards(seated.players, int(np.bitwise_count(held).max()))
-            counted.count_known(held, shared, hilo, rules, equities[chunk.rows])
-        return bad
+        check_enough_cards(seated.players, int(np.bitwise_count(held).max()))
+        counted.count_known(held, shared, hilo, rules, equities[chunk.rows])
+        return ALL_LEGAL
 
-    # A bad row is reported before the long work on the rows above it.
+    # Every row is checked first, so that a bad one is reported before the long work.
     seated.run(lambda chunk: seated.first_illegal(*seated.sets(chunk)), threads)
     to_come = FULL_BOARD if seated.board.padded else max(0, FULL_BOARD - seated.board.ids.shape[-1])
     size = counted.tables_per_task(seated.players, seated.hole.ids.shape[-1], to_come)

@@ -36,6 +36,11 @@ def _as_text(column: Column) -> pa.Array:
     return pc.coalesce(strings(CARD_NAMES).take(from_numpy(ids * known, known)), cell_text(array))
 
 
+def _trimmed(texts: pa.Array) -> pa.Array:
+    """A blank or null cell becomes empty."""
+    return pc.utf8_trim_whitespace(texts.fill_null(literal("")))
+
+
 def read_cards(table: pa.Table, group: Group, problems: dict[int, str]) -> Cards:
     """An empty cell holds no cards, but one before a filled cell is added to `problems`."""
     if len(group) == 1 and is_id_list(table.column(group[0]).type):
@@ -44,7 +49,7 @@ def read_cards(table: pa.Table, group: Group, problems: dict[int, str]) -> Cards
     if len(parts) == 1:
         return from_column(pa.chunked_array(parts), null_is_empty=True)
 
-    trimmed = [pc.utf8_trim_whitespace(part.fill_null(literal(""))) for part in parts]
+    trimmed = [_trimmed(part) for part in parts]
     filled = np.array([to_numpy(pc.binary_length(part)) > 0 for part in trimmed])
     for place, row in np.argwhere(~filled[:-1] & filled[1:]).tolist():
         empty, later = (quoted(table.field(column).name) for column in group[place : place + 2])
@@ -59,7 +64,7 @@ def refuse_late_cards(block: Block, layout: Layout) -> None:
         is_street = names_board_cards(*keys_of([block.table.field(column).name]))
         if not (is_text(values.type) or is_list(values.type) or is_street):
             continue
-        texts = pc.utf8_trim_whitespace(_as_text(values).fill_null(literal("")))
+        texts = _trimmed(_as_text(values))
         for row in np.flatnonzero(to_numpy(pc.binary_length(texts)))[:SAMPLE_ROWS].tolist():
             if 0 < card_count(texts[row].as_py()) <= layout.board_room:
                 name = quoted(block.table.field(column).name)

@@ -121,10 +121,11 @@ def _find_head(lines: list[bytes], options: Options) -> Head:
         for number in reversed(range(_first(records, _holds_cards))):
             if is_header(records[number].cells, options):
                 return _head_from(delimiter, records, number + 1, True, options)
-        tried.append((delimiter, records, _first(records, _resembles_cards)))
+        tried.append((delimiter, records))
 
     errors = []  # no known names: go by the first row of cards
-    for delimiter, records, first_data in tried:
+    for delimiter, records in tried:
+        first_data = _first(records, _resembles_cards)
         if first_data < len(records) and len(records[first_data].cells) > 1:
             try:
                 return _head_by_contents(delimiter, records, first_data, options)

@@ -17,7 +17,7 @@ from .._inputs.faults import read_ids
 from .card_columns import card_column
 from .layout import find_layout
 from .options import Options
-from .source import ROWS_PER_BLOCK, Block, Source, sample_of
+from .source import ROWS_PER_BLOCK, SAMPLE_ROWS, Block, Source, sample_of
 
 
 def _hole_cards(width: int, asked: int | None) -> int:
@@ -97,7 +97,7 @@ def read_npy(file: Any, options: Options) -> Source:
         split = _hole_cards(shape[1], options.hole_cards)
         return {"hole": array[:, :split], "board": array[:, split:]}
 
-    first = _block(fields(), 0).table
+    first = _block({name: values[:SAMPLE_ROWS] for name, values in fields().items()}, 0).table
     layout = find_layout(first.schema.names, sample_of(first), options)
     cards = set(layout.board).union(*layout.seats)
 

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from numpy.lib import format as npy_format
 from numpy.typing import NDArray
 
-from .._arrow import decoded, literal, to_numpy, to_text
+from .._arrow import decoded, literal, text_bytes, to_numpy
 from .._errors import FileError
 from .cells import cell_text
 
@@ -105,10 +105,7 @@ def _as_numpy(array: pa.Array, dtype: np.dtype[Any]) -> NDArray[Any]:
         return rows
     if dtype.kind != "U":
         return np.where(to_numpy(array.is_valid()), to_numpy(array), _missing(dtype))
-    data, bounds = to_text(array)
-    points = np.frombuffer(
-        data[bounds[0] : bounds[-1]].tobytes().decode().encode("utf-32-le"), "<u4"
-    )
+    points = np.frombuffer(text_bytes(array).tobytes().decode().encode("utf-32-le"), "<u4")
     padded = np.zeros((len(array), dtype.itemsize // 4), dtype=np.uint32)
     padded[np.arange(padded.shape[1]) < to_numpy(pc.utf8_length(array))[:, None]] = points
     return padded.view(dtype)[:, 0]

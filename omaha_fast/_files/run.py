@@ -6,7 +6,7 @@ import os
 import time
 from collections.abc import Iterable
 
-from .._checks import check_hole_cards, check_rules
+from .._checks import check_choice, check_hole_cards, check_rules
 from .._deck import MOST_PLAYERS
 from .._errors import FileError, OptionError, quoted
 from .._threads import thread_count
@@ -78,8 +78,7 @@ def evaluate_file(
 
 def _check(options: Options) -> None:
     check_rules(options.rules)
-    if options.on_error not in ("stop", "keep"):
-        raise OptionError(f"on_error must be 'stop' or 'keep', not {quoted(options.on_error)}")
+    check_choice("on_error", options.on_error, ("stop", "keep"))
     if options.equity and len(options.hole) < 2:
         raise OptionError("equity needs a --hole column for each of two or more seats")
     if options.board == "" and not options.equity:

@@ -34,7 +34,7 @@ def ascending(cards: Columns) -> Columns:
     for step in NETWORKS[len(cards)].split():
         left, right = map(int, step)
         first, second = cards[left], cards[right]
-        cards[left] = first.where(first < second, second)
+        cards[left] = first.lesser(second)
         cards[right] = second.where(first < second, first)
     return cards
 

@@ -49,6 +49,7 @@ GROUPS = BLOCK // LANES
 ROOM = BLOCK + LANES  # a block, and slack for the loops that run past its end
 CARD_ROOM = 6 * ROOM
 PAIR_ROOM = 15 * ROOM  # six hole cards make 15 pairs
+NOT_FOLDED = np.empty(0, dtype=np.uint16)  # for a kernel that has no single hand or board
 
 
 class Shape(NamedTuple):

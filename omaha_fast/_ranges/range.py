@@ -34,8 +34,8 @@ class Range:
 
         if not isinstance(text, str):
             raise TypeError(f"a range is written as text, not {quoted(text)}")
-        self._text, self._hole_cards, self._hilo = text, check_hole_cards(hole_cards), bool(hilo)
-        table = weigh(parse(text, self._hole_cards), self._hole_cards, self._hilo)
+        self._text, self._hole_cards = text, check_hole_cards(hole_cards)
+        table = weigh(parse(text, self._hole_cards), self._hole_cards, bool(hilo))
         # A range has few distinct weights, so a byte a hand is nearly always enough.
         used = np.zeros(FULL_WEIGHT + 1, dtype=np.bool_)
         used[0] = True
