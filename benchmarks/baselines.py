@@ -3,7 +3,7 @@
 import numba
 import numpy as np
 
-from omaha_fast._bench.peers import c_function
+from omaha_fast._cli.bench.peers import c_function
 
 plo4 = c_function()
 

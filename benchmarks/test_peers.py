@@ -6,8 +6,8 @@ import poker_equity
 from test_equity_speed import one_core
 
 import omaha_fast as of
-from omaha_fast._bench.scoring import PEERS
-from omaha_fast._bench.timing import in_turns
+from omaha_fast._cli.bench.scoring import PEERS
+from omaha_fast._cli.bench.timing import in_turns
 
 US, EQUITY_PEER = "omaha_fast", "poker-equity"
 FIRST_SCORE = {

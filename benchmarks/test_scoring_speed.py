@@ -9,8 +9,8 @@ import pytest
 
 import omaha_fast as of
 from omaha_fast import jit
-from omaha_fast._bench.peers import baseline_loop
-from omaha_fast._files.card_columns import card_column
+from omaha_fast._cli.bench.peers import baseline_loop
+from omaha_fast._frames.card_columns import card_column
 
 DEALS, MILLION = 4_000_000, 1_000_000
 baseline, evaluate = baseline_loop(), partial(of.evaluate, threads=1)

@@ -10,19 +10,19 @@ import typing as _typing
 
 if _typing.TYPE_CHECKING:
     from . import jit, topcoder
-    from ._dealing import deal
-    from ._describing import Category, category, describe, describe_low
+    from ._dealing.deal import deal
     from ._equity.calls import HandEquities, batch_equity, equity, equity_by_card, equity_by_hand
     from ._equity.result import Equity
-    from ._errors import CardError, FileError, RangeError, TableError
     from ._files.run import evaluate_file
     from ._files.summary import FileSummary
-    from ._notation import format_cards, parse_cards
+    from ._inputs.notation import format_cards, parse_cards
+    from ._lookup.tables import NO_LOW
+    from ._pots.showdown import Showdown, showdown
     from ._ranges.range import Range
     from ._ranges.starting import StartingHand, starting_hand
-    from ._scoring import best_five, evaluate, evaluate_low, valid
-    from ._showdown import Showdown, showdown
-    from ._tables import NO_LOW
+    from ._runtime.errors import CardError, FileError, RangeError, TableError
+    from ._scoring.calls import best_five, evaluate, evaluate_low, valid
+    from ._scoring.describing import Category, category, describe, describe_low
 
 __all__ = [
     "NO_LOW",
@@ -60,19 +60,19 @@ __all__ = [
 
 # A name's module is imported when the name is first used: numpy and numba take most of a second.
 _HOMES = {
-    "_dealing": ["deal"],
-    "_describing": ["Category", "category", "describe", "describe_low"],
+    "_dealing.deal": ["deal"],
+    "_scoring.describing": ["Category", "category", "describe", "describe_low"],
     "_equity.calls": ["HandEquities", "batch_equity", "equity", "equity_by_card", "equity_by_hand"],
     "_equity.result": ["Equity"],
-    "_errors": ["CardError", "FileError", "RangeError", "TableError"],
+    "_runtime.errors": ["CardError", "FileError", "RangeError", "TableError"],
     "_files.run": ["evaluate_file"],
     "_files.summary": ["FileSummary"],
     "_ranges.range": ["Range"],
     "_ranges.starting": ["StartingHand", "starting_hand"],
-    "_notation": ["format_cards", "parse_cards"],
-    "_scoring": ["best_five", "evaluate", "evaluate_low", "valid"],
-    "_showdown": ["Showdown", "showdown"],
-    "_tables": ["NO_LOW"],
+    "_inputs.notation": ["format_cards", "parse_cards"],
+    "_scoring.calls": ["best_five", "evaluate", "evaluate_low", "valid"],
+    "_pots.showdown": ["Showdown", "showdown"],
+    "_lookup.tables": ["NO_LOW"],
 }
 
 

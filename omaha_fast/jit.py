@@ -6,9 +6,9 @@ Pass the tables to your function as an argument; numba would freeze a global int
 
 from typing import Any as _Any
 
-from . import _tables
-from ._kernels import lookup as _lookup
-from ._kernels.compiling import for_users as _for_users
+from ._compile.kernels import for_users as _for_users
+from ._lookup import one_deal as _lookup
+from ._lookup import tables as _tables
 
 __all__ = ["high", "load_tables", "low"]
 

@@ -2,8 +2,12 @@
 
 from collections.abc import Sequence as _Sequence
 
-from . import _deck, _describing, _errors, _scoring, _tables
+from ._cards import deck as _deck
 from ._inputs import faults as _faults
+from ._lookup import tables as _tables
+from ._runtime import errors as _errors
+from ._scoring import calls as _scoring
+from ._scoring import describing as _describing
 
 __all__ = ["Omaha", "OmahaLow"]
 

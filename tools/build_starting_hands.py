@@ -12,17 +12,17 @@ from typing import Any
 
 import numpy as np
 
-from omaha_fast import _tables
-from omaha_fast._classes import class_of, of_size, rank_classes, spade_classes, suit_pattern
-from omaha_fast._deck import CLUBS, SPADES, text_of
+from omaha_fast._cards.classes import class_of, of_size, rank_classes, spade_classes, suit_pattern
+from omaha_fast._cards.deck import CLUBS, SPADES, text_of
+from omaha_fast._cards.sets import Sets, all_sets
 from omaha_fast._equity.result import Floats
-from omaha_fast._equity.swept import new_side, new_sums, number_subsets, signs
-from omaha_fast._kernels.classes import count_ways
-from omaha_fast._kernels.sweeping import score_side, sweep
-from omaha_fast._kernels.tally import new_tally
+from omaha_fast._equity.sweeping.kernels import score_side, sweep
+from omaha_fast._equity.sweeping.swept import new_side, new_sums, number_subsets, signs
+from omaha_fast._equity.tally import new_tally
+from omaha_fast._lookup import tables as _tables
+from omaha_fast._lookup.class_ways import count_ways
 from omaha_fast._ranges.starting import HEADER, table_name
-from omaha_fast._sets import Sets, all_sets
-from omaha_fast._threads import run_tasks
+from omaha_fast._runtime.threads import run_tasks
 
 FOLDER = Path(__file__).resolve().parents[1] / "tables"
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from .._errors import OptionError, TableError
+from .._runtime.errors import OptionError, TableError
 from . import checks, equity, files, hands
 from .output import warn
 

@@ -13,7 +13,7 @@ from .output import on_terminal, print_json, print_table, warn
 @flags.as_json
 def bench(deals: int, as_json: bool) -> None:
     """Time scoring on this machine, beside whichever peers are installed."""
-    from .._bench.scoring import race_scoring
+    from .bench.scoring import race_scoring
 
     entries = race_scoring(deals, on_terminal())
     if as_json:
@@ -38,7 +38,7 @@ def bench(deals: int, as_json: bool) -> None:
 @flags.as_json
 def verify(threads: int | None, as_json: bool) -> None:
     """Check the tables, and recount all 463,563,500,400 deals through them."""
-    from .._verify import PUBLISHED, check_tables, recount
+    from .._scoring.verify import PUBLISHED, check_tables, recount
 
     tables = check_tables()
     counted = recount(threads, on_terminal())

@@ -9,7 +9,7 @@ import click
 
 import omaha_fast as of
 
-from .._deck import CARD_PATTERN, DECK_SIZE
+from .._cards.deck import CARD_PATTERN, DECK_SIZE
 from . import flags
 from .output import bar, on_terminal, print_json, print_table
 

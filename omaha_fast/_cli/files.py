@@ -8,7 +8,7 @@ import click
 
 import omaha_fast as of
 
-from .._files.formats import STANDARD_STREAM
+from .._files.paths import STANDARD_STREAM
 from . import flags
 from .output import on_terminal, warn
 

@@ -5,8 +5,8 @@ from collections.abc import Callable
 import click
 from click.decorators import FC
 
-from .._deck import BOARD_SIZES, HOLE_SIZES, RULES
-from .._files.formats import FORMAT_NAMES, STANDARD_STREAM
+from .._cards.deck import BOARD_SIZES, HOLE_SIZES, RULES
+from .._files.paths import FORMAT_NAMES, STANDARD_STREAM
 
 hilo = click.option("--hilo", is_flag=True, help="Play high and eight-or-better low.")
 rules = click.option(

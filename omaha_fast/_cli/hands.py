@@ -6,7 +6,7 @@ import click
 
 import omaha_fast as of
 
-from .._deck import FULL_BOARD, HOLE_SIZES
+from .._cards.deck import FULL_BOARD, HOLE_SIZES
 from . import flags
 from .output import print_json, print_table
 

@@ -7,9 +7,9 @@ import numpy as np
 import omaha_fast as of
 
 from .._equity.result import short_label
-from .._errors import OptionError
+from .._files.formats.writing import whole_file
 from .._files.naming import naming
-from .._files.writing import whole_file
+from .._runtime.errors import OptionError
 
 POINTS = 1000
 COLOURS = ("#0b62a4", "#d9730d")

@@ -7,18 +7,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._checks import check_choice, check_count, check_rules
-from .._dealing import stream_key
-from .._deck import CARD_NAMES, FULL_BOARD, ids_of
-from .._errors import CardError, quoted
+from .._cards.deck import CARD_NAMES, FULL_BOARD, ids_of
+from .._cards.sets import as_ids, subsets_of
+from .._compile.kernels import ALL_LEGAL
+from .._dealing.deal import stream_key
 from .._inputs.batch import Chunk, Seated
 from .._inputs.faults import seat_name
-from .._kernels.compiling import ALL_LEGAL
-from .._kernels.tally import pot_size
-from .._sets import as_ids, subsets_of
-from . import counted, sampled, swept
+from .._runtime.checks import check_choice, check_count, check_rules
+from .._runtime.errors import CardError, quoted
+from .counting import counted
 from .matchup import check_enough_cards, read_matchup
 from .result import Equity, Floats, summarise
+from .sampling import sampled
+from .sweeping import swept
+from .tally import pot_size
 
 # Estimates of work, in nanoseconds on one thread.
 AUTO_LIMIT = 1e9

@@ -11,14 +11,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import _tables
-from .._checks import check_hole_cards, check_rules
-from .._deck import CARD_PATTERN, DECK, FULL_BOARD, HOLE_SIZES, text_of
-from .._errors import CardError, RangeError, quoted
+from .._cards.deck import CARD_PATTERN, DECK, FULL_BOARD, HOLE_SIZES, text_of
+from .._cards.sets import Sets, subsets_of
 from .._inputs.faults import BOARD, check_apart, read_ids, read_set, seat_name
-from .._kernels.counting import Game
+from .._lookup import tables as _tables
 from .._ranges.range import Range, members, range_of
-from .._sets import Sets, subsets_of
+from .._runtime.checks import check_hole_cards, check_rules
+from .._runtime.errors import CardError, RangeError, quoted
+from .counting.kernels import Game
 
 DEAD = "the dead cards"
 _PLAIN_CARDS = re.compile(f"{CARD_PATTERN}+")

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._kernels import tally
+from . import tally
 from .matchup import Matchup
 
 Floats = NDArray[np.float64]

@@ -3,16 +3,16 @@
 import numpy as np
 import pyarrow as pa
 
-from .._arrow import TEXT
-from .._dealing import deal_in_parts
-from .._deck import FULL_BOARD
-from .._progress import progress_bar
-from .card_columns import card_column
-from .formats import output_format
+from .._cards.deck import FULL_BOARD
+from .._dealing.deal import deal_in_parts
+from .._frames.card_columns import card_column
+from .._runtime.arrow import TEXT
+from .._runtime.progress import progress_bar
+from .formats.npy_writing import write_header
+from .formats.source import ROWS_PER_BLOCK
+from .formats.writing import Rows, open_writer, whole_file
 from .naming import naming
-from .npy_writing import write_header
-from .source import ROWS_PER_BLOCK
-from .writing import Rows, open_writer, whole_file
+from .paths import output_format
 
 
 def write_deals(

@@ -5,8 +5,8 @@ from contextlib import contextmanager
 
 import pyarrow as pa
 
-from .._errors import FileError
-from .formats import STANDARD_STREAM
+from .._runtime.errors import FileError
+from .paths import STANDARD_STREAM
 
 
 def shown_name(path: str, stream: str = "stdin") -> str:

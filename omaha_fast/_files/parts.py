@@ -13,14 +13,14 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from .._errors import FileError, OptionError
-from .._progress import progress_bar
-from .formats import STANDARD_STREAM, split_name
+from .._runtime.errors import FileError, OptionError
+from .._runtime.progress import progress_bar
+from .formats.writing import whole_file
 from .naming import naming
 from .options import Options
+from .paths import STANDARD_STREAM, split_name
 from .streaming import refuse_overwriting, score_files
 from .summary import FileSummary, add_summary
-from .writing import whole_file
 
 RECEIPTS = ".omaha-fast"  # readers of Parquet folders skip names that start with a dot
 CONNECT_SECONDS = 10

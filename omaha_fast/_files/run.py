@@ -6,13 +6,13 @@ import os
 import time
 from collections.abc import Iterable
 
-from .._checks import check_choice, check_hole_cards, check_rules
-from .._deck import MOST_PLAYERS
-from .._errors import FileError, OptionError, quoted
-from .._threads import thread_count
-from .formats import STANDARD_STREAM, is_folder, output_format
+from .._cards.deck import MOST_PLAYERS
+from .._runtime.checks import check_choice, check_hole_cards, check_rules
+from .._runtime.errors import FileError, OptionError, quoted
+from .._runtime.threads import thread_count
 from .options import Options
 from .parts import score_parts
+from .paths import STANDARD_STREAM, is_folder, output_format
 from .streaming import refuse_overwriting, score_files
 from .summary import FileSummary
 

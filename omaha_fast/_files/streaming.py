@@ -11,20 +11,20 @@ from typing import Any
 
 import pyarrow as pa
 
-from .._describing import Category
-from .._errors import FileError
-from .._progress import progress_bar
-from .._threads import run_calls, thread_count
-from .column_names import group_name
-from .formats import STANDARD_STREAM
+from .._frames.schemas import conform, merged
+from .._frames.scoring import Scored, result_fields, score_block
+from .._runtime.errors import FileError
+from .._runtime.progress import progress_bar
+from .._runtime.threads import run_calls, thread_count
+from .._scoring.describing import Category
+from .columns.names import group_name
+from .formats.opening import open_source
+from .formats.source import Block, Source
+from .formats.writing import Rows, Writer, open_writer
 from .naming import naming, shown_name
-from .opening import open_source
 from .options import Options
-from .schemas import conform, merged
-from .scoring import Scored, result_fields, score_block
-from .source import Block, Source
+from .paths import STANDARD_STREAM
 from .summary import FileSummary
-from .writing import Rows, Writer, open_writer
 
 MOST_THREADS = 4  # each holds a block in memory, and one thread reads for all
 BLOCKS_PER_THREAD = 2

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from .._arrow import TEXT, decoded, is_list, list_lengths, literal, to_numpy, to_text
-from .._deck import NOT_A_CARD
+from .._cards.deck import NOT_A_CARD
+from .._runtime.arrow import TEXT, decoded, is_list, list_lengths, literal, to_numpy, to_text
 from .cards import Cards, Index, narrowed, padded_rows
 from .strings import PIECE, Piece, parse
 

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._deck import BOARD_SIZES, FULL_BOARD, MOST_PLAYERS
-from .._errors import CardError, as_row
-from .._kernels.compiling import ALL_LEGAL
-from .._kernels.rows import mark_tables
-from .._threads import run_tasks, tapering, thread_count
+from .._cards.deck import BOARD_SIZES, FULL_BOARD, MOST_PLAYERS
+from .._compile.kernels import ALL_LEGAL
+from .._runtime.errors import CardError, as_row
+from .._runtime.threads import run_tasks, tapering, thread_count
+from .._scoring.rows import mark_tables
 from .cards import Cards, Index, narrowed, sets_of
 from .convert import as_cards
 from .faults import BOARD, HAND, explain, is_list_of_hands, seat_name

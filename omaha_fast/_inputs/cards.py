@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._deck import DECK_SIZE, NOT_A_CARD, PADDING
-from .._kernels.rows import to_sets
+from .._cards.deck import DECK_SIZE, NOT_A_CARD, PADDING
+from .._scoring.rows import to_sets
 
 Index = tuple[int, ...]
 

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._deck import NOT_A_CARD
-from .._errors import CardError, quoted
+from .._cards.deck import NOT_A_CARD
+from .._runtime.errors import CardError, quoted
 from .cards import Cards, padded_rows
 from .faults import is_id, read_ids
 from .strings import from_strings, grouped_if_single
@@ -82,7 +82,7 @@ def _from_uneven_rows(cells: NDArray[np.object_]) -> Cards:
 
 
 def _from_dataframe(value: Any, name: str) -> Cards:
-    from .._arrow import is_text
+    from .._runtime.arrow import is_text
     from . import arrow
 
     column = arrow.to_column(value)

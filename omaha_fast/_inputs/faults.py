@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .._deck import (
+from .._cards.deck import (
     BAD_SET,
     BOARD_SIZES,
     CARD_NAMES,
@@ -16,8 +16,8 @@ from .._deck import (
     ids_of,
     set_of,
 )
-from .._errors import CardError, Row, as_row, quoted
-from .._kernels.text import END, next_card, set_from_text
+from .._cards.spelling import END, next_card, set_from_text
+from .._runtime.errors import CardError, Row, as_row, quoted
 from .cards import Cards
 from .strings import encoded
 

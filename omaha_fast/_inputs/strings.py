@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._deck import DECK_SIZE
-from .._kernels.text import parse_rows
+from .._cards.deck import DECK_SIZE
+from .._cards.spelling import parse_rows
 from .cards import Cards, Index
 
 PIECE = 1 << 16  # rows, so that temporary offsets stay in the cache

@@ -6,7 +6,7 @@ from string import ascii_lowercase, ascii_uppercase
 
 from lark import Lark, Token, UnexpectedInput
 
-from .._errors import RangeError
+from .._runtime.errors import RangeError
 from .building import TreeBuilder
 from .syntax import Fault, Node
 

@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._checks import check_hole_cards
-from .._deck import DECK, ids_of
-from .._errors import RangeError, quoted
+from .._cards.deck import DECK, ids_of
+from .._cards.sets import Sets, all_sets, as_ids, indexes_of
 from .._inputs.faults import HAND, read_set
-from .._sets import Sets, all_sets, as_ids, indexes_of
+from .._runtime.checks import check_hole_cards
+from .._runtime.errors import RangeError, quoted
 from .syntax import FULL_WEIGHT
 from .weighing import PIECE, relabelled, weigh
 
@@ -30,7 +30,7 @@ class Range:
     __module__ = "omaha_fast"
 
     def __init__(self, text: str, *, hole_cards: int = 4, hilo: bool = False) -> None:
-        from .parsing import parse  # lark is slow to import, and known hands never need it
+        from .parsing import parse
 
         if not isinstance(text, str):
             raise TypeError(f"a range is written as text, not {quoted(text)}")

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import _tables
-from .._classes import suit_pattern
+from .._cards.classes import suit_pattern
+from .._cards.sets import all_sets, indexes_of
 from .._inputs.convert import as_cards
 from .._inputs.faults import HAND, refuse_first
-from .._sets import all_sets, indexes_of
+from .._lookup import tables as _tables
 
 HEADER = "hand,quarter_pots"
 QUARTER_POTS = 4 * comb(48, 4) * comb(44, 5)  # at stake over all rival hands and boards

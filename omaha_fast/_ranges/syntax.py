@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._deck import CLUBS, DECK, DEUCES, RANKS, SUITS
+from .._cards.deck import CLUBS, DECK, DEUCES, RANKS, SUITS
 
 FULL_WEIGHT = 10_000  # weights are hundredths of a percent
 SUIT_VARIABLES = "wxyz"

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._deck import DECK_SIZE
-from .._kernels import matching
-from .._sets import all_sets, indexes_of
+from .._cards.deck import DECK_SIZE
+from .._cards.sets import all_sets, indexes_of
+from . import matching
 from .starting import rankings
 from .syntax import FULL_WEIGHT, Band, Hands, Item, Node, Pattern, Patterns, Slot, Union
 

@@ -1,0 +1,1 @@
+"""The deck and the game: spelling, card sets, their indexes and their classes."""

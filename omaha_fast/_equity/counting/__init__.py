@@ -1,0 +1,1 @@
+"""Exact equity, with the boards counted by class."""

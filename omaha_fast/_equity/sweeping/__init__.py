@@ -1,0 +1,1 @@
+"""Exact equity of wide ranges, by sweeping each board in order of score."""

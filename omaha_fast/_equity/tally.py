@@ -1,0 +1,75 @@
+"""Add up the outcomes of deals into each player's totals.
+
+Few outcomes are common, so their weights gather in a small cache, and an outcome is split among
+the players only when it leaves. Weights are whole numbers, which float64 adds exactly.
+"""
+
+from math import lcm
+from typing import Annotated, Any
+
+import numpy as np
+
+from .._cards.deck import MOST_PLAYERS
+from .._compile.kernels import inlined, record, subroutine
+from .._pots.splitting import share
+
+SLOTS = 256
+SHARE, SHARE_SQUARED, WIN, TIE, HIGH_WIN, HIGH_TIE, LOW_WIN, LOW_TIE, DEALS = range(9)
+COLUMNS = DEALS + 1
+
+TALLY = np.dtype(
+    [
+        ("players", np.int64),
+        ("pot", np.float64),  # a size that every split leaves whole
+        ("outcomes", np.int64, SLOTS),
+        ("weights", np.float64, SLOTS),
+        ("totals", np.float64, (MOST_PLAYERS, COLUMNS)),
+    ]
+)
+Tally = Annotated[Any, record(TALLY)]
+
+
+def pot_size(players: int) -> int:
+    return 2 * lcm(*range(1, players + 1))
+
+
+def new_tally(players: int) -> np.void:
+    tally = np.zeros(1, dtype=TALLY)[0]
+    tally["players"], tally["pot"] = players, pot_size(players)
+    return tally
+
+
+@subroutine
+def settle_slot(tally: Tally, slot: int) -> None:
+    weight = tally.weights[slot]
+    if not weight:
+        return
+    tally.weights[slot] = 0
+    low, high = divmod(tally.outcomes[slot], 1 << MOST_PLAYERS)
+    for seat in range(tally.players):
+        part, totals = share(seat, high, low, tally.pot), tally.totals[seat]
+        totals[DEALS] += weight
+        totals[SHARE] += weight * part
+        totals[SHARE_SQUARED] += weight * part * part
+        for column, seats in ((WIN, high | low), (HIGH_WIN, high), (LOW_WIN, low)):
+            if seats >> seat & 1:  # each column of ties follows its column of wins
+                totals[column + (seats != 1 << seat)] += weight
+
+
+@inlined
+def add_outcome(tally: Tally, high: int, low: int, weight: float) -> None:
+    """Count `weight` deals with these winners. Up to four players never share a slot."""
+    outcome = low << MOST_PLAYERS | high
+    slot = high + 16 * low + 3 * (high >> 8) + 7 * (low >> 4) & SLOTS - 1
+    if tally.outcomes[slot] != outcome:
+        settle_slot(tally, slot)
+        tally.outcomes[slot] = outcome
+    tally.weights[slot] += weight
+
+
+@subroutine
+def settle(tally: Tally) -> None:
+    """Bring `tally.totals` up to date."""
+    for slot in range(SLOTS):
+        if tally.weights[slot]:
+            settle_slot(tally, slot)

@@ -1,0 +1,1 @@
+"""Find the columns that hold the cards."""

@@ -1,0 +1,229 @@
+"""Tell which columns hold the hands and the board: by the flags, by names, or by contents."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ..._cards.deck import BOARD_SIZES, FULL_BOARD, HOLE_SIZES
+from ..._inputs.faults import is_id, read_ids
+from ..._runtime.errors import CardError, FileError, quoted
+from ..options import Options
+from .names import (
+    Group,
+    as_community,
+    board_candidates,
+    columns_of,
+    group_name,
+    hole_candidates,
+    keys_of,
+    names_board_cards,
+)
+
+
+@dataclass(frozen=True)
+class Layout:
+    seats: tuple[Group, ...]
+    board: Group
+    notes: tuple[str, ...] = ()  # on the columns that were chosen by their contents
+    # Unused columns that were blank in the sample, and how many cards the board lacked there.
+    watched: Group = ()
+    board_room: int = 0
+
+
+def card_count(value: Any) -> int:
+    """The cards in a cell, or 0 if it holds anything else."""
+    try:
+        return len(read_ids(value, "a cell")) if isinstance(value, str | list) else 0
+    except CardError:
+        return 0
+
+
+def _usual_count(values: Sequence[Any]) -> int:
+    counts = [count for value in values if (count := card_count(value))]
+    return max(counts, key=counts.count, default=0)
+
+
+def _is_blank(value: Any) -> bool:
+    return value in (None, []) or (isinstance(value, str) and not value.strip())
+
+
+def stray_error(what: str, columns: str, option: str, place: str = "") -> FileError:
+    return FileError(
+        f"{place}{what} may or may not include {columns}; "
+        f"name its columns with {option}, joined by +"
+    )
+
+
+class _Finder:
+    def __init__(self, names: Sequence[str], sample: Sequence[Sequence[Any]]) -> None:
+        self.names, self.keys, self.sample = names, keys_of(names), sample
+        self.counts = [_usual_count(values) for values in sample]
+        self.taken: set[int] = set()
+
+    def shown(self, groups: Sequence[Group]) -> str:
+        return ", ".join(quoted(group_name(group, self.names), 30) for group in groups[:20])
+
+    def missing(self, what: str) -> FileError:
+        return FileError(
+            f"{what}; the columns are {self.shown([(n,) for n in range(len(self.names))])}"
+        )
+
+    def take(self, group: Group) -> Group:
+        if self.taken & set(group):
+            raise FileError(f"the column {self.shown([group])} is used twice")
+        self.taken |= set(group)
+        return group
+
+    def flagged(self, flag: str, option: str) -> Group:
+        if not (group := columns_of(flag, self.names)):
+            raise self.missing(f"{option} {quoted(flag)} names no column")
+        return self.take(group)
+
+    def choose(self, groups: list[Group], what: str, option: str) -> Group:
+        """The one free group, or none. Among several, `hand` may be an id: contents decide."""
+        groups = [group for group in groups if not self.taken & set(group)]
+        if len(groups) > 1:
+            groups = [group for group in groups if any(self.counts[n] for n in group)] or groups
+        if len(groups) > 1:
+            repeat = ", once for each seat of a showdown" if option == "--hole" else ""
+            raise FileError(
+                f"{what} could be any of {self.shown(groups)}; say which with {option}{repeat}"
+            )
+        return self.take(groups[0]) if groups else ()
+
+    def holding(self, sizes: range) -> list[Group]:
+        return [
+            (n,) for n, count in enumerate(self.counts) if count in sizes and n not in self.taken
+        ]
+
+    def cards_in(self, group: Group) -> int:
+        """A column with no spelt cards may hold one id a row."""
+        return sum(
+            self.counts[n] or any(map(is_id, self.sample[n])) or len(group) > 1 for n in group
+        )
+
+    def candidates(self, seats: list[Group]) -> tuple[list[Group], list[Group]]:
+        """The groups that are named like a hand, and like a board."""
+        keys, other_way = self.keys, as_community(self.keys)
+        held = seats + [group for group in hole_candidates(other_way) if self.holds_cards(group)]
+        if held and not any(map(self.holds_cards, board_candidates(keys))):
+            keys = other_way
+        # hand1 to hand4 may be four seats rather than four cards.
+        holes = [
+            group for group in hole_candidates(keys) if len(group) == 1 or self.counts[group[0]] < 2
+        ]
+        boards = board_candidates(keys)
+        if any(group not in boards for group in self.holding(HOLE_SIZES)):
+            holes = [group for group in holes if not self.numbers_the_hands(group[0])]
+        return holes, boards
+
+    def holds_cards(self, group: Group) -> bool:
+        """Whether there are spelt cards, or ids in several columns."""
+        has_ids = len(group) > 1 and any(map(is_id, self.sample[group[0]]))
+        return has_ids or any(self.counts[column] for column in group)
+
+    def numbers_the_hands(self, column: int) -> bool:
+        numbers = (re.fullmatch("#?[0-9]+", str(value)) for value in self.sample[column])
+        return self.keys[column] == "hand" and all(numbers)
+
+    def unspelt_streets(self, board: Group) -> list[Group]:
+        """Unused columns with a street's name that hold ids, beside a board of ids."""
+        if any(isinstance(value, str) for column in board for value in self.sample[column]):
+            return []
+        return [
+            (n,)
+            for n, key in enumerate(self.keys)
+            if n not in self.taken and names_board_cards(key) and any(map(is_id, self.sample[n]))
+        ]
+
+    def blank_columns(self) -> Group:
+        free = (n for n in range(len(self.names)) if n not in self.taken)
+        return tuple(n for n in free if all(map(_is_blank, self.sample[n])))
+
+    def refuse_strays(self, strays: list[Group], what: str, option: str) -> None:
+        """An unused column of single cards may be the rest of a group that has room for it."""
+        if strays := self.holding(range(1, BOARD_SIZES[0])) + strays:
+            raise stray_error(what, self.shown(strays), option)
+
+    def board_by_contents(self, seats: list[Group], options: Options) -> Group:
+        board = self.choose(self.holding(BOARD_SIZES), "the board", "--board")
+        if board and not options.hole and as_community(self.keys) != self.keys:
+            raise FileError(
+                f"{self.shown(seats)} could be the hand or the board; "
+                "say which with --hole and --board"
+            )
+        if board and self.cards_in(board) in map(self.cards_in, seats):
+            no_board = ", or pass --board '' for none" * options.equity
+            raise FileError(
+                f"{self.shown([board])} could be the board or another player's hand; "
+                f"name the board with --board{no_board}"
+            )
+        return board
+
+    def both_by_contents(self) -> tuple[Group, Group]:
+        """Hands come before boards, unless the counts rule that out or put it in doubt."""
+        columns = tuple(n for n, count in enumerate(self.counts) if count)
+        counts = [self.counts[n] for n in columns]
+        if not columns:
+            raise self.missing("found no columns of cards: name them with --hole and --board")
+        if counts in ([1] * 9, [1] * 7, [1] * 11):
+            split = 6 if len(columns) == 11 else 4
+            return columns[:split], columns[split:]
+        if counts[0] in HOLE_SIZES and counts[1:] in ([3, 1], [3, 1, 1], [1] * 5):
+            return columns[:1], columns[1:]
+        if len(columns) == 2 and counts != [5, 4]:
+            for hole, board in (columns, columns[::-1]):
+                if self.counts[hole] in HOLE_SIZES and self.counts[board] in BOARD_SIZES:
+                    return (hole,), (board,)
+        raise FileError(
+            f"cannot tell the hand from the board among {self.shown([(n,) for n in columns])}; "
+            "say which with --hole and --board (a column's name or number, or several joined by +)"
+        )
+
+
+def find_layout(names: Sequence[str], sample: Sequence[Sequence[Any]], options: Options) -> Layout:
+    """`sample` has the first values of each column."""
+    finder = _Finder(names, sample)
+    seats = [finder.flagged(flag, "--hole") for flag in options.hole]
+    board = finder.flagged(options.board, "--board") if options.board else ()
+    holes, boards = finder.candidates(seats)
+    if not seats and (hole := finder.choose(holes, "the hand", "--hole")):
+        seats = [hole]
+    if options.board is None:
+        board = finder.choose(boards, "the board", "--board")
+
+    by_name = set(finder.taken)
+    if not seats and not board:
+        hole, board = map(finder.take, finder.both_by_contents())
+        seats = [hole]
+    seats = seats or [finder.choose(finder.holding(HOLE_SIZES), "the hand", "--hole")]
+    if not board and options.board is None:
+        board = finder.board_by_contents(seats, options)
+    if not seats[0]:
+        raise finder.missing("found no column of hands: name it with --hole")
+    if not board and not options.equity:
+        raise finder.missing("found no column of boards: name it with --board")
+    room = FULL_BOARD - finder.cards_in(board) if options.board is None else 0
+    if room > 0:
+        finder.refuse_strays(finder.unspelt_streets(board), "the board", "--board")
+    if not options.hole and len(seats[0]) > 1 and finder.cards_in(seats[0]) < HOLE_SIZES[-1]:
+        finder.refuse_strays([], "the hand", "--hole")
+    notes = [
+        f"took {finder.shown([group])} for {what}, by its contents"
+        for group, what in ((seats[0], "the hand"), (board, "the board"))
+        if set(group) - by_name
+    ]
+    watched = finder.blank_columns() if room > 0 else ()
+    return Layout(tuple(seats), board, tuple(notes), watched, room)
+
+
+def default_names(columns: int, layout: Layout | None = None) -> list[str]:
+    """Names for the columns of a file that has no header."""
+    names = [f"column_{number}" for number in range(1, columns + 1)]
+    if layout is not None:
+        holes = [(layout.seats[0], "hole")] if len(layout.seats) == 1 else []
+        for group, name in [*holes, (layout.board, "board")]:
+            for number, column in enumerate(group, start=1):
+                names[column] = name if len(group) == 1 else f"{name[0]}{number}"
+    return names

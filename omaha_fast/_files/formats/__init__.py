@@ -1,0 +1,1 @@
+"""A reader or writer for each format."""

@@ -1,0 +1,197 @@
+"""Read CSV and TSV as people save them. Every cell stays the text that was typed."""
+
+import csv
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
+
+from ..._cards.deck import CARD_PATTERN
+from ..._runtime.arrow import TEXT
+from ..._runtime.errors import FileError
+from ..columns.layout import Layout, card_count, default_names, find_layout
+from ..columns.names import is_header
+from ..options import Options
+from .records import LONGEST_LINE, tidy_records
+from .source import SAMPLE_ROWS, Block, Source
+from .text_stream import TextStream, too_long
+
+DELIMITERS = "\t;,|"  # commas come late: they also separate the cards in a cell
+HEAD_LINES = 1000
+_LINE = re.compile(rb"(?!\Z)[^\r\n]*(?:\r\n?|\n)?")
+# Enough to keep a row with a misspelt card from passing for a title. The cards must begin or end
+# a word, or "stacks action" would hold three.
+_THREE = rf"{CARD_PATTERN}(?:\W{{0,4}}{CARD_PATTERN}){{2}}"
+_CARDS = re.compile(rf"(?<!\w){_THREE}|{_THREE}(?!\w)")
+
+
+class Record(NamedTuple):
+    cells: list[str]
+    start: int  # lines above it
+    stop: int
+
+
+class Head(NamedTuple):
+    delimiter: str
+    names: list[str]
+    layout: Layout
+    skipped: int  # lines above the first row of data
+    notes: list[str]
+
+
+def _records(lines: list[bytes], delimiter: str) -> list[Record]:
+    reader = csv.reader(map(bytes.decode, lines), delimiter=delimiter)
+    records, start = [], 0
+    with suppress(csv.Error):  # a huge cell ends the sample, not the file
+        for cells in reader:
+            if any(cell.strip() for cell in cells):
+                records.append(Record(cells, start, reader.line_num))
+            start = reader.line_num
+    return records
+
+
+def _holds_cards(cells: list[str]) -> bool:
+    return sum(map(card_count, cells)) >= 3
+
+
+def _resembles_cards(cells: list[str]) -> bool:
+    return _holds_cards(cells) or (len(cells) > 1 and bool(_CARDS.search(" ".join(cells))))
+
+
+def _first(records: list[Record], test: Callable[[list[str]], bool]) -> int:
+    return next((n for n, record in enumerate(records) if test(record.cells)), len(records))
+
+
+def _head_from(
+    delimiter: str, records: list[Record], first_row: int, has_header: bool, options: Options
+) -> Head:
+    rows = [record.cells for record in records[first_row : first_row + SAMPLE_ROWS]]
+    if has_header:
+        names = list(records[first_row - 1].cells)
+        used = max(
+            (n + 1 for cells in [names, *rows] for n, cell in enumerate(cells) if cell.strip()),
+            default=0,
+        )
+        names = names[:used]  # a separator at the end of every line makes no column
+    else:
+        widths = [len(cells) for cells in rows]
+        names = default_names(max(widths, key=widths.count))
+    sample = [[cells[n] for cells in rows if n < len(cells)] for n in range(len(names))]
+    layout = find_layout(names, sample, options)
+    notes = []
+    if titles := first_row - has_header:
+        notes.append(f"skipped {titles} line{'s' * (titles > 1)} above the table")
+    if not has_header:
+        names, layout = default_names(len(names), layout), replace(layout, notes=())
+        notes.append(f"found no header, and named the columns {', '.join(names)}")
+    skipped = records[first_row - 1].stop if has_header else records[first_row].start
+    return Head(delimiter, names, layout, skipped, notes)
+
+
+def _head_by_contents(
+    delimiter: str, records: list[Record], first_data: int, options: Options
+) -> Head:
+    """Similar rows just above the first row of cards belong to the table, if only as bad rows."""
+    cells, top = records[first_data].cells, first_data
+    while (
+        top and len(above := records[top - 1].cells) >= len(cells) - 1 and sum(map(bool, above)) > 1
+    ):
+        top -= 1
+    pairs = zip(records[top].cells, cells, strict=False)
+    has_header = top < first_data and not any(
+        name.strip().isdecimal() or (card_count(cell) and not name.strip()) for name, cell in pairs
+    )
+    head = _head_from(delimiter, records, top + has_header, has_header, options)
+    if has_header:
+        head.notes.append(f"took line {records[top].start + 1} for the header")
+    return head
+
+
+def _find_head(lines: list[bytes], options: Options) -> Head:
+    tried = []
+    for delimiter in DELIMITERS:
+        records = _records(lines, delimiter)
+        for number in reversed(range(_first(records, _holds_cards))):
+            if is_header(records[number].cells, options):
+                return _head_from(delimiter, records, number + 1, True, options)
+        tried.append((delimiter, records))
+
+    errors = []  # no known names: go by the first row of cards
+    for delimiter, records in tried:
+        first_data = _first(records, _resembles_cards)
+        if first_data < len(records) and len(records[first_data].cells) > 1:
+            try:
+                return _head_by_contents(delimiter, records, first_data, options)
+            except FileError as error:
+                errors.append(error)
+    if errors:
+        raise errors[0]
+    if not any(line.strip() for line in lines):
+        raise FileError("the file is empty")
+    raise FileError("found no columns of hands and boards; name them with --hole and --board")
+
+
+def read_delimited(text: TextStream, options: Options) -> Source:
+    text.read_more()
+    while not text.ended and len(text.pending) <= LONGEST_LINE + 2:
+        text.read_more()
+    lines = [match[0] for match in islice(_LINE.finditer(text.pending), HEAD_LINES)]
+    for number, line in enumerate(lines, start=1):
+        if len(line.rstrip(b"\r\n")) > LONGEST_LINE:
+            raise too_long(number)
+    head = _find_head(lines, options)
+    text.consume(sum(map(len, islice(lines, head.skipped))), head.skipped + 1)
+    schema = pa.schema([(name, TEXT) for name in head.names])
+    return Source(schema, head.layout, _blocks(text, head.delimiter, schema), head.notes)
+
+
+def _blocks(
+    text: TextStream, delimiter: str, schema: pa.Schema
+) -> Iterator[tuple[Callable[[], Block], float]]:
+    while text.pending or not text.ended:
+        size = len(text.pending)
+        tidied = np.empty(2 * size + len(schema), dtype=np.uint8)
+        lines, surplus = np.empty(size // 2 + 1, np.int64), np.empty((size // 3 + 1, 3), np.int64)
+        read, written, rows, overlong, next_line = tidy_records(
+            np.frombuffer(text.pending, np.uint8), ord(delimiter), len(schema), text.line,
+            tidied, lines, surplus.reshape(-1),
+        )  # fmt: skip
+        too_many = f"the row has more than {len(schema)} cells; the rest is "
+        problems = {
+            row: too_many + repr(text.pending[start:stop].decode())
+            for row, start, stop in surplus[:overlong].tolist()
+        }
+        text.consume(read, next_line)
+        if rows:
+            parse = partial(
+                _parse, tidied[:written], delimiter, schema, lines[:rows].copy(), problems
+            )
+            yield parse, text.fraction()
+        if not read and len(text.pending) > LONGEST_LINE + 1:
+            raise too_long(text.line, ", or a quote on it is never closed")
+        if not read and text.ended:
+            raise FileError(f"line {text.line}: a quote is opened and never closed")
+        if not text.ended and len(text.pending) <= LONGEST_LINE + 1:
+            text.read_more()
+
+
+def _parse(
+    tidied: Any, delimiter: str, schema: pa.Schema, lines: Any, problems: dict[int, str]
+) -> Block:
+    keys = [str(number) for number in range(len(schema))]  # names may repeat
+    table = pyarrow.csv.read_csv(
+        pa.BufferReader(pa.py_buffer(tidied)),
+        pyarrow.csv.ReadOptions(column_names=keys, use_threads=False, block_size=len(tidied) + 1),
+        pyarrow.csv.ParseOptions(
+            delimiter=delimiter, newlines_in_values=True, ignore_empty_lines=False
+        ),
+        pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(keys, TEXT), check_utf8=False),
+    )
+    return Block(table.rename_columns(schema.names), "line", lines, problems)

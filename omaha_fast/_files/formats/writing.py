@@ -1,0 +1,150 @@
+"""Write tables in any format, to a file that appears whole or not at all."""
+
+import io
+import os
+import secrets
+import shutil
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..._frames.cells import csv_text, joined, json_members
+from ..._runtime.arrow import literal, strings, text_bytes, to_text
+from ..._runtime.errors import FileError
+from ..naming import naming, shown_name
+from ..paths import STANDARD_STREAM, TEXT_FORMATS, output_format
+from .npy_writing import RecordWriter
+from .records import append_cells
+
+
+class Rows(NamedTuple):
+    table: pa.Table
+    # If the rows came as JSON, their lines, and how many of the table's columns those hold.
+    json_lines: pa.Array | None = None
+    json_columns: int = 0
+
+
+class Writer(NamedTuple):
+    """Any thread may `render` rows; the results go to `write` in order."""
+
+    render: Callable[[Rows], Any]
+    write: Callable[[Any], object]
+
+
+@contextmanager
+def whole_file(path: str) -> Iterator[Any]:
+    """A binary file that takes the place of `path` only if the block succeeds."""
+    if path == STANDARD_STREAM:
+        sys.stdout.flush()
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+        return
+    if os.path.exists(path) and not os.path.isfile(path):  # a device or a pipe must stay one
+        with open(path, "wb") as file:
+            yield file
+        return
+    target = Path(os.path.realpath(path))
+    temporary = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.tmp")
+    try:
+        with temporary.open("xb") as file:
+            with suppress(FileNotFoundError):
+                shutil.copymode(target, temporary)
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        temporary.replace(target)
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+def _delimited(table: pa.Table, delimiter: str) -> memoryview:
+    """Arrow's writer quotes every string or none, and its join takes twice as long."""
+    columns = [to_text(csv_text(column, delimiter)) for column in table.columns]
+    starts = sum(bounds - bounds[0] for _, bounds in columns) + len(columns) * np.arange(
+        len(table) + 1
+    )
+    rows, endings = np.empty(starts[-1], dtype=np.uint8), delimiter * (len(columns) - 1) + "\n"
+    for (text, bounds), ending in zip(columns, endings, strict=True):
+        append_cells(text, bounds, ord(ending), starts[:-1], rows)
+    return rows.data
+
+
+def _json_lines(rows: Rows) -> memoryview:
+    table, opening = rows.table, [literal("{")]
+    if rows.json_lines is not None:  # the user's own keys stay exactly as they were written
+        table = table.select(range(rows.json_columns, table.num_columns))
+        inside = pc.ascii_rtrim_whitespace(
+            pc.binary_slice(rows.json_lines.cast(pa.large_binary()), 0, -1).cast(pa.large_string())
+        )
+        opening = [inside, pc.if_else(pc.equal(inside, literal("{")), literal(""), literal(","))]
+    return text_bytes(
+        joined([*opening, *json_members(table.schema.names, table.columns), literal("}\n")])
+    )
+
+
+@contextmanager
+def open_writer(path: str, asked_format: str | None, schema: pa.Schema) -> Iterator[Writer]:
+    kind, compression = output_format(path, asked_format)
+    if kind in ("jsonl", "parquet") and len(set(schema.names)) < len(schema):
+        raise FileError(f"{path}: two columns have one name, which only CSV and TSV can keep", path)
+    with naming(shown_name(path, "stdout")), whole_file(path) as file:
+        if kind in TEXT_FORMATS:
+            yield _text_writer(file, kind, compression, schema)
+            return
+        if kind == "npy":
+            tables: Any = RecordWriter(file, schema)
+            yield Writer(lambda rows: rows.table, tables.write)
+            tables.close()
+            return
+        import pyarrow.parquet
+
+        sink = _Abandonable(file)
+        tables = pyarrow.parquet.ParquetWriter(sink, schema)
+        try:
+            yield Writer(lambda rows: rows.table, tables.write_table)
+        except BaseException:
+            sink.abandoned = True
+            with suppress(Exception):
+                tables.close()
+            raise
+        tables.close()
+
+
+class _Abandonable(io.RawIOBase):
+    """Keeps a Parquet footer from making a failed run's stream look complete."""
+
+    def __init__(self, file: Any) -> None:
+        self.file, self.abandoned = file, False
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        return len(data) if self.abandoned else self.file.write(data)
+
+
+def _text_writer(file: Any, kind: str, compression: str | None, schema: pa.Schema) -> Writer:
+    delimiter = "\t" if kind == "tsv" else ","
+
+    def packed(data: Any) -> Any:  # gzip and zstd both allow one stream after another
+        if compression is None:
+            return data
+        return pa.Codec(compression, compression_level=3).compress(data, asbytes=True)
+
+    def write(data: Any) -> None:
+        view = memoryview(data)
+        while view:  # an unbuffered stdout may take only a part
+            view = view[file.write(view) :]
+
+    if kind == "jsonl":
+        write(packed(b""))
+        return Writer(lambda rows: packed(_json_lines(rows)), write)
+    header = pa.Table.from_arrays([strings([name]) for name in schema.names], schema.names)
+    write(packed(_delimited(header, delimiter)))
+    return Writer(lambda rows: packed(_delimited(rows.table, delimiter)), write)

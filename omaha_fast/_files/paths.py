@@ -1,0 +1,50 @@
+"""File formats and compressions, by name."""
+
+import os
+from pathlib import PurePath
+
+from .._runtime.errors import OptionError
+
+STANDARD_STREAM = "-"
+FORMATS = {
+    ".csv": "csv",
+    ".tsv": "tsv",
+    ".tab": "tsv",
+    ".parquet": "parquet",
+    ".pq": "parquet",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".npy": "npy",
+}
+FORMAT_NAMES = tuple(dict.fromkeys(FORMATS.values()))
+COMPRESSIONS = {".gz": "gzip", ".gzip": "gzip", ".zst": "zstd", ".zstd": "zstd"}
+TEXT_FORMATS = ("csv", "tsv", "jsonl")
+
+
+def split_name(path: str) -> tuple[str, str | None, str | None]:
+    """A file's bare name, and the format and compression that its extensions say."""
+    name = PurePath(path)
+    compression = COMPRESSIONS.get(name.suffix.lower())
+    name = name.with_suffix("") if compression else name
+    return name.stem, FORMATS.get(name.suffix.lower()), compression
+
+
+def is_folder(output: str) -> bool:
+    return output != STANDARD_STREAM and (output.endswith(("/", os.sep)) or os.path.isdir(output))
+
+
+def output_format(path: str, asked: str | None) -> tuple[str, str | None]:
+    """The format and compression in which to write `path`."""
+    if asked is not None and asked not in FORMAT_NAMES:
+        raise OptionError(f"format must be one of {', '.join(FORMAT_NAMES)}")
+    _, named, compression = split_name(path)
+    is_device = path == STANDARD_STREAM or path.startswith("/dev/")
+    chosen = asked or named or ("csv" if is_device else None)
+    if chosen is None:
+        raise OptionError(
+            f"{path}: cannot tell the format; end the name in .csv, .tsv, .jsonl, .parquet or "
+            ".npy, or pass --format"
+        )
+    if compression and chosen not in TEXT_FORMATS:
+        raise OptionError(f"{path}: only CSV, TSV and JSON Lines are written with {compression}")
+    return chosen, compression

@@ -1,0 +1,1 @@
+"""Arrow columns in; result columns, and the causes of bad rows, out."""

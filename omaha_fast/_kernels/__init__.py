@@ -1,1 +1,0 @@
-"""Compiled code. Kernels take arrays and fill arrays; their callers check shapes and types."""

@@ -1,0 +1,1 @@
+"""The tables, and one deal's lookup in them."""

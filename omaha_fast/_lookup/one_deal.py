@@ -1,0 +1,202 @@
+"""One deal's scores, from its card sets. Walking a set visits its cards in rank order."""
+
+from math import comb
+from typing import Any
+
+import numpy as np
+
+from .._cards.deck import BOARD_SIZES, CLUBS, DECK_SIZE, FULL_BOARD, HOLE_SIZES
+from .._compile.kernels import Tables, inlined
+from .._compile.llvm import count, least, lowest, prefetch, smaller
+from .tables import NO_SCORE, ROW_WIDTH, SUIT_COUNTS
+
+FEWEST_HOLE, FEWEST_BOARD = HOLE_SIZES[0], BOARD_SIZES[0]
+MOST_CARDS = HOLE_SIZES[-1]  # in a hand or a board; a loop with this constant bound unrolls
+CACHE_LINE = 64
+AHEAD = 12  # rows between asking for one and reading it
+BINOMIAL = np.array([[comb(n, k) for n in range(64)] for k in range(8)], dtype=np.uint32)
+
+
+@inlined
+def card_set(ids: Any) -> int:
+    cards = 0
+    for place in range(MOST_CARDS):
+        if place < len(ids):
+            cards |= 1 << (np.int64(ids[place]) & 63)  # type: ignore[assignment]
+    return cards
+
+
+@inlined
+def write_ids(cards: int, size: int, ids: Any) -> None:
+    """Write the ids of a set of `size` cards, highest first."""
+    for place in range(MOST_CARDS):
+        if place < size:
+            ids[np.uint64(size - 1 - place)] = lowest(cards)
+            cards &= cards - 1
+
+
+@inlined
+def is_deal(hole: int, board: int) -> bool:
+    """Whether two card sets are a legal deal. BAD_SET is too large to be either side."""
+    sized = FEWEST_HOLE <= count(hole) <= MOST_CARDS
+    sized &= FEWEST_BOARD <= count(board) <= FULL_BOARD
+    return sized & (hole & board == 0)
+
+
+@inlined
+def is_table(hands: Any, board: int, fewest_board: int) -> bool:
+    """Whether hands of one size, empty seats aside, and a board are legal together."""
+    seen, size, legal = board, 0, fewest_board <= count(board) <= FULL_BOARD
+    for hand in hands:
+        if hand:
+            size = size or count(hand)
+            legal &= (count(hand) == size) & (seen & hand == 0)
+            seen |= hand
+    return legal & (FEWEST_HOLE <= size <= MOST_CARDS)
+
+
+@inlined
+def set_index(cards: int, size: int) -> int:
+    """The place of a card set among those of its size: C(a,1) + C(b,2) + ... of its ids."""
+    index = 0
+    for place in range(MOST_CARDS):
+        if place < size:
+            index += BINOMIAL[place + 1, lowest(cards)]
+            cards &= cards - 1
+    return index & 0xFFFFFFFF  # tells LLVM that the index is not negative
+
+
+@inlined
+def read_board(cards: int, tables: Tables) -> tuple[int, int]:
+    """The cards' row in the folded tables, and the whole suit of which they have three, or 0."""
+    key = 0
+    for place in range(MOST_CARDS):
+        if not cards:
+            break
+        key += tables.card_keys[place, lowest(cards)]
+        cards &= cards - 1
+    reached_three = (key >> SUIT_COUNTS) + 0x5555 & 0x8888  # only one suit can
+    suit = CLUBS << (lowest(reached_three | 1 << 16) >> 2)
+    return key & 0xFFFF, suit * (reached_three != 0)
+
+
+@inlined
+def rank_row(cards: int, tables: Tables) -> int:
+    return read_board(cards, tables)[0]
+
+
+@inlined
+def prefetch_row(table: Any, row: int) -> None:
+    """Start loading a row of a folded table. This cannot fault, so a stale `row` does no harm."""
+    for column in range(0, ROW_WIDTH, CACHE_LINE // 2):
+        prefetch(table, row * ROW_WIDTH + column)
+
+
+@inlined
+def pair_index(low_rank: Any, high_rank: Any) -> Any:
+    """The column of the folded tables for two hole ranks; for numbers and for `Lanes`."""
+    return (high_rank * (high_rank + 1) >> 1) + low_rank
+
+
+# `pair_index` by the ids of two cards, in either order; ids out of range get a safe column.
+_RANK_OF = np.minimum(np.arange(64), DECK_SIZE - 1) >> 2
+PAIR_COLUMN = pair_index(
+    np.minimum.outer(_RANK_OF, _RANK_OF), np.maximum.outer(_RANK_OF, _RANK_OF)
+).astype(np.uint8)
+
+
+@inlined
+def pop_rank(cards: int) -> tuple[int, int]:
+    """The lowest card's rank, and the other cards."""
+    return lowest(cards) >> 2, cards & (cards - 1)
+
+
+@inlined
+def best_of_four(row: Any, hole: int) -> int:
+    first, hole = pop_rank(hole)
+    second, hole = pop_rank(hole)
+    third, hole = pop_rank(hole)
+    fourth, hole = pop_rank(hole)
+    return least((
+        row[pair_index(first, second)], row[pair_index(first, third)],
+        row[pair_index(first, fourth)], row[pair_index(second, third)],
+        row[pair_index(second, fourth)], row[pair_index(third, fourth)],
+    ))  # fmt: skip
+
+
+@inlined
+def best_pair(row: Any, hole: int) -> int:
+    """The best score in a folded row of any two cards of `hole`; NO_SCORE if it has fewer."""
+    best = NO_SCORE
+    while count(hole) != 4:  # pair the lowest card with the others, until four or none are left
+        if count(hole) < 2:
+            return best
+        low_rank, hole = pop_rank(hole)
+        higher = hole
+        while higher:
+            high_rank, higher = pop_rank(higher)
+            best = smaller(best, row[pair_index(low_rank, high_rank)])
+    return min(best, best_of_four(row, hole))
+
+
+@inlined
+def best_flush(hole: int, board: int, suit: int, tables: Tables) -> int:
+    """The best flush in `suit`. Every pair is tried, as low ones make straight flushes."""
+    return best_pair(tables.suited[rank_row(board & suit, tables)], hole & suit)
+
+
+@inlined
+def or_flush(best: int, hole: int, board: int, suit: int, tables: Tables) -> int:
+    if count(hole & suit) >= 2:
+        best = smaller(best, best_flush(hole, board, suit, tables))
+    return best
+
+
+@inlined
+def high_on(hole: int, board: int, row: int, suit: int, tables: Tables) -> int:
+    """`high`, for callers that keep what `read_board` gave for several hands."""
+    return or_flush(best_pair(tables.unsuited[row], hole), hole, board, suit, tables)
+
+
+@inlined
+def high(hole: int, board: int, tables: Tables) -> int:
+    row, suit = read_board(board, tables)
+    return high_on(hole, board, row, suit, tables)
+
+
+@inlined
+def pair_entry(row: Any, ids: Any, first: int, second: int) -> int:
+    return row[PAIR_COLUMN[ids[first] & 63, ids[second] & 63]]
+
+
+@inlined
+def high_of_ids(hole: Any, board: Any, tables: Tables) -> int:
+    """`high` for four or more hole ids, whose pairs are quicker to look up than to put in order."""
+    shared = card_set(board)
+    number, suit = read_board(shared, tables)
+    row = tables.unsuited[number]
+    best = np.int64(least((
+        pair_entry(row, hole, 0, 1), pair_entry(row, hole, 0, 2), pair_entry(row, hole, 0, 3),
+        pair_entry(row, hole, 1, 2), pair_entry(row, hole, 1, 3), pair_entry(row, hole, 2, 3),
+    )))  # fmt: skip
+    for second in range(FEWEST_HOLE, MOST_CARDS):
+        if second < len(hole):
+            for first in range(second):
+                best = smaller(best, pair_entry(row, hole, first, second))
+    return or_flush(best, card_set(hole), shared, suit, tables)  # type: ignore[arg-type]
+
+
+@inlined
+def low_ranks(cards: int) -> int:
+    """A bit for each rank from the ace (bit 0) to the eight (bit 7) among the cards."""
+    nibbles = (cards << 4 | cards >> 48) & 0xFFFFFFFF  # four bits a rank, the aces moved down
+    nibbles |= nibbles >> 2
+    bits = (nibbles | nibbles >> 1) & 0x11111111
+    bits = (bits | bits >> 3) & 0x03030303
+    bits = (bits | bits >> 6) & 0x000F000F
+    return (bits | bits >> 12) & 0xFF
+
+
+@inlined
+def low(hole: int, board: int, tables: Tables) -> int:
+    return tables.low[low_ranks(board), low_ranks(hole)]

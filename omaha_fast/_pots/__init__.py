@@ -1,0 +1,1 @@
+"""Who wins a pot, and how it is split."""

@@ -1,0 +1,1 @@
+"""What any program needs: errors, argument checks, threads, progress and Arrow's buffers."""

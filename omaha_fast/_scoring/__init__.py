@@ -1,0 +1,1 @@
+"""Scores: the checked calls, and the kernels behind them."""
