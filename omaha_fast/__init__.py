@@ -11,8 +11,9 @@ import typing as _typing
 if _typing.TYPE_CHECKING:
     from . import jit, topcoder
     from ._dealing.deal import deal
-    from ._equity.calls import HandEquities, batch_equity, equity, equity_by_card, equity_by_hand
+    from ._equity.calls import batch_equity, equity, equity_by_card
     from ._equity.result import Equity
+    from ._equity.sweeping.by_hand import HandEquities, equity_by_hand
     from ._files.run import evaluate_file
     from ._files.summary import FileSummary
     from ._inputs.notation import format_cards, parse_cards
@@ -62,7 +63,8 @@ __all__ = [
 _HOMES = {
     "_dealing.deal": ["deal"],
     "_scoring.describing": ["Category", "category", "describe", "describe_low"],
-    "_equity.calls": ["HandEquities", "batch_equity", "equity", "equity_by_card", "equity_by_hand"],
+    "_equity.calls": ["batch_equity", "equity", "equity_by_card"],
+    "_equity.sweeping.by_hand": ["HandEquities", "equity_by_hand"],
     "_equity.result": ["Equity"],
     "_runtime.errors": ["CardError", "FileError", "RangeError", "TableError"],
     "_files.run": ["evaluate_file"],

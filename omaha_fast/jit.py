@@ -6,6 +6,7 @@ Pass the tables to your function as an argument; numba would freeze a global int
 
 from typing import Any as _Any
 
+from ._cards.sets import card_set as _card_set
 from ._compile.kernels import for_users as _for_users
 from ._lookup import one_deal as _lookup
 from ._lookup import tables as _tables
@@ -29,4 +30,4 @@ def high(hole: _Any, board: _Any, tables: _Any) -> int:
 @_for_users
 def low(hole: _Any, board: _Any, tables: _Any) -> int:
     """The low score of one deal, or NO_LOW."""
-    return _lookup.low(_lookup.card_set(hole), _lookup.card_set(board), tables)
+    return _lookup.low(_card_set(hole), _card_set(board), tables)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence as _Sequence
 
 from ._cards import deck as _deck
+from ._cards.spelling import text_of as _text_of
 from ._inputs import faults as _faults
 from ._lookup import tables as _tables
 from ._runtime import errors as _errors
@@ -21,8 +22,8 @@ class Omaha:
         >>> Omaha().bestHand(["QS", "QC", "3S", "4D"], ["5D", "5C", "QH", "7C", "8S"])
         'FULL HOUSE Q OVER 5'
         """
-        hole = _deck.text_of(_faults.read_set(held, _faults.HAND, [4]))
-        board = _deck.text_of(_faults.read_set(communal, _faults.BOARD, [5]))
+        hole = _text_of(_faults.read_set(held, _faults.HAND, [4]))
+        board = _text_of(_faults.read_set(communal, _faults.BOARD, [5]))
         return _describing.describe(
             _scoring.evaluate(hole, board, rules="no-wheel"), rules="no-wheel"
         )

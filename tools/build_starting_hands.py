@@ -12,15 +12,23 @@ from typing import Any
 
 import numpy as np
 
-from omaha_fast._cards.classes import class_of, of_size, rank_classes, spade_classes, suit_pattern
-from omaha_fast._cards.deck import CLUBS, SPADES, text_of
-from omaha_fast._cards.sets import Sets, all_sets
-from omaha_fast._equity.result import Floats
+from omaha_fast._cards.classes import (
+    class_of,
+    count_ways,
+    of_size,
+    rank_classes,
+    spade_classes,
+    suit_pattern,
+)
+from omaha_fast._cards.deck import CLUBS, SPADES
+from omaha_fast._cards.indexes import all_sets
+from omaha_fast._cards.sets import Sets
+from omaha_fast._cards.spelling import text_of
+from omaha_fast._compile.arguments import Floats
 from omaha_fast._equity.sweeping.kernels import score_side, sweep
 from omaha_fast._equity.sweeping.swept import new_side, new_sums, number_subsets, signs
 from omaha_fast._equity.tally import new_tally
 from omaha_fast._lookup import tables as _tables
-from omaha_fast._lookup.class_ways import count_ways
 from omaha_fast._ranges.starting import HEADER, table_name
 from omaha_fast._runtime.threads import run_tasks
 
@@ -77,7 +85,7 @@ def quarter_pots(hands: Sets, hilo: bool, progress: bool = False) -> Any:
     totals = []
     for field, task, boards in ((plain, by_ranks, plain_boards), (spades, by_spades, spade_boards)):
         total = np.zeros(len(field.hands))
-        run_tasks(task, len(boards), None, total.__iadd__, "Boards" if progress else None)
+        run_tasks(task, range(len(boards)), None, total.__iadd__, "Boards" if progress else None)
         totals.append(total / _ways(field.hands, 0, field.suit))
 
     pots = totals[0][np.searchsorted(plain.hands, class_of(hands))]

@@ -7,12 +7,17 @@ spades matter too, as the suit of a flush, and the other cards form a rank class
 from collections.abc import Iterable
 from functools import cache
 from itertools import combinations_with_replacement
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .deck import CLUBS, RANKS, SPADES, set_of
-from .sets import subsets_of
+from .._compile.arguments import FloatsOut
+from .._compile.kernels import inlined, kernel
+from .._compile.llvm import lowest, popcount, stack_array
+from .deck import CLUBS, DECK_SIZE, DEUCES, RANKS, SPADES, set_of
+from .indexes import subsets_of
+from .sets import Sets
 
 
 def _standing_for(ranks: tuple[int, ...], suits: int) -> int:
@@ -56,3 +61,31 @@ def suit_pattern(sets: NDArray[np.int64]) -> NDArray[np.int64]:
     """Each set with its suits renamed so that sets that differ only in those names agree."""
     suits = np.sort([sets >> suit & CLUBS for suit in range(4)], axis=0)
     return suits[0] | suits[1] << 1 | suits[2] << 2 | suits[3] << 3
+
+
+@kernel
+def count_ways(classes: Sets, taken: int, suit: int, out: FloatsOut) -> None:
+    factors = stack_array(DECK_SIZE, np.float64)
+    fill_factors(taken, suit, factors)
+    for index in range(len(classes)):
+        out[index] = ways(classes[index], factors)
+
+
+@inlined
+def fill_factors(taken: int, suit: int, factors: Any) -> None:
+    """The factor by which each card of a class multiplies its ways, with `taken` gone."""
+    for card in range(DECK_SIZE):
+        if suit >> card & 1:
+            factors[card] = 1 - (taken >> card & 1)
+        else:
+            alike, copy = DEUCES << (card & ~3) & ~suit, card & 3
+            factors[card] = max(0, popcount(alike & ~taken) - copy) / (copy + 1)
+
+
+@inlined
+def ways(cards: int, factors: Any) -> int:
+    product = 1.0
+    while cards:
+        product *= factors[lowest(cards)]
+        cards &= cards - 1
+    return int(product + 0.5)  # a product of binomials: only rounding keeps it from being whole

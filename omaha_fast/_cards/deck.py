@@ -8,14 +8,14 @@ from collections.abc import Iterable
 RANKS = "23456789TJQKA"
 LOW_RANKS = "12345678"  # the ace is written 1 in a low
 SUITS = "cdhs"
-CARD_NAMES = tuple(rank + suit for rank in RANKS for suit in SUITS)
-DECK_SIZE = len(CARD_NAMES)
-CARD_PATTERN = "(?i:(?:[2-9tjqka]|10)[cdhs♠-♧])"  # to spot a card; _kernels/text.py reads it
+DECK_SIZE = len(RANKS) * len(SUITS)
 
 RULES = ("standard", "no-wheel")
 HOLE_SIZES = range(4, 7)
 BOARD_SIZES = range(3, 6)
 FULL_BOARD = 5
+MOST_CARDS = HOLE_SIZES[-1]  # in a hand or a board; a loop with this constant bound unrolls
+FEWEST_HOLE, FEWEST_BOARD = HOLE_SIZES[0], BOARD_SIZES[0]
 MOST_PLAYERS = 12  # with four cards each, on a flop
 
 # In an array of ids:
@@ -27,6 +27,7 @@ DEUCES = 0b1111  # shifted by 4 * rank, the cards of that rank
 CLUBS = DECK // DEUCES  # shifted by a suit, the cards of that suit
 SPADES = CLUBS << 3
 BAD_SET = -1  # stands for a row with a repeated card or something that is no card
+ALL_LEGAL = -1  # from a kernel that otherwise returns its first illegal row
 
 
 def set_of(ids: Iterable[int]) -> int:
@@ -40,7 +41,3 @@ def ids_of(cards: int) -> list[int]:
         ids.append(cards.bit_length() - 1)
         cards ^= 1 << ids[-1]
     return ids
-
-
-def text_of(cards: int) -> str:
-    return "".join(CARD_NAMES[card] for card in ids_of(cards))

@@ -1,15 +1,19 @@
-"""Read cards from UTF-8 text. `next_card` also runs as plain Python, to explain an error."""
+"""How cards are spelt. `next_card` reads UTF-8, both in kernels and as plain Python."""
 
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from .._compile.kernels import Bytes, IdsOut, Ints, Tables, Text, inlined, kernel
-from .._lookup.one_deal import high, is_deal, low
-from .deck import BAD_SET, DECK_SIZE, NOT_A_CARD, PADDING, RANKS, SUITS
+from .._compile.arguments import Text
+from .._compile.kernels import inlined, kernel
+from .deck import BAD_SET, DECK_SIZE, NOT_A_CARD, RANKS, SUITS, ids_of
 
+CARD_NAMES = tuple(rank + suit for rank in RANKS for suit in SUITS)
+SUIT_SYMBOLS = dict(zip("♠♡♢♣♤♥♦♧", "shdcshdc", strict=True))
+CARD_PATTERN = f"(?i:(?:[{RANKS}]|10)[{SUITS}{''.join(SUIT_SYMBOLS)}])"  # to spot one in other text
+_NAME_BYTES = np.array([*CARD_NAMES] + ["??"] * (256 - DECK_SIZE), dtype="S2").view(np.uint16)
 END = -1  # from `next_card`: only separators were left
-NO_DEAL = 0  # from `score_text`; no score is 0
 
 
 def _byte_values(values: dict[str, int], otherwise: int) -> Any:
@@ -24,25 +28,6 @@ RANK_VALUE = _byte_values({rank: 4 * index for index, rank in enumerate(RANKS)},
 SUIT_VALUE = _byte_values({suit: index for index, suit in enumerate(SUITS)}, DECK_SIZE)
 SEPARATES = _byte_values(dict.fromkeys(" \t\r\n,;-|/[](){}'\"", 1), 0)
 TEN, DIGIT_0, DIGIT_1 = 4 * RANKS.index("T"), ord("0"), ord("1")
-
-
-@inlined
-def code_point(text: Any, at: int, end: int) -> int:
-    """The three-byte character at `at`, or 0."""
-    if at + 2 >= end or text[at] >> 4 != 0xE:
-        return 0
-    return (text[at] & 0xF) << 12 | (text[at + 1] & 0x3F) << 6 | text[at + 2] & 0x3F
-
-
-@inlined
-def separator_length(text: Any, at: int, end: int) -> int:
-    if SEPARATES[text[at]]:
-        return 1
-    if text[at] == 0xC2 and at + 1 < end and text[at + 1] == 0xA0:  # a no-break space
-        return 2
-    point = code_point(text, at, end)
-    # Typographers' spaces and dashes, the selectors that follow emoji, and the byte-order mark.
-    return 3 if 0x2000 <= point <= 0x2015 or 0xFE0E <= point <= 0xFE0F or point == 0xFEFF else 0
 
 
 @inlined
@@ -69,42 +54,22 @@ def next_card(text: Any, at: int, end: int) -> tuple[int, int]:
 
 
 @inlined
-def read_compact(text: Bytes, start: int, row: Any) -> bool:
-    """Fill `row` from two bytes a card, the usual spelling, with no branch on the way."""
-    spare = 0
-    for place in range(len(row)):
-        at = np.uint64(start + 2 * place)
-        card = RANK_VALUE[text[at]] + SUIT_VALUE[text[at + np.uint64(1)]]
-        spare |= DECK_SIZE - 1 - card
-        row[place] = card
-    return spare >= 0
+def code_point(text: Any, at: int, end: int) -> int:
+    """The three-byte character at `at`, or 0."""
+    if at + 2 >= end or text[at] >> 4 != 0xE:
+        return 0
+    return (text[at] & 0xF) << 12 | (text[at + 1] & 0x3F) << 6 | text[at + 2] & 0x3F
 
 
-@kernel
-def parse_rows(text: Bytes, starts: Ints, ends: Ints, ids: IdsOut) -> tuple[int, int]:
-    """Fill a row of `ids` from each stretch of text; return the fewest and most cards in one.
-
-    A short row ends in PADDING and a long one is cut off. A misspelt row is all NOT_A_CARD.
-    """
-    width = ids.shape[1]
-    fewest, most = width, 0
-    for number in range(len(ids)):
-        row, at, end = ids[number], starts[number], ends[number]
-        cards = width
-        if end - at != 2 * width or not read_compact(text, at, row):
-            cards = 0
-            card, at = next_card(text, at, end)
-            while card != END and card != NOT_A_CARD:
-                if cards < width:
-                    row[cards] = card
-                cards += 1
-                card, at = next_card(text, at, end)
-            if card == NOT_A_CARD:
-                row[:] = NOT_A_CARD
-                continue
-            row[cards:] = PADDING
-        fewest, most = min(fewest, cards), max(most, cards)
-    return fewest, most
+@inlined
+def separator_length(text: Any, at: int, end: int) -> int:
+    if SEPARATES[text[at]]:
+        return 1
+    if text[at] == 0xC2 and at + 1 < end and text[at + 1] == 0xA0:  # a no-break space
+        return 2
+    point = code_point(text, at, end)
+    # Typographers' spaces and dashes, the selectors that follow emoji, and the byte-order mark.
+    return 3 if 0x2000 <= point <= 0x2015 or 0xFE0E <= point <= 0xFE0F or point == 0xFEFF else 0
 
 
 @inlined
@@ -124,10 +89,16 @@ def set_from_text(text: Text) -> int:
     return parse_set(text)
 
 
-@kernel
-def score_text(hole_text: Text, board_text: Text, want_low: bool, tables: Tables) -> int:
-    """One deal's score in a single call, or NO_DEAL."""
-    hole, board = parse_set(hole_text), parse_set(board_text)
-    if not is_deal(hole, board):
-        return NO_DEAL
-    return low(hole, board, tables) if want_low else high(hole, board, tables)
+def encoded(text: str) -> bytes:
+    return text.encode(errors="replace")
+
+
+def text_of(cards: int) -> str:
+    return "".join(CARD_NAMES[card] for card in ids_of(cards))
+
+
+def card_names(ids: NDArray[np.uint8]) -> NDArray[np.bytes_]:
+    """Each row of ids as one string, with ?? for an id that is no card."""
+    if not ids.shape[-1]:
+        return np.zeros(ids.shape[:-1], dtype="S1")
+    return np.ascontiguousarray(_NAME_BYTES[ids]).view(f"S{2 * ids.shape[-1]}")[..., 0]

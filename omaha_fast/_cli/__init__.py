@@ -9,8 +9,8 @@ from typing import Any
 import click
 
 from .._runtime.errors import OptionError, TableError
-from . import checks, equity, files, hands
-from .output import warn
+from . import checks, equity, files, hands, ranges
+from .output import as_flags, warn
 
 BAD_DATA, BAD_USAGE, INTERRUPTED = 1, 2, 130
 
@@ -47,7 +47,7 @@ def _unwind_when_killed() -> None:
 def _message(error: Exception) -> str:
     if isinstance(error, OSError) and error.filename:
         return f"{error.filename}: {error.strerror}"
-    return str(error) or type(error).__name__
+    return as_flags(str(error)) or type(error).__name__
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -61,7 +61,7 @@ for _command in (
     files.evaluate,
     files.deal,
     equity.equity,
-    equity.show_range,
+    ranges.show_range,
     checks.bench,
     checks.verify,
 ):

@@ -10,7 +10,7 @@ import omaha_fast as of
 
 from .._files.paths import STANDARD_STREAM
 from . import flags
-from .output import on_terminal, warn
+from .output import as_flags, on_terminal, warn
 
 
 def _shows_progress(output: str) -> bool:
@@ -69,7 +69,7 @@ def evaluate(
 
 def _print_summary(summary: "of.FileSummary") -> None:
     for note in summary.notes:
-        warn(f"Note: {note}")
+        warn(f"Note: {as_flags(note)}")
     warn(f"{summary.rows:,} row{'s' * (summary.rows != 1)} in {summary.seconds:.2f} s")
     hands = summary.categories.total()
     for label, count in summary.categories.items():

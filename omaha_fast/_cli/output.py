@@ -1,6 +1,7 @@
 """Print tables, JSON and messages. Text is never read as markup or as terminal codes."""
 
 import json
+import re
 import sys
 from collections.abc import Container, Iterable, Sequence
 from typing import Any
@@ -51,3 +52,11 @@ def print_table(
     with console.capture() as capture:
         console.print(table)
     print("\n".join(line.rstrip() for line in capture.get().splitlines()))
+
+
+def as_flags(message: str) -> str:
+    """Messages name Python's arguments, as `hole_cards=`; here they are flags."""
+    message = message.replace("`method='sample'`", "`trials=`")
+    return re.sub(
+        r"`(\w+)=([^`]*)`", lambda m: f"--{m[1].replace('_', '-')} {m[2]}".strip(), message
+    )

@@ -1,4 +1,4 @@
-"""How kernels are compiled and cached, and the argument types that they declare.
+"""How kernels are compiled and cached.
 
 Nothing here allocates (`_nrt=False`), so no reference counting lands in an inner loop.
 """
@@ -9,65 +9,18 @@ import os
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
-from typing import Annotated, Any, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import numba
-import numpy as np
 from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import register_jitable
-from numpy.typing import NDArray
 
-from .._lookup.tables import FOLDED
+from .arguments import declared_type
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-def array(dtype: Any, dimensions: int = 1, *, writable: bool = False) -> Any:
-    """The numba type of a C-contiguous array. A read-only one accepts writable arrays too."""
-    return numba.types.Array(numba.from_dtype(dtype), dimensions, "C", readonly=not writable)
-
-
-def bundle(fields: Any) -> Any:
-    """The numba type of a named tuple whose fields are annotated with the types below."""
-    members = [_declared_type(hint) for hint in fields.__annotations__.values()]
-    # numba converts no member of a named tuple, and ours are always writable arrays.
-    members = [kind.copy(readonly=False) if hasattr(kind, "ndim") else kind for kind in members]
-    return numba.types.BaseTuple.from_types(members, fields)
-
-
-def _declared_type(hint: Any) -> Any:
-    return _SCALARS[hint] if isinstance(hint, type) else hint.__metadata__[0]
-
-
-def record(dtype: np.dtype[np.void]) -> Any:
-    return numba.from_dtype(dtype)
-
-
-Tables = Annotated[Any, record(FOLDED)]
-# `tables.base`, the array that holds the record: numba takes it over a microsecond sooner.
-TablesHolder = Annotated[Any, array(FOLDED)]
-Text = Annotated[bytes, numba.typeof(b"")]
-Bytes = Annotated[NDArray[np.uint8], array(np.uint8)]
-BytesOut = Annotated[NDArray[np.uint8], array(np.uint8, writable=True)]
-Ids = Annotated[NDArray[np.uint8], array(np.uint8, 2)]
-IdsOut = Annotated[NDArray[np.uint8], array(np.uint8, 2, writable=True)]
-Scores = Annotated[NDArray[np.uint16], array(np.uint16)]
-ScoresOut = Annotated[NDArray[np.uint16], array(np.uint16, writable=True)]
-Ints = Annotated[NDArray[np.int64], array(np.int64)]
-IntsOut = Annotated[NDArray[np.int64], array(np.int64, writable=True)]
-Floats = Annotated[NDArray[np.float64], array(np.float64)]
-FloatsOut = Annotated[NDArray[np.float64], array(np.float64, writable=True)]
-# Card sets are signed: numba turns a mix of signed and unsigned 64-bit integers into floats.
-Sets = Ints
-SetsOut = IntsOut
-SeatSets = Annotated[NDArray[np.int64], array(np.int64, 2)]
-SeatSetsOut = Annotated[NDArray[np.int64], array(np.int64, 2, writable=True)]
-SeatFloatsOut = Annotated[NDArray[np.float64], array(np.float64, 2, writable=True)]
-
-ALL_LEGAL = -1  # from a kernel that otherwise returns its first illegal row
-
 _OPTIONS = {"error_model": "numpy", "_nrt": False}
-_SCALARS = {int: numba.int64, bool: numba.boolean, float: numba.float64}
 
 # numba checks only a kernel's own file, and would run stale code after a change to a callee.
 _SOURCES = sorted(Path(__file__).parents[1].rglob("*.py"))
@@ -130,7 +83,7 @@ def unchecked(entry: Function) -> Function:
 
 def _compile(function: Callable[..., Any], variant: str) -> Any:
     hints = [parameter.annotation for parameter in inspect.signature(function).parameters.values()]
-    signature = tuple(map(_declared_type, hints))
+    signature = tuple(map(declared_type, hints))
     function.__qualname__ = f"{function.__name__}_{variant}_{_DIGEST}"
     options = {"nogil": True, "no_cfunc_wrapper": True, **_OPTIONS}
     try:

@@ -1,11 +1,6 @@
-"""All the LLVM that we write: bit counts, stack arrays and target-independent vectors.
+"""The operations that Python has no way to say: bit counts, stack arrays and prefetching."""
 
-A `@vectorised` function runs once, at compile time. Its loops unroll, and each operation on
-`Lanes` emits one vector instruction, which LLVM lowers to whatever the processor has.
-"""
-
-from collections.abc import Callable, Sequence
-from functools import reduce
+from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
@@ -14,22 +9,20 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 from numba.np.arrayobj import populate_array
 
-LANES = 32
-HALF = LANES // 2
-STEP = 8  # scores in the narrowest vector that processors have
-_I16, _I32, _I64 = map(ir.IntType, (16, 32, 64))
-_SCORES = ir.VectorType(_I16, STEP)
+NARROW_LANES = 8  # uint16 in the narrowest vector that processors have
+I16, I32, I64 = map(ir.IntType, (16, 32, 64))
+NARROW = ir.VectorType(I16, NARROW_LANES)
 
 
-def _intrinsic(define: Callable[..., Any]) -> Callable[..., Any]:
+def primitive(define: Callable[..., Any]) -> Callable[..., Any]:
     return intrinsic(prefer_literal=True)(define)
 
 
-def _data(context: Any, build: Any, kind: Any, array: Any) -> Any:
+def data_of(context: Any, build: Any, kind: Any, array: Any) -> Any:
     return context.make_array(kind)(context, build, array).data
 
 
-@_intrinsic
+@primitive
 def lowest(typing: Any, bits: Any) -> Any:
     """The position of the lowest set bit, of which there must be one."""
     return types.int64(types.int64), lambda _, build, __, args: build.cttz(
@@ -37,43 +30,43 @@ def lowest(typing: Any, bits: Any) -> Any:
     )
 
 
-@_intrinsic
+@primitive
 def highest(typing: Any, bits: Any) -> Any:
     """The position of the highest set bit, of which there must be one."""
 
     def emit(context: Any, build: Any, signature: Any, args: Any) -> Any:
-        return build.sub(_I64(63), build.ctlz(args[0], cgutils.true_bit))
+        return build.sub(I64(63), build.ctlz(args[0], cgutils.true_bit))
 
     return types.int64(types.int64), emit
 
 
-@_intrinsic
-def count(typing: Any, bits: Any) -> Any:
+@primitive
+def popcount(typing: Any, bits: Any) -> Any:
     """The number of set bits."""
     return types.int64(types.int64), lambda _, build, __, args: build.ctpop(args[0])
 
 
-@_intrinsic
+@primitive
 def scaled(typing: Any, fraction: Any, limit: Any) -> Any:
     """`fraction * limit // 2**64`, the upper half of the full product."""
 
     def emit(context: Any, build: Any, signature: Any, args: Any) -> Any:
         wide = ir.IntType(128)
         product = build.mul(build.zext(args[0], wide), build.zext(args[1], wide))
-        return build.trunc(build.lshr(product, wide(64)), _I64)
+        return build.trunc(build.lshr(product, wide(64)), I64)
 
     return types.int64(types.uint64, types.int64), emit
 
 
-@_intrinsic
+@primitive
 def smaller(typing: Any, first: Any, second: Any) -> Any:
     """`min` that stays free of branches: LLVM turns a plain one, in a loop, into a coin toss."""
 
     def emit(context: Any, build: Any, signature: Any, args: Any) -> Any:
         gap = build.sub(args[0], args[1])
         # An empty assembly statement keeps LLVM from recognising the idiom.
-        hide = ir.FunctionType(_I32, [_I32])
-        negative = build.asm(hide, "", "=r,0", [build.ashr(gap, _I32(31))], side_effect=False)
+        hide = ir.FunctionType(I32, [I32])
+        negative = build.asm(hide, "", "=r,0", [build.ashr(gap, I32(31))], side_effect=False)
         negative.attributes.add("readnone")
         negative.attributes.add("nounwind")
         return build.add(args[1], build.and_(gap, negative))
@@ -81,69 +74,35 @@ def smaller(typing: Any, first: Any, second: Any) -> Any:
     return types.uint32(types.uint32, types.uint32), emit
 
 
-@_intrinsic
+@primitive
 def least(typing: Any, scores: Any) -> Any:
-    """The least of up to STEP uint16, found in a vector: quicker than a chain of `smaller`."""
+    """The least of up to NARROW_LANES uint16, found in a vector: quicker than a chain of `smaller`."""
 
     def emit(context: Any, build: Any, signature: Any, args: Any) -> Any:
-        vector = _SCORES([0xFFFF] * STEP)
+        vector = NARROW([0xFFFF] * NARROW_LANES)
         for place, score in enumerate(cgutils.unpack_tuple(build, args[0])):
-            vector = build.insert_element(vector, score, _I32(place))
-        kind, name = ir.FunctionType(_I16, [_SCORES]), f"llvm.vector.reduce.umin.v{STEP}i16"
+            vector = build.insert_element(vector, score, I32(place))
+        kind, name = ir.FunctionType(I16, [NARROW]), f"llvm.vector.reduce.umin.v{NARROW_LANES}i16"
         return build.call(cgutils.get_or_insert_function(build.module, kind, name), [vector])
 
     return types.uint16(scores), emit
 
 
-@_intrinsic
-def least_cells(
-    typing: Any, table: Any, rows: Any, columns: Any, stride: Any, cells: Any, out: Any
-) -> Any:
-    """For each `deal` below STEP, set `out[deal]` to the least, over the constant number of
-    `cells`, of `table[rows[deal], columns[cell * stride + deal]]`."""
-    if not isinstance(cells, types.IntegerLiteral):
-        return None
-
-    def emit(context: Any, build: Any, signature: Any, args: Any) -> None:
-        values, numbers, places, results = (
-            Memory(build, _data(context, build, signature.args[at], args[at]))
-            for at in (0, 1, 2, 5)
-        )
-        found = [_SCORES(None)] * cells.literal_value
-        # Loads are the limit, so one brings the columns of four deals. More would run out of
-        # registers for their rows.
-        for first in range(0, STEP, 4):
-            starts = [
-                build.mul(numbers.number(first + deal, _I16), _I64(table.shape[1]))
-                for deal in range(4)
-            ]
-            table_rows = list(map(values.after, starts))
-            for cell in range(len(found)):
-                word = places.after(build.mul(args[3], _I64(cell))).number(first, _I32)
-                for deal, row in enumerate(table_rows):
-                    column = build.and_(build.lshr(word, _I64(8 * deal)), _I64(0xFF))
-                    score = build.load(row.after(column).pointer)
-                    found[cell] = build.insert_element(found[cell], score, _I32(first + deal))
-        results.store(reduce(Lanes.lesser, (Lanes(build, vector) for vector in found)))
-
-    return types.void(table, rows, columns, types.int64, cells, out), emit
-
-
-@_intrinsic
+@primitive
 def prefetch(typing: Any, array: Any, index: Any) -> Any:
     """Start loading the cache line of an array's element `index`, which may be out of bounds."""
 
     def emit(context: Any, build: Any, signature: Any, args: Any) -> None:
-        data = _data(context, build, array, args[0])
-        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _I32, _I32, _I32])
+        data = data_of(context, build, array, args[0])
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, I32, I32, I32])
         function = cgutils.get_or_insert_function(build.module, kind, "llvm.prefetch.p0")
         address = build.bitcast(build.gep(data, [args[1]]), cgutils.voidptr_t)
-        build.call(function, [address, _I32(0), _I32(3), _I32(1)])  # read, keep close, data
+        build.call(function, [address, I32(0), I32(3), I32(1)])  # read, keep close, data
 
     return types.void(array, types.int64), emit
 
 
-@_intrinsic
+@primitive
 def stack_array(typing: Any, length: Any, scalar: Any) -> Any:
     """An uninitialised array of constant length that lives until its maker returns."""
     if not isinstance(length, types.IntegerLiteral):
@@ -153,146 +112,10 @@ def stack_array(typing: Any, length: Any, scalar: Any) -> Any:
     def emit(context: Any, build: Any, signature: Any, args: Any) -> Any:
         item = context.get_data_type(kind.dtype)
         data = cgutils.alloca_once(build, item, size=length.literal_value)
-        data.align = LANES
-        size = _I64(context.get_abi_sizeof(item))
+        data.align = 32
+        size = I64(context.get_abi_sizeof(item))
         made = context.make_array(kind)(context, build)
-        populate_array(made, data, [_I64(length.literal_value)], [size], size, meminfo=None)
+        populate_array(made, data, [I64(length.literal_value)], [size], size, meminfo=None)
         return made._getvalue()
 
     return kind(length, scalar), emit
-
-
-def _binary(emit: Callable[..., Any]) -> Callable[["Lanes", "Lanes | int"], "Lanes"]:
-    def operation(left: "Lanes", right: "Lanes | int") -> "Lanes":
-        return Lanes(left.build, emit(left.build, left.value, left.like(right).value))
-
-    return operation
-
-
-def _compare(symbol: str) -> Callable[["Lanes", "Lanes | int"], "Lanes"]:
-    return _binary(lambda build, left, right: build.icmp_unsigned(symbol, left, right))
-
-
-class Lanes:
-    """One unsigned integer, or one truth value, for each of LANES deals."""
-
-    def __init__(self, build: Any, value: Any) -> None:
-        self.build, self.value = build, value
-
-    __add__ = _binary(ir.IRBuilder.add)
-    __mul__ = _binary(ir.IRBuilder.mul)
-    __lshift__ = _binary(ir.IRBuilder.shl)
-    __rshift__ = _binary(ir.IRBuilder.lshr)
-    __and__ = _binary(ir.IRBuilder.and_)
-    __or__ = _binary(ir.IRBuilder.or_)
-    __lt__ = _compare("<")
-    __ge__ = _compare(">=")
-    equals = _compare("==")
-
-    def like(self, other: "Lanes | int") -> "Lanes":
-        """`other` as lanes of this width."""
-        if isinstance(other, Lanes):
-            return other
-        return Lanes(self.build, ir.Constant(self.value.type, [other] * LANES))
-
-    def where(self, condition: "Lanes", otherwise: "Lanes | int") -> "Lanes":
-        chosen = self.build.select(condition.value, self.value, self.like(otherwise).value)
-        return Lanes(self.build, chosen)
-
-    def lesser(self, other: "Lanes") -> "Lanes":
-        return self.where(self < other, other)
-
-    def resized(self, bits: int) -> "Lanes":
-        resize = self.build.zext if bits > self.value.type.element.width else self.build.trunc
-        return Lanes(self.build, resize(self.value, ir.VectorType(ir.IntType(bits), LANES)))
-
-    def bits(self) -> Any:
-        """Truths as one integer, the first lane in its lowest bit."""
-        return self.build.bitcast(self.value, ir.IntType(LANES))
-
-    def picked(self, places: Sequence[int], following: "Lanes | None" = None) -> "Lanes":
-        """The lanes at these places, counting on into `following`."""
-        order = ir.Constant(ir.VectorType(_I32, len(places)), list(places))
-        second = (following or self).value
-        return Lanes(self.build, self.build.shuffle_vector(self.value, second, order))
-
-
-def _riffle(vectors: list[Lanes], first: int, second: int) -> Lanes:
-    """Interleave two eight-byte pieces, of which a half holds two, in both halves at once."""
-    starts = (first % 2 * 8, LANES + second % 2 * 8)
-    places = [half + start + byte for half in (0, HALF) for byte in range(8) for start in starts]
-    return vectors[first // 2].picked(places, vectors[second // 2])
-
-
-class Memory:
-    """The memory from the first element of an array on. Nothing checks its bounds."""
-
-    def __init__(self, build: Any, pointer: Any) -> None:
-        self.build, self.pointer = build, pointer
-
-    def _at(self, offset: int, kind: Any) -> Any:
-        return self.build.bitcast(self.build.gep(self.pointer, [_I64(offset)]), kind.as_pointer())
-
-    def after(self, elements: Any) -> "Memory":
-        """The memory from an offset on that is known only at run time."""
-        return Memory(self.build, self.build.gep(self.pointer, [elements]))
-
-    def number(self, offset: int, kind: Any) -> Any:
-        """The unsigned integer of this kind at `offset`, in 64 bits."""
-        return self.build.zext(self.build.load(self._at(offset, kind), align=1), _I64)
-
-    def _bytes(self, offset: int, length: int) -> Lanes:
-        kind = ir.VectorType(ir.IntType(8), length)
-        return Lanes(self.build, self.build.load(self._at(offset, kind), align=1))
-
-    def columns(self, width: int) -> list[Lanes]:
-        """The columns of LANES rows of `width` bytes."""
-        # Moving bytes between the halves of a vector is slow, so each half takes HALF whole rows.
-        vectors = [
-            self._bytes(HALF * part, HALF).picked(
-                range(LANES), self._bytes(HALF * (width + part), HALF)
-            )
-            for part in range(width)
-        ]
-        # A perfect riffle doubles a byte's position, modulo their number less one, and four of
-        # them turn HALF rows into columns.
-        for _ in range(4):
-            vectors = [_riffle(vectors, piece, piece + width) for piece in range(width)]
-        return vectors
-
-    def repeated(self, width: int) -> list[Lanes]:
-        """The columns of one row of `width` bytes, repeated LANES times."""
-        return [self._bytes(column, 1).picked([0] * LANES) for column in range(width)]
-
-    def store(self, lanes: Lanes, offset: int = 0) -> None:
-        self.build.store(lanes.value, self._at(offset, lanes.value.type), align=1)
-
-    def store_bits(self, truths: Lanes) -> None:
-        bits = truths.bits()
-        self.build.store(bits, self._at(0, bits.type), align=1)
-
-
-def vectorised(settings: Any) -> Callable[[Callable[..., Lanes | None]], Callable[..., int]]:
-    """Let kernels call a `function(settings, *memories)`; truths that it returns become bits.
-
-    A kernel passes the fields of the named tuple `settings` as constants, then arrays.
-    """
-    fields = len(settings._fields)
-
-    def decorate(function: Callable[..., Lanes | None]) -> Callable[..., int]:
-        def emit(context: Any, build: Any, signature: Any, args: Any) -> Any:
-            kinds, values = signature.args[0], cgutils.unpack_tuple(build, args[0])
-            constants = settings(*(kind.literal_value for kind in kinds[:fields]))
-            arrays = zip(kinds[fields:], values[fields:], strict=True)
-            memories = [Memory(build, _data(context, build, *array)) for array in arrays]
-            truths = function(constants, *memories)
-            return _I64(0) if truths is None else build.zext(truths.bits(), _I64)
-
-        def define(typing: Any, *kinds: Any) -> Any:
-            if not all(isinstance(kind, types.Literal) for kind in kinds[:fields]):
-                return None
-            return types.int64(types.StarArgTuple.from_types(kinds)), emit
-
-        return _intrinsic(define)
-
-    return decorate

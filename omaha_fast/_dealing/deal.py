@@ -6,18 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._cards.deck import DECK_SIZE, FULL_BOARD
-from .._runtime.checks import check_count, check_hole_cards
-from .._runtime.threads import run_tasks
-from .streams import deal_rows
+from .._lookup.game import check_hole_cards
+from .._runtime.checks import check_count
+from .._runtime.threads import run_spans
+from .streams import deal_rows, stream_key
 
 ROWS_PER_TASK = 1 << 17
 Dealt = tuple[NDArray[np.uint8], NDArray[np.uint8]]
-
-
-def stream_key(seed: int | None) -> int:
-    """The 63-bit key of a seed's random streams; a fresh one for None."""
-    entropy = None if seed is None else check_count("seed", seed, least=0)
-    return int(np.random.SeedSequence(entropy).generate_state(1, np.uint64)[0]) >> 1
 
 
 def deal(
@@ -63,9 +58,8 @@ def deal_in_parts(
 def _deal(key: int, first: int, rows: int, held: int, board_cards: int) -> Dealt:
     holes, boards = np.empty((rows, held), np.uint8), np.empty((rows, board_cards), np.uint8)
 
-    def task(number: int) -> None:
-        span = slice(number * ROWS_PER_TASK, (number + 1) * ROWS_PER_TASK)
+    def task(span: slice) -> None:
         deal_rows(key, first + span.start, holes[span], boards[span])
 
-    run_tasks(task, -(-rows // ROWS_PER_TASK), threads=None)
+    run_spans(task, rows, ROWS_PER_TASK, threads=None)
     return holes, boards

@@ -1,26 +1,24 @@
 """The public equity calls."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from .._cards.deck import CARD_NAMES, FULL_BOARD, ids_of
-from .._cards.sets import as_ids, subsets_of
-from .._compile.kernels import ALL_LEGAL
-from .._dealing.deal import stream_key
+from .._cards.deck import ALL_LEGAL, FULL_BOARD, ids_of
+from .._cards.spelling import CARD_NAMES
+from .._compile.arguments import Floats
+from .._dealing.streams import stream_key
 from .._inputs.batch import Chunk, Seated
 from .._inputs.faults import seat_name
-from .._runtime.checks import check_choice, check_count, check_rules
+from .._lookup.game import Game, read_game
+from .._runtime.checks import check_choice, check_count
 from .._runtime.errors import CardError, quoted
 from .counting import counted
 from .matchup import check_enough_cards, read_matchup
-from .result import Equity, Floats, summarise
+from .result import Equity, summarise
 from .sampling import sampled
 from .sweeping import swept
-from .tally import pot_size
 
 # Estimates of work, in nanoseconds on one thread.
 AUTO_LIMIT = 1e9
@@ -58,12 +56,12 @@ def equity(
         check_count("threads", threads)
     if seed is not None:
         check_count("seed", seed, least=0)
-    matchup = read_matchup(players, board, dead, hilo, rules, hole_cards)
+    matchup = read_matchup(players, board, dead, read_game(hilo, rules), hole_cards)
     if method != "sample" and not any(map(matchup.missing, matchup.seats)):
         return summarise(matchup, counted.count_one(matchup))
-    work, count = min(
-        (counted.cost(matchup), counted.count),
-        (swept.cost(matchup), swept.count),
+    work, solve = min(
+        (counted.cost(matchup), counted.solve),
+        (swept.cost(matchup), swept.solve),
         key=lambda way: way[0],
     )
     if method == "sample" or (method == "auto" and work > AUTO_LIMIT):
@@ -73,9 +71,9 @@ def equity(
     if work > EXACT_LIMIT:
         raise ValueError(
             f"an exact answer would take about {_duration(work)} on one core; "
-            "sample instead, with method='sample' or --trials"
+            "sample instead, with `method='sample'`"
         )
-    return summarise(matchup, count(matchup, threads, progress))
+    return summarise(matchup, solve(matchup, threads, progress))
 
 
 def _duration(nanoseconds: float) -> str:
@@ -99,17 +97,23 @@ def batch_equity(
     >>> batch_equity([["5dQsQc7d", "KdKhAdKs"]], ["2d5cQhJs"])
     array([[0.875, 0.125]])
     """
-    check_rules(rules)
+    game = read_game(hilo, rules)
     no_hands, no_boards = (isinstance(side, list | tuple) and not side for side in (hands, boards))
     if boards is None or (no_boards and not no_hands):
         boards = ""  # no cards, as for `equity`, rather than a batch of no boards
-    seated = Seated(hands, boards, range(FULL_BOARD + 1))
+    return table_equities(Seated(hands, boards, range(FULL_BOARD + 1)), game, threads, progress)
+
+
+def table_equities(
+    seated: Seated, game: Game, threads: int | None, progress: bool = False
+) -> Floats:
     equities = np.empty((seated.size, seated.players))
 
     def work(chunk: Chunk) -> int:
         held, shared = seated.sets(chunk)
-        check_enough_cards(seated.players, int(np.bitwise_count(held).max()))
-        counted.count_known(held, shared, hilo, rules, equities[chunk.rows])
+        if not seated.vacancies:
+            check_enough_cards(seated.players, int(np.bitwise_count(held).max()))
+        counted.count_known(held, shared, game, equities[chunk.rows])
         return ALL_LEGAL
 
     # Every row is checked first, so that a bad one is reported before the long work.
@@ -128,7 +132,7 @@ def equity_by_card(
     >>> equity_by_card(["5dQsQc7d", "KdKhAdKs"], "2d5cQhJs")["Tc"]
     array([0., 1.])
     """
-    matchup = read_matchup(hands, board, dead, hilo, rules, None)
+    matchup = read_matchup(hands, board, dead, read_game(hilo, rules), None)
     if matchup.to_come not in (1, 2):
         raise CardError(
             f"the board must be a flop or a turn, not {matchup.board.bit_count()} cards"
@@ -140,69 +144,6 @@ def equity_by_card(
     held = np.tile([seat.known for seat in matchup.seats], (len(cards), 1))
     equities = np.empty(held.shape)
     counted.count_known(
-        held, matchup.board | 1 << np.array(cards), hilo, rules, equities, matchup.dead
+        held, matchup.board | 1 << np.array(cards), matchup.game, equities, matchup.dead
     )
     return {CARD_NAMES[card]: row for card, row in zip(cards, equities, strict=True)}
-
-
-@dataclass(frozen=True, eq=False)
-class HandEquities:
-    """One player's hands, best first, each against the other player's whole range."""
-
-    __module__ = "omaha_fast"
-
-    player: str
-    hands: NDArray[np.uint8]
-    equity: Floats
-    weights: Floats  # the chance of holding each hand, card removal included; sums to 1
-    exact: bool  # False if only a sample of the runouts was played
-
-
-def equity_by_hand(
-    players: Iterable[Any],
-    board: Any = "",
-    dead: Any = "",
-    *,
-    hilo: bool = False,
-    rules: str = "standard",
-    hole_cards: int | None = None,
-    runouts: int = 2000,
-    seed: int | None = None,
-    threads: int | None = None,
-    progress: bool = False,
-) -> tuple[HandEquities, HandEquities]:
-    """The equity of every hand of two players. It is exact from the flop on.
-
-    If more than `runouts` boards can come, as before the flop, that many are sampled.
-
-    >>> aces, _ = equity_by_hand(["AsAh", "QsQhJsJh"], "Qc7d2h3s9c")
-    >>> len(aces.hands), float(aces.equity[0])
-    (820, 0.0)
-    """
-    runouts, key = check_count("runouts", runouts), stream_key(seed)
-    matchup = read_matchup(players, board, dead, hilo, rules, hole_cards)
-    if len(matchup.seats) != 2:
-        raise ValueError(f"equity by hand is for two players, not {len(matchup.seats)}")
-    if not swept.fits(matchup):
-        raise ValueError(
-            f"equity by hand has room for {swept.MOST_SUBSETS >> matchup.hole_cards:,} hands of "
-            f"{matchup.hole_cards} cards, and these players hold {sum(matchup.sizes):,}"
-        )
-    boards = subsets_of(matchup.unseen, matchup.to_come)
-    exact = len(boards) <= runouts
-    if not exact:
-        boards = np.random.default_rng(key).choice(boards, runouts, replace=False)
-
-    def curve(seat: int) -> HandEquities:
-        played = swept.Duel(matchup, seat).play(boards, threads, progress)
-        live = np.flatnonzero(played.met)
-        equities = played.won[live] / (played.met[live] * pot_size(2))
-        best_first = np.argsort(-equities, kind="stable")
-        live, chances = live[best_first], played.weights * played.met
-        hands = as_ids(played.hands[live], matchup.hole_cards)
-        label = matchup.seats[seat].label
-        return HandEquities(
-            label, hands, equities[best_first], chances[live] / chances.sum(), exact
-        )
-
-    return curve(0), curve(1)

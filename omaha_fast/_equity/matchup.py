@@ -1,8 +1,6 @@
 """Read and check the players, board and dead cards of an equity question."""
 
-import re
 from collections.abc import Iterable, Mapping, Set
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from math import comb
@@ -11,18 +9,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._cards.deck import CARD_PATTERN, DECK, FULL_BOARD, HOLE_SIZES, text_of
-from .._cards.sets import Sets, subsets_of
-from .._inputs.faults import BOARD, check_apart, read_ids, read_set, seat_name
-from .._lookup import tables as _tables
+from .._cards.deck import DECK, FULL_BOARD, HOLE_SIZES
+from .._cards.indexes import subsets_of
+from .._cards.sets import Sets
+from .._cards.spelling import text_of
+from .._inputs.faults import BOARD, check_apart, read_set, seat_name
+from .._lookup.game import Game, check_hole_cards
+from .._ranges.players import lists_cards
 from .._ranges.range import Range, members, range_of
-from .._runtime.checks import check_hole_cards, check_rules
 from .._runtime.errors import CardError, RangeError, quoted
-from .counting.kernels import Game
 
 DEAD = "the dead cards"
-_PLAIN_CARDS = re.compile(f"{CARD_PATTERN}+")
-_WRAPPING = "[]() \t\r\n"
 
 
 @dataclass(frozen=True)
@@ -39,22 +36,16 @@ class Matchup:
     seats: tuple[Seat, ...]
     board: int
     dead: int
-    hole_cards: int
-    hilo: bool
-    rules: str
+    game: Game
 
     @property
-    def game(self) -> Game:
-        return Game(self.board, DECK & ~self.board & ~self.dead, self.hilo)
-
-    @property
-    def tables(self) -> np.void:
-        return _tables.folded(self.rules)
+    def deck(self) -> int:
+        return DECK & ~self.board & ~self.dead
 
     @cached_property
     def unseen(self) -> int:
         """The cards that nobody is known to hold."""
-        return self.game.deck & ~sum(seat.known for seat in self.seats)
+        return self.deck & ~sum(seat.known for seat in self.seats)
 
     @property
     def to_come(self) -> int:
@@ -63,10 +54,10 @@ class Matchup:
     @property
     def runouts(self) -> int:
         """The boards that can come once every player has a hand."""
-        return comb(self.game.deck.bit_count() - len(self.seats) * self.hole_cards, self.to_come)
+        return comb(self.deck.bit_count() - len(self.seats) * self.game.hole_cards, self.to_come)
 
     def missing(self, seat: Seat) -> int:
-        return self.hole_cards - seat.known.bit_count()
+        return self.game.hole_cards - seat.known.bit_count()
 
     @cached_property
     def sizes(self) -> list[int]:
@@ -79,14 +70,14 @@ class Matchup:
         ]
 
     def hands(self, seat: Seat) -> tuple[Sets, NDArray[np.float64]]:
-        """The hands that a player can hold, and their weights as the smallest whole numbers."""
+        """The hands that a player can hold, and their weights, of which the largest is 1."""
         if seat.range is None:
             sets = subsets_of(self.unseen, self.missing(seat))
             sets |= seat.known
             return sets, np.ones(len(sets))
         parts = [(part.sets, part.weights) for part in members(seat.range, self.unseen)]
         sets, weights = map(np.concatenate, zip(*parts, strict=True))
-        return sets, weights / np.gcd.reduce(weights)
+        return sets, weights / weights.max()
 
     def cannot_be_dealt(self, finding: str = "") -> RangeError:
         names = [quoted(seat.label) for seat in self.seats if seat.range is not None]
@@ -95,9 +86,8 @@ class Matchup:
 
 
 def read_matchup(
-    players: Iterable[Any], board: Any, dead: Any, hilo: bool, rules: str, hole_cards: int | None
+    players: Iterable[Any], board: Any, dead: Any, game: Game, hole_cards: int | None
 ) -> Matchup:
-    check_rules(rules)
     if isinstance(players, str | bytes | Range | Mapping | Set) or not isinstance(
         players, Iterable
     ):
@@ -105,12 +95,12 @@ def read_matchup(
     given = [_read_player(player, seat_name(seat)) for seat, player in enumerate(players)]
     if len(given) < 2:
         raise CardError(f"equity needs at least two players, not {len(given)}")
-    hole_cards = _hand_size(given, hole_cards)
+    game = game._replace(hole_cards=_hand_size(given, hole_cards))
     board = read_set("" if board is None else board, BOARD, range(FULL_BOARD + 1))
     dead = read_set("" if dead is None else dead, DEAD)
     known = [(seat_name(seat), cards) for seat, cards in enumerate(given) if isinstance(cards, int)]
     check_apart([*known, (BOARD, board), (DEAD, dead)])
-    check_enough_cards(len(given), hole_cards, dead)
+    check_enough_cards(len(given), game.hole_cards, dead)
 
     ranges: dict[str, Range] = {}  # equal texts share one
     seats = []
@@ -120,10 +110,10 @@ def read_matchup(
             continue
         if isinstance(player, str) and player not in ranges:
             with range_of(f"player {number}"):
-                ranges[player] = Range(player, hole_cards=hole_cards, hilo=hilo)
+                ranges[player] = Range(player, hole_cards=game.hole_cards, hilo=game.hilo)
         held = ranges[player] if isinstance(player, str) else player
         seats.append(Seat(held.text, range=held))
-    matchup = Matchup(tuple(seats), board, dead, hole_cards, bool(hilo), rules)
+    matchup = Matchup(tuple(seats), board, dead, game)
     for number, (seat, size) in enumerate(zip(seats, matchup.sizes, strict=True), start=1):
         if not size:
             why = "has no hand that fits the known cards" if seat.range else "is empty"
@@ -147,26 +137,9 @@ def _read_player(player: Any, name: str) -> int | str | Range:
     if isinstance(player, str):
         if player.strip() == "*":
             return 0
-        if not _is_cards(player):
+        if not lists_cards(player):
             return player
     return read_set(player, name, range(1, HOLE_SIZES[-1] + 1))
-
-
-def _is_cards(text: str) -> bool:
-    """Commas and dashes make a range, unless one of them lays out a whole hand card by card."""
-    if _PLAIN_CARDS.fullmatch(text):
-        return True
-    with suppress(CardError):
-        if len(text) < 200 and (cards := len(read_ids(text, "text"))):
-            inside = text.replace("–", "-").strip(_WRAPPING)
-            is_span = inside.endswith("-") or ("-" in inside and "," in inside)
-            if is_span or (re.search("[,-]", inside) and re.search(r"[][()]", inside)):
-                return False
-            pieces = [piece for piece in re.split(r"[,\-\n]", inside) if read_ids(piece, "text")]
-            if len(pieces) == 1:
-                return cards in HOLE_SIZES or not re.search("[,-]", inside)
-            return len(pieces) == cards and cards in HOLE_SIZES
-    return False
 
 
 def _hand_size(given: list[int | str | Range], hole_cards: int | None) -> int:

@@ -4,12 +4,11 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from .._compile.arguments import Floats
 from . import tally
 from .matchup import Matchup
 
-Floats = NDArray[np.float64]
 LABEL_WIDTH = 32
 
 
@@ -84,7 +83,7 @@ def equities(columns: Floats) -> Floats:
 
 def summarise(matchup: Matchup, totals: Totals) -> Equity:
     chances = totals.columns.T / totals.columns[:, tally.DEALS]
-    halves = chances[tally.HIGH_WIN : tally.LOW_TIE + 1] if matchup.hilo else ()
+    halves = chances[tally.HIGH_WIN : tally.LOW_TIE + 1] if matchup.game.hilo else ()
     return Equity(
         tuple(seat.label for seat in matchup.seats),
         tuple(matchup.sizes),

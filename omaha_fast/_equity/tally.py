@@ -10,7 +10,8 @@ from typing import Annotated, Any
 import numpy as np
 
 from .._cards.deck import MOST_PLAYERS
-from .._compile.kernels import inlined, record, subroutine
+from .._compile.arguments import record
+from .._compile.kernels import inlined, subroutine
 from .._pots.splitting import share
 
 SLOTS = 256

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+from .._frames.scoring import Wanted
+from .._lookup.game import Game
+
 
 @dataclass(frozen=True)
 class Options:
@@ -9,10 +12,13 @@ class Options:
 
     hole: tuple[str, ...] = ()
     board: str | None = None
-    hilo: bool = False
+    game: Game = Game()  # noqa: RUF009 (a tuple)
     describe: bool = False
     equity: bool = False
-    rules: str = "standard"
     on_error: str = "stop"
     hole_cards: int | None = None
     encoding: str | None = None
+
+    @property
+    def wanted(self) -> Wanted:
+        return Wanted(self.game, self.describe, self.equity, self.on_error == "keep")

@@ -41,7 +41,10 @@ class Part:
         return [status.st_size, status.st_mtime_ns]
 
     def job(self) -> Any:
-        return json.loads(json.dumps([self.input, self.stamp(self.input), asdict(self.options)]))
+        options = asdict(self.options)
+        game = options.pop("game")  # a receipt has a key for each of evaluate_file's arguments
+        options |= {"hilo": game.hilo, "rules": game.rules}
+        return json.loads(json.dumps([self.input, self.stamp(self.input), options]))
 
     def finished(self) -> FileSummary | None:
         try:
@@ -121,7 +124,7 @@ def _on_cluster(parts: list[Part], scheduler: str) -> Iterator[FileSummary]:
         from distributed import Client, KilledWorker, as_completed
     except ImportError:
         raise ImportError(
-            "--scheduler needs Dask: install omaha-fast with its dask extra"
+            "`scheduler=` needs Dask: install omaha-fast with its dask extra"
         ) from None
     try:
         client = Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)

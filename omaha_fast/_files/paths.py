@@ -43,7 +43,7 @@ def output_format(path: str, asked: str | None) -> tuple[str, str | None]:
     if chosen is None:
         raise OptionError(
             f"{path}: cannot tell the format; end the name in .csv, .tsv, .jsonl, .parquet or "
-            ".npy, or pass --format"
+            ".npy, or pass `format=`"
         )
     if compression and chosen not in TEXT_FORMATS:
         raise OptionError(f"{path}: only CSV, TSV and JSON Lines are written with {compression}")

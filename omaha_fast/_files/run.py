@@ -7,7 +7,8 @@ import time
 from collections.abc import Iterable
 
 from .._cards.deck import MOST_PLAYERS
-from .._runtime.checks import check_choice, check_hole_cards, check_rules
+from .._lookup.game import check_hole_cards, read_game
+from .._runtime.checks import check_choice
 from .._runtime.errors import FileError, OptionError, quoted
 from .._runtime.threads import thread_count
 from .options import Options
@@ -47,17 +48,8 @@ def evaluate_file(
     started = time.perf_counter()
     seats = tuple(map(str, [hole] if isinstance(hole, str | int) else hole))
     board = None if board is None else str(board)
-    options = Options(
-        seats,
-        board,
-        bool(hilo),
-        bool(describe),
-        bool(equity),
-        rules,
-        on_error,
-        hole_cards,
-        encoding,
-    )
+    game, describe, equity = read_game(hilo, rules), bool(describe), bool(equity)
+    options = Options(seats, board, game, describe, equity, on_error, hole_cards, encoding)
     _check(options)
     threads, output = thread_count(threads), os.fspath(output)
     if not is_folder(output):
@@ -77,12 +69,11 @@ def evaluate_file(
 
 
 def _check(options: Options) -> None:
-    check_rules(options.rules)
     check_choice("on_error", options.on_error, ("stop", "keep"))
     if options.equity and len(options.hole) < 2:
-        raise OptionError("equity needs a --hole column for each of two or more seats")
+        raise OptionError("equity needs a `hole=` column for each of two or more seats")
     if options.board == "" and not options.equity:
-        raise OptionError("only equity can do without a board; name its column with --board")
+        raise OptionError("only equity can do without a board; name its column with `board=`")
     if len(options.hole) > MOST_PLAYERS:
         raise OptionError(f"a table has at most {MOST_PLAYERS} seats, not {len(options.hole)}")
     if options.hole_cards is not None:

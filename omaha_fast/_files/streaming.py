@@ -11,13 +11,14 @@ from typing import Any
 
 import pyarrow as pa
 
+from .._frames.card_columns import group_name
 from .._frames.schemas import conform, merged
-from .._frames.scoring import Scored, result_fields, score_block
+from .._frames.scoring import Scored, result_fields, score_frame
 from .._runtime.errors import FileError
 from .._runtime.progress import progress_bar
-from .._runtime.threads import run_calls, thread_count
+from .._runtime.threads import run_tasks, thread_count
 from .._scoring.describing import Category
-from .columns.names import group_name
+from .columns.late_cards import refuse_late_cards
 from .formats.opening import open_source
 from .formats.source import Block, Source
 from .formats.writing import Rows, Writer, open_writer
@@ -28,6 +29,7 @@ from .summary import FileSummary
 
 MOST_THREADS = 4  # each holds a block in memory, and one thread reads for all
 BLOCKS_PER_THREAD = 2
+LONGEST_CAUSE = 600  # characters in a message; the error column has the whole cause
 EQUITY_ROWS = 1024  # at a time, so that the progress bar moves
 
 
@@ -71,8 +73,8 @@ def score_files(
 
         passed = merged([source.schema for source in sources])
         seat_names = [group_name(seat, sources[0].schema.names) for seat in sources[0].layout.seats]
-        added = result_fields(seat_names, passed.names, options)
-        for field, usual in zip(added, result_fields(seat_names, [], options), strict=True):
+        added = result_fields(seat_names, passed.names, options.wanted)
+        for field, usual in zip(added, result_fields(seat_names, [], options.wanted), strict=True):
             if field.name != usual.name:
                 summary.notes.append(
                     f"the input has a column {usual.name}, so ours is {field.name}"
@@ -120,7 +122,7 @@ class _Stream:
                 read_ahead,
                 *(partial(self._score, read, threads) for read, _ in scoring),
             ]
-            run_calls(tasks, width, self._collect)
+            run_tasks(lambda task: task(), tasks, width, self._collect)
             advance(scoring[-1][1] - done)
             done = scoring[-1][1]
         if failures:
@@ -142,7 +144,14 @@ class _Stream:
     def _score(self, read: Callable[[], Block], threads: int | None) -> tuple[Scored, Any]:
         with naming(self.path):
             block = read()
-            scored = score_block(block, self.source.layout, self.options, threads)
+            layout, wanted = self.source.layout, self.options.wanted
+            refuse_late_cards(block, layout)
+            scored = score_frame(
+                block.table, layout.seats, layout.board, wanted, block.problems, threads
+            )
+            for row, cause in () if wanted.errors else scored.causes.items():
+                ellipsis = "..." * (len(cause) > LONGEST_CAUSE)
+                raise FileError(block.place(row) + cause[:LONGEST_CAUSE] + ellipsis)
             columns = conform(block.table, self.passed).columns + scored.columns
             table = pa.Table.from_arrays(columns, schema=self.schema)
             return scored, self.writer.render(Rows(table, block.json_lines, len(self.passed)))
@@ -153,7 +162,7 @@ class _Stream:
         scored, rendered = result
         self.writer.write(rendered)
         self.summary.rows += len(scored.columns[0])
-        self.summary.bad_rows += scored.bad_rows
+        self.summary.bad_rows += len(scored.causes)
         self.summary.categories.update(
             {kind.label: int(scored.categories[kind]) for kind in Category}
         )

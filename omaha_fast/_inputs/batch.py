@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._cards.deck import BOARD_SIZES, FULL_BOARD, MOST_PLAYERS
-from .._compile.kernels import ALL_LEGAL
+from .._cards.deck import ALL_LEGAL, BOARD_SIZES, FULL_BOARD, MOST_PLAYERS
+from .._cards.legality import mark_tables
+from .._cards.sets import Sets
 from .._runtime.errors import CardError, as_row
 from .._runtime.threads import run_tasks, tapering, thread_count
-from .._scoring.rows import mark_tables
 from .cards import Cards, Index, narrowed, sets_of
 from .convert import as_cards
 from .faults import BOARD, HAND, explain, is_list_of_hands, seat_name
@@ -114,7 +114,8 @@ class Deals:
                 place = np.unravel_index(rows.start + bad, self.shape)
                 raise self._explain(tuple(map(int, place)))
 
-        run_tasks(task, prod(shape[:axis]) * stretches if self.size else 0, threads, label=label)
+        tasks = prod(shape[:axis]) * stretches if self.size else 0
+        run_tasks(task, range(tasks), threads, label=label)
 
 
 class Seated(Deals):
@@ -122,8 +123,10 @@ class Seated(Deals):
 
     seat_axes = 1
 
-    def __init__(self, hands: Any, board: Any, board_sizes: range = BOARD_SIZES) -> None:
-        self.board_sizes = board_sizes
+    def __init__(
+        self, hands: Any, board: Any, board_sizes: range = BOARD_SIZES, vacancies: bool = False
+    ) -> None:
+        self.board_sizes, self.vacancies = board_sizes, vacancies  # whether a seat may be empty
         super().__init__(hands, board)
         self.players = self.hole.shape[-1]
 
@@ -160,11 +163,13 @@ class Seated(Deals):
             return CardError("the tables of one batch must have the same number of players")
         return explain(hands, self.board.given_at(index), as_row(index), self.board_sizes)
 
-    def first_illegal(self, hands: NDArray[np.int64], boards: NDArray[np.int64]) -> int:
+    def legal(self, hands: Sets, boards: Sets) -> NDArray[np.bool_]:
         legal = np.empty(len(boards), dtype=np.bool_)
         mark_tables(hands, boards, self.board_sizes[0], legal)
-        if not hands.all():  # only files may leave a seat empty
-            legal &= hands.all(axis=1)
+        return legal if self.vacancies or hands.all() else legal & hands.all(axis=1)
+
+    def first_illegal(self, hands: Sets, boards: Sets) -> int:
+        legal = self.legal(hands, boards)
         return ALL_LEGAL if legal.all() else int(legal.argmin())
 
 

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._cards.deck import DECK_SIZE, NOT_A_CARD, PADDING
-from .._scoring.rows import to_sets
+from .._cards.deck import DECK_SIZE, NOT_A_CARD, PADDING, ids_of
+from .._cards.sets import Sets, as_ids, to_sets
 
 Index = tuple[int, ...]
 
@@ -25,6 +25,15 @@ class Cards:
     @classmethod
     def of_ids(cls, ids: NDArray[Any]) -> "Cards":
         return cls(ids, lambda index: ids[index].tolist())
+
+    @classmethod
+    def of_sets(cls, sets: Sets) -> "Cards":
+        """From legal card sets, of any sizes."""
+        sizes = np.bitwise_count(sets)
+        width = int(sizes.max(initial=1))
+        ids = as_ids(sets.reshape(-1), width).reshape(*sets.shape, width)
+        ids[np.arange(width, 0, -1) > sizes[..., None]] = PADDING
+        return cls(ids, lambda index: ids_of(int(sets[index])), bool((sizes < width).any()))
 
     @property
     def shape(self) -> Index:

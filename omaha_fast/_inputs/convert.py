@@ -16,6 +16,8 @@ from .strings import from_strings, grouped_if_single
 
 def as_cards(value: Any, name: str) -> Cards:
     """Read `value`, which messages call `name`. A bad row is kept, to be reported in its turn."""
+    if isinstance(value, Cards):
+        return value
     if isinstance(value, np.ndarray):
         return _from_array(value, name)
     if isinstance(value, str | bytes):

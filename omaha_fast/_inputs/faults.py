@@ -6,23 +6,29 @@ from typing import Any
 
 import numpy as np
 
-from .._cards.deck import (
-    BAD_SET,
-    BOARD_SIZES,
-    CARD_NAMES,
-    DECK_SIZE,
-    HOLE_SIZES,
-    NOT_A_CARD,
-    ids_of,
-    set_of,
-)
-from .._cards.spelling import END, next_card, set_from_text
+from .._cards.deck import BAD_SET, BOARD_SIZES, DECK_SIZE, HOLE_SIZES, NOT_A_CARD, ids_of, set_of
+from .._cards.spelling import CARD_NAMES, END, encoded, next_card, set_from_text
 from .._runtime.errors import CardError, Row, as_row, quoted
 from .cards import Cards
-from .strings import encoded
 
 HAND, BOARD = "the hand", "the board"
 ANY_SIZE = range(DECK_SIZE + 1)
+
+
+def explain(
+    hands: Iterable[tuple[str, object]],
+    board: object,
+    row: Row = None,
+    board_sizes: Sequence[int] = BOARD_SIZES,
+) -> CardError:
+    """The error for named hands and a board that a kernel found illegal."""
+    try:
+        held = [(name, read_set(hand, name, HOLE_SIZES)) for name, hand in hands]
+        check_apart([*held, (BOARD, read_set(board, BOARD, board_sizes))])
+        check_one_size(held)
+    except CardError as error:
+        return CardError(error.cause, row)
+    return CardError("these cards are not a deal" if held else "no seat has a hand", row)
 
 
 def is_id(value: Any) -> bool:
@@ -139,19 +145,3 @@ def is_list_of_hands(value: object) -> bool:
 
 def seat_name(seat: int) -> str:
     return f"player {seat + 1}'s hand"
-
-
-def explain(
-    hands: Iterable[tuple[str, object]],
-    board: object,
-    row: Row = None,
-    board_sizes: Sequence[int] = BOARD_SIZES,
-) -> CardError:
-    """The error for named hands and a board that a kernel found illegal."""
-    try:
-        held = [(name, read_set(hand, name, HOLE_SIZES)) for name, hand in hands]
-        check_apart([*held, (BOARD, read_set(board, BOARD, board_sizes))])
-        check_one_size(held)
-    except CardError as error:
-        return CardError(error.cause, row)
-    return CardError("these cards are not a deal" if held else "no seat has a hand", row)

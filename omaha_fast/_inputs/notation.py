@@ -1,17 +1,15 @@
 """Cards to and from text."""
 
-from math import prod
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._cards.deck import BAD_SET, CARD_NAMES, DECK_SIZE, NOT_A_CARD, PADDING
+from .._cards.deck import BAD_SET, DECK_SIZE, NOT_A_CARD, PADDING
+from .._cards.spelling import card_names
 from .cards import narrowed
 from .convert import as_cards
 from .faults import HAND, refuse_first
-
-_NAMES = np.array([*CARD_NAMES] + ["??"] * (256 - DECK_SIZE), dtype="S2")
 
 
 def parse_cards(text: Any) -> NDArray[np.uint8]:
@@ -37,15 +35,6 @@ def read_rows(value: Any, name: str) -> NDArray[np.uint8]:
     return ids[ids != PADDING].reshape(*cards.shape, size)
 
 
-def card_names(ids: NDArray[Any]) -> NDArray[np.bytes_]:
-    """Each row of ids as one string, with ?? for an id that is no card."""
-    width = 2 * ids.shape[-1]
-    if not width:
-        return np.zeros(ids.shape[:-1], dtype="S1")
-    names = _NAMES.view(np.uint16)[narrowed(ids)]
-    return names.reshape(prod(ids.shape[:-1]), width // 2).view(f"S{width}").reshape(ids.shape[:-1])
-
-
 def format_cards(ids: Any) -> Any:
     """Cards as text: a str for one card or hand, an array of str for a batch.
 
@@ -61,7 +50,7 @@ def format_cards(ids: Any) -> Any:
     if isinstance(ids, np.ndarray) and ids.dtype == np.uint8 and ids.shape[-1:] == (5,):
         wrong = wrong & (ids != NOT_A_CARD).any(axis=-1)
     refuse_first(cards, wrong, HAND)
-    names = card_names(cards.ids)
+    names = card_names(narrowed(cards.ids))
     if (cards.ids >= DECK_SIZE).any():
         names = np.asarray(np.strings.replace(names, b"??", b""))
     if not names.ndim:

@@ -7,18 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._cards.deck import DECK_SIZE
-from .._cards.spelling import parse_rows
+from .._cards.spelling import encoded
 from .cards import Cards, Index
+from .text import parse_rows
 
 PIECE = 1 << 16  # rows, so that temporary offsets stay in the cache
 MISSING = "?"  # parsed in place of a value that is not text
 
 # UTF-8 bytes, and where each row starts and ends in them.
 Piece = tuple[NDArray[np.uint8], NDArray[Any], NDArray[Any]]
-
-
-def encoded(text: str) -> bytes:
-    return text.encode(errors="replace")
 
 
 def parse(

@@ -1,69 +1,33 @@
 """One deal's scores, from its card sets. Walking a set visits its cards in rank order."""
 
-from math import comb
 from typing import Any
 
 import numpy as np
 
-from .._cards.deck import BOARD_SIZES, CLUBS, DECK_SIZE, FULL_BOARD, HOLE_SIZES
-from .._compile.kernels import Tables, inlined
-from .._compile.llvm import count, least, lowest, prefetch, smaller
-from .tables import NO_SCORE, ROW_WIDTH, SUIT_COUNTS
+from .._cards.deck import (
+    CLUBS,
+    DECK_SIZE,
+    FEWEST_HOLE,
+    MOST_CARDS,
+)
+from .._cards.sets import card_set
+from .._compile.kernels import inlined
+from .._compile.llvm import least, lowest, popcount, prefetch, smaller
+from .tables import NO_SCORE, ROW_WIDTH, SUIT_COUNTS, Tables
 
-FEWEST_HOLE, FEWEST_BOARD = HOLE_SIZES[0], BOARD_SIZES[0]
-MOST_CARDS = HOLE_SIZES[-1]  # in a hand or a board; a loop with this constant bound unrolls
 CACHE_LINE = 64
 AHEAD = 12  # rows between asking for one and reading it
-BINOMIAL = np.array([[comb(n, k) for n in range(64)] for k in range(8)], dtype=np.uint32)
 
 
 @inlined
-def card_set(ids: Any) -> int:
-    cards = 0
-    for place in range(MOST_CARDS):
-        if place < len(ids):
-            cards |= 1 << (np.int64(ids[place]) & 63)  # type: ignore[assignment]
-    return cards
+def high(hole: int, board: int, tables: Tables) -> int:
+    row, suit = read_board(board, tables)
+    return high_on(hole, board, row, suit, tables)
 
 
 @inlined
-def write_ids(cards: int, size: int, ids: Any) -> None:
-    """Write the ids of a set of `size` cards, highest first."""
-    for place in range(MOST_CARDS):
-        if place < size:
-            ids[np.uint64(size - 1 - place)] = lowest(cards)
-            cards &= cards - 1
-
-
-@inlined
-def is_deal(hole: int, board: int) -> bool:
-    """Whether two card sets are a legal deal. BAD_SET is too large to be either side."""
-    sized = FEWEST_HOLE <= count(hole) <= MOST_CARDS
-    sized &= FEWEST_BOARD <= count(board) <= FULL_BOARD
-    return sized & (hole & board == 0)
-
-
-@inlined
-def is_table(hands: Any, board: int, fewest_board: int) -> bool:
-    """Whether hands of one size, empty seats aside, and a board are legal together."""
-    seen, size, legal = board, 0, fewest_board <= count(board) <= FULL_BOARD
-    for hand in hands:
-        if hand:
-            size = size or count(hand)
-            legal &= (count(hand) == size) & (seen & hand == 0)
-            seen |= hand
-    return legal & (FEWEST_HOLE <= size <= MOST_CARDS)
-
-
-@inlined
-def set_index(cards: int, size: int) -> int:
-    """The place of a card set among those of its size: C(a,1) + C(b,2) + ... of its ids."""
-    index = 0
-    for place in range(MOST_CARDS):
-        if place < size:
-            index += BINOMIAL[place + 1, lowest(cards)]
-            cards &= cards - 1
-    return index & 0xFFFFFFFF  # tells LLVM that the index is not negative
+def low(hole: int, board: int, tables: Tables) -> int:
+    return tables.low[low_ranks(board), low_ranks(hole)]
 
 
 @inlined
@@ -128,8 +92,8 @@ def best_of_four(row: Any, hole: int) -> int:
 def best_pair(row: Any, hole: int) -> int:
     """The best score in a folded row of any two cards of `hole`; NO_SCORE if it has fewer."""
     best = NO_SCORE
-    while count(hole) != 4:  # pair the lowest card with the others, until four or none are left
-        if count(hole) < 2:
+    while popcount(hole) != 4:  # pair the lowest card with the others, until four or none are left
+        if popcount(hole) < 2:
             return best
         low_rank, hole = pop_rank(hole)
         higher = hole
@@ -147,7 +111,7 @@ def best_flush(hole: int, board: int, suit: int, tables: Tables) -> int:
 
 @inlined
 def or_flush(best: int, hole: int, board: int, suit: int, tables: Tables) -> int:
-    if count(hole & suit) >= 2:
+    if popcount(hole & suit) >= 2:
         best = smaller(best, best_flush(hole, board, suit, tables))
     return best
 
@@ -156,12 +120,6 @@ def or_flush(best: int, hole: int, board: int, suit: int, tables: Tables) -> int
 def high_on(hole: int, board: int, row: int, suit: int, tables: Tables) -> int:
     """`high`, for callers that keep what `read_board` gave for several hands."""
     return or_flush(best_pair(tables.unsuited[row], hole), hole, board, suit, tables)
-
-
-@inlined
-def high(hole: int, board: int, tables: Tables) -> int:
-    row, suit = read_board(board, tables)
-    return high_on(hole, board, row, suit, tables)
 
 
 @inlined
@@ -195,8 +153,3 @@ def low_ranks(cards: int) -> int:
     bits = (bits | bits >> 3) & 0x03030303
     bits = (bits | bits >> 6) & 0x000F000F
     return (bits | bits >> 12) & 0xFF
-
-
-@inlined
-def low(hole: int, board: int, tables: Tables) -> int:
-    return tables.low[low_ranks(board), low_ranks(hole)]

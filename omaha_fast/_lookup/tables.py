@@ -5,13 +5,14 @@ import io
 from functools import cache
 from math import comb
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._cards.deck import DECK_SIZE, RANKS
-from .._runtime.checks import check_rules
+from .._cards.deck import DECK_SIZE, RANKS, RULES
+from .._compile.arguments import array, record
+from .._runtime.checks import check_choice
 from .._runtime.errors import TableError
 
 WORST_SCORE = 7462
@@ -41,6 +42,11 @@ FOLDED = np.dtype(
     ],
     align=True,
 )
+Tables = Annotated[Any, record(FOLDED)]
+# `tables.base`, the array that holds the record: numba takes it over a microsecond sooner.
+TablesHolder = Annotated[Any, array(FOLDED)]
+Scores = Annotated[NDArray[np.uint16], array(np.uint16)]
+ScoresOut = Annotated[NDArray[np.uint16], array(np.uint16, writable=True)]
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 _INSTALLED = (_PACKAGE / "_data").is_dir() or not (_PACKAGE.parent / "build_tables.py").exists()
@@ -114,3 +120,7 @@ def folded(rules: str) -> np.void:
         tables["card_keys"][0, place, :DECK_SIZE] = keys
     tables.flags.writeable = False
     return tables[0]
+
+
+def check_rules(rules: str) -> str:
+    return check_choice("rules", rules, RULES)

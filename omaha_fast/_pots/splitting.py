@@ -3,7 +3,7 @@
 from typing import Any
 
 from .._compile.kernels import inlined
-from .._compile.llvm import count, smaller
+from .._compile.llvm import popcount, smaller
 from .._lookup.tables import NO_LOW, NO_SCORE
 
 
@@ -31,5 +31,5 @@ def low_winners(lows: Any, players: int) -> int:
 @inlined
 def share(seat: int, high: int, low: int, pot: float) -> float:
     """A seat's part of `pot`. Each half goes to its winners; with no low, high takes all."""
-    part = pot * (high >> seat & 1) / count(high)
-    return (part + pot * (low >> seat & 1) / count(low)) / 2 if low else part
+    part = pot * (high >> seat & 1) / popcount(high)
+    return (part + pot * (low >> seat & 1) / popcount(low)) / 2 if low else part

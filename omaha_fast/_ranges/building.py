@@ -12,7 +12,8 @@ from lark import Token
 from lark.exceptions import VisitError
 from lark.visitors import Transformer_NonRecursive
 
-from .._cards.deck import CARD_NAMES, DECK_SIZE, RANKS, text_of
+from .._cards.deck import DECK_SIZE, RANKS
+from .._cards.spelling import CARD_NAMES, text_of
 from .._inputs.strings import from_strings
 from .syntax import (
     EVERY_HAND,

@@ -4,24 +4,19 @@ from math import comb
 
 import numpy as np
 
-from .._cards.deck import CLUBS, DECK_SIZE, DEUCES
-from .._compile.kernels import BytesOut, Ids, IntsOut, ScoresOut, Sets, inlined, kernel
-from .._compile.llvm import count, lowest, smaller, stack_array
-from .._lookup.one_deal import BINOMIAL, MOST_CARDS, set_index
+from .._cards.deck import CLUBS, DECK_SIZE, DEUCES, MOST_CARDS
+from .._cards.indexes import BINOMIAL, set_index
+from .._cards.sets import Ids, Sets
+from .._compile.arguments import BytesOut
+from .._compile.kernels import inlined, kernel
+from .._compile.llvm import lowest, popcount, smaller, stack_array
+from .._lookup.tables import ScoresOut
 
 # How a slot's card must relate to that of an earlier slot; these flags combine.
 SAME_RANK, OTHER_RANK, SAME_SUIT, OTHER_SUIT, HIGHER = 1, 2, 4, 8, 16
 
 # Where the sets of each size begin in a table of all smaller sets.
 SIZE_STARTS = np.cumsum([0, *(comb(DECK_SIZE, size) for size in range(MOST_CARDS))])
-
-
-@inlined
-def allowed_by(relation: int, card: int) -> int:
-    rank, suit = DEUCES << (card & ~3), CLUBS << (card & 3)
-    allowed = -2 << card if relation & HIGHER else ~(1 << card)
-    allowed &= rank if relation & SAME_RANK else ~rank if relation & OTHER_RANK else -1
-    return allowed & (suit if relation & SAME_SUIT else ~suit if relation & OTHER_SUIT else -1)
 
 
 @kernel
@@ -59,13 +54,21 @@ def mark_matches(
             untried[depth] &= allowed_by(relations[depth, earlier], chosen[earlier])
 
 
+@inlined
+def allowed_by(relation: int, card: int) -> int:
+    rank, suit = DEUCES << (card & ~3), CLUBS << (card & 3)
+    allowed = -2 << card if relation & HIGHER else ~(1 << card)
+    allowed &= rank if relation & SAME_RANK else ~rank if relation & OTHER_RANK else -1
+    return allowed & (suit if relation & SAME_SUIT else ~suit if relation & OTHER_SUIT else -1)
+
+
 @kernel
 def mark_extensions(sets: Sets, seen: BytesOut, slot: int, weight: int, table: ScoresOut) -> None:
     """Raise to `weight` each hand that is a `seen` set and a card of `slot`.
 
     `sets` are all those of their size, in order, which keeps the writes close together.
     """
-    size, others = count(sets[0]), stack_array(MOST_CARDS, np.int64)
+    size, others = popcount(sets[0]), stack_array(MOST_CARDS, np.int64)
     for index in range(len(sets)):
         if not seen[index]:
             continue
@@ -79,13 +82,7 @@ def mark_extensions(sets: Sets, seen: BytesOut, slot: int, weight: int, table: S
         others[size], shift = total, index - total
         cards = slot & ~sets[index]
         while cards:
-            below = count(sets[index] & (cards & -cards) - 1)
+            below = popcount(sets[index] & (cards & -cards) - 1)
             hand = np.uint64(shift + others[below] + BINOMIAL[below + 1, lowest(cards)])
             table[hand] = weight - smaller(weight, table[hand]) + table[hand]
             cards &= cards - 1
-
-
-@kernel
-def index_sets(sets: Sets, indexes: IntsOut) -> None:
-    for row in range(len(sets)):
-        indexes[row] = set_index(sets[row], count(sets[row]))

@@ -6,6 +6,7 @@ from string import ascii_lowercase, ascii_uppercase
 
 from lark import Lark, Token, UnexpectedInput
 
+from .._cards.spelling import SUIT_SYMBOLS
 from .._runtime.errors import RangeError
 from .building import TreeBuilder
 from .syntax import Fault, Node
@@ -17,8 +18,8 @@ CONTEXT = 30  # characters shown on each side of a fault
 
 # One character for one, so that positions hold.
 _PLAIN = str.maketrans(
-    ascii_uppercase + "♠♤♥♡♦♢♣♧\ufe0e\ufe0f\ufeff–", ascii_lowercase + "sshhddcc   -"
-)
+    ascii_uppercase + "\ufe0e\ufe0f\ufeff–", ascii_lowercase + "   -"
+) | str.maketrans(SUIT_SYMBOLS)
 _BREAK_BETWEEN_ITEMS = re.compile(r"(?<=[^\s,:!(\[@])([^\S\r\n]*+)[\r\n](?=\s*+[^\s,:!)\]@])")
 
 

@@ -11,9 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._cards.deck import DECK, ids_of
-from .._cards.sets import Sets, all_sets, as_ids, indexes_of
+from .._cards.indexes import all_sets, indexes_of
+from .._cards.sets import Sets, as_ids
 from .._inputs.faults import HAND, read_set
-from .._runtime.checks import check_hole_cards
+from .._lookup.game import read_game
 from .._runtime.errors import RangeError, quoted
 from .syntax import FULL_WEIGHT
 from .weighing import PIECE, relabelled, weigh
@@ -34,8 +35,9 @@ class Range:
 
         if not isinstance(text, str):
             raise TypeError(f"a range is written as text, not {quoted(text)}")
-        self._text, self._hole_cards = text, check_hole_cards(hole_cards)
-        table = weigh(parse(text, self._hole_cards), self._hole_cards, bool(hilo))
+        game = read_game(hilo, hole_cards=hole_cards)
+        self._text, self._hole_cards = text, game.hole_cards
+        table = weigh(parse(text, game.hole_cards), game)
         # A range has few distinct weights, so a byte a hand is nearly always enough.
         used = np.zeros(FULL_WEIGHT + 1, dtype=np.bool_)
         used[0] = True
@@ -87,7 +89,7 @@ class Range:
 
 class Members(NamedTuple):
     sets: Sets
-    weights: NDArray[np.uint16]
+    weights: NDArray[np.float64]
     top: int  # the highest card of each
     places: NDArray[np.int64]  # the set indexes of their other cards
 
@@ -103,7 +105,7 @@ def members(held: Range, deck: int = DECK) -> Iterator[Members]:
             if deck != DECK:
                 places = places[lower_cards[places] & ~deck == 0]
             if len(places):
-                weights = held._palette[levels[places]]
+                weights = held._palette[levels[places]] / FULL_WEIGHT
                 yield Members(lower_cards[places] | 1 << top, weights, top, places)
 
 

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._cards.classes import suit_pattern
-from .._cards.sets import all_sets, indexes_of
+from .._cards.indexes import all_sets, indexes_of
 from .._inputs.convert import as_cards
 from .._inputs.faults import HAND, refuse_first
-from .._lookup import tables as _tables
+from .._lookup.tables import read_checked
 
 HEADER = "hand,quarter_pots"
 QUARTER_POTS = 4 * comb(48, 4) * comb(44, 5)  # at stake over all rival hands and boards
@@ -25,7 +25,7 @@ def table_name(hilo: bool) -> str:
 @cache
 def rankings(hilo: bool) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """By set index: each hand's equity, and the percentage of hands that are better."""
-    text = _tables.read_checked(table_name(hilo)).decode().removeprefix(HEADER)
+    text = read_checked(table_name(hilo)).decode().removeprefix(HEADER)
     cells = text.replace(",", " ").split()
     patterns, pots = as_cards(cells[::2], HAND).sets(), np.array(cells[1::2], dtype=np.int64)
     order = np.argsort(patterns)

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._cards.deck import DECK_SIZE
-from .._cards.sets import all_sets, indexes_of
+from .._cards.indexes import all_sets, indexes_of
+from .._lookup.game import Game
 from . import matching
 from .starting import rankings
 from .syntax import FULL_WEIGHT, Band, Hands, Item, Node, Pattern, Patterns, Slot, Union
@@ -17,10 +18,10 @@ Table = NDArray[np.uint16]
 PIECE = 1 << 18  # entries at a time, which bounds temporary arrays
 
 
-def weigh(node: Node, hole_cards: int, hilo: bool) -> Table:
+def weigh(node: Node, game: Game) -> Table:
     """Larger branches go first, so that few tables are alive at once however deep the tree is."""
     if isinstance(node, Item):
-        return _weigh_item(node, hole_cards, hilo)
+        return _weigh_item(node, game)
     table = None
     for item in sorted(
         node.items if isinstance(node, Union) else [node], key=lambda item: -item.leaves
@@ -33,21 +34,21 @@ def weigh(node: Node, hole_cards: int, hilo: bool) -> Table:
         ):
             weight, item = item.weight, item.kept[0]
         if isinstance(item, Item | Union):
-            other = weigh(item, hole_cards, hilo)
+            other = weigh(item, game)
             table = other if table is None else np.maximum(table, other, out=table)
             continue
         if table is None:
-            table = np.zeros(comb(DECK_SIZE, hole_cards), dtype=np.uint16)
-        _mark(item, weight, hole_cards, hilo, table)
+            table = np.zeros(comb(DECK_SIZE, game.hole_cards), dtype=np.uint16)
+        _mark(item, weight, game, table)
     assert table is not None
     return table
 
 
-def _weigh_item(item: Item, hole_cards: int, hilo: bool) -> Table:
+def _weigh_item(item: Item, game: Game) -> Table:
     terms = [(term, True) for term in item.kept] + [(term, False) for term in item.removed]
     table = None
     for term, kept in sorted(terms, key=lambda entry: -entry[0].leaves):
-        other = weigh(term, hole_cards, hilo)
+        other = weigh(term, game)
         if not kept:
             other = (other == 0) * np.uint16(FULL_WEIGHT)
         table = other if table is None else np.minimum(table, other, out=table)
@@ -67,18 +68,16 @@ def relabelled(table: NDArray[Any], labels: NDArray[Any]) -> NDArray[Any]:
     return found
 
 
-def _mark(
-    leaf: Patterns | Hands | Band, weight: int, hole_cards: int, hilo: bool, table: Table
-) -> None:
+def _mark(leaf: Patterns | Hands | Band, weight: int, game: Game, table: Table) -> None:
     if isinstance(leaf, Hands):
         np.maximum.at(table, indexes_of(leaf.sets), leaf.weights)
     elif isinstance(leaf, Band):
-        percentiles = rankings(hilo)[1]
+        percentiles = rankings(game.hilo)[1]
         inside = (leaf.start <= percentiles) & (percentiles < leaf.stop)
         np.maximum(table, inside * np.uint16(weight), out=table)
     else:
         for pattern in leaf.patterns:
-            _mark_pattern(pattern, weight, hole_cards, table)
+            _mark_pattern(pattern, weight, game.hole_cards, table)
 
 
 def _mark_pattern(pattern: Pattern, weight: int, hole_cards: int, table: Table) -> None:

@@ -2,7 +2,6 @@
 
 import operator
 
-from .._cards.deck import HOLE_SIZES, RULES
 from .errors import OptionError, quoted
 
 
@@ -15,18 +14,8 @@ def check_count(name: str, value: int, least: int = 1) -> int:
     return operator.index(value)
 
 
-def check_hole_cards(hole_cards: int) -> int:
-    if check_count("hole_cards", hole_cards, least=0) not in HOLE_SIZES:
-        raise OptionError(f"hole_cards must be 4, 5 or 6, not {quoted(hole_cards)}")
-    return int(hole_cards)
-
-
 def check_choice(name: str, value: str, choices: tuple[str, ...]) -> str:
     if value not in choices:
         *others, last = map(repr, choices)
         raise OptionError(f"{name} must be {', '.join(others)} or {last}, not {quoted(value)}")
     return value
-
-
-def check_rules(rules: str) -> str:
-    return check_choice("rules", rules, RULES)

@@ -1,4 +1,4 @@
-"""Run numbered tasks on threads.
+"""Run tasks on threads.
 
 Threads live for one call, so a forked child inherits no dead pool and concurrent callers share
 nothing. The caller works too, and sees Ctrl-C between tasks: keep a task to tens of milliseconds.
@@ -12,73 +12,53 @@ from typing import TypeVar
 from .checks import check_count
 from .progress import progress_bar
 
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 TASK_NANOSECONDS = 15e6
 
 
-def thread_count(threads: int | None) -> int:
-    """The threads asked for, or the cores that this process may use."""
-    if threads is not None:
-        return check_count("threads", threads)
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def tapering(length: int, longest: int, shortest: int, threads: int | None) -> list[int]:
-    """Where to start pieces of `length` that shrink, so that the threads finish together."""
-    workers, starts, start = thread_count(threads), [], 0
-    while (left := length - start) > 0:
-        starts.append(start)
-        fair = left if workers == 1 or left < 2 * shortest else left // (workers + 1)
-        start += min(longest, max(shortest, fair))
-    return starts
-
-
 def run_tasks(
-    task: Callable[[int], Result],
-    count: int,
-    threads: int | None,
-    collect: Callable[[Result], object] = lambda result: None,
-    label: str | None = None,
-) -> None:
-    """Run `task(0)` to `task(count - 1)`, passing the results to `collect` in that order.
+    task: Callable[[Item], Result], items: Sequence[Item], threads: int | None,
+    collect: Callable[[Result], object] = lambda result: None, label: str | None = None,
+) -> None:  # fmt: skip
+    """Run `task` on each item, passing the results to `collect` in that order.
 
     If tasks fail, the earliest one's error is raised, so nothing depends on the thread count.
-    The caller runs task 0. With a `label`, a progress bar is shown.
+    The caller runs the first. With a `label`, a progress bar is shown.
     """
-    helper_count = min(thread_count(threads), count) - 1
-    if label is None:
-        return _run(task, count, helper_count, collect)
-    with progress_bar(label, count, shown=True) as advance:
-        _run(task, count, helper_count, lambda result: (collect(result), advance(1)))
+    helper_count = min(thread_count(threads), len(items)) - 1
+    if label is not None:
+        with progress_bar(label, len(items), shown=True) as advance:
+            run_tasks(task, items, threads, lambda result: (collect(result), advance(1)))
+    elif helper_count > 0:
+        _run_with_helpers(task, items, helper_count, collect)
+    else:
+        for item in items:
+            collect(task(item))
 
 
-def run_calls(
-    calls: Sequence[Callable[[], Result]],
-    threads: int | None,
+def run_spans(
+    task: Callable[[slice], Result], length: int, step: int, threads: int | None,
+    collect: Callable[[Result], object] = lambda result: None, label: str | None = None,
+) -> None:  # fmt: skip
+    """`run_tasks` over `range(length)`, in slices of `step`."""
+    starts = range(0, length, step)
+    run_tasks(lambda at: task(slice(at, min(at + step, length))), starts, threads, collect, label)
+
+
+def units_per_task(nanoseconds: float) -> int:
+    """How many units of work, each taking this long, to do between two looks at Ctrl-C."""
+    return max(1, int(TASK_NANOSECONDS / nanoseconds))
+
+
+def _run_with_helpers(
+    task: Callable[[Item], Result], items: Sequence[Item], helper_count: int,
     collect: Callable[[Result], object],
-    label: str | None = None,
-) -> None:
-    """`run_tasks`, for tasks that are calls."""
-    run_tasks(lambda number: calls[number](), len(calls), threads, collect, label)
-
-
-def _run(
-    task: Callable[[int], Result],
-    count: int,
-    helper_count: int,
-    collect: Callable[[Result], object],
-) -> None:
-    if helper_count < 1:
-        for number in range(count):
-            collect(task(number))
-        return
-
-    numbers = iter(range(1, count))
-    lock = threading.Lock()
+) -> None:  # fmt: skip
+    numbers, lock = iter(range(1, len(items))), threading.Lock()
     finished: dict[int, Result] = {}
     failed: dict[int, BaseException] = {}
-    collected = 0
-    stopped = False
+    collected, stopped = 0, False
 
     def take() -> int | None:
         with lock:
@@ -88,7 +68,7 @@ def _run(
         nonlocal collected
         while number is not None:
             try:
-                finished[number] = task(number)
+                finished[number] = task(items[number])
                 with lock:
                     while collected in finished:
                         collect(finished.pop(collected))
@@ -111,3 +91,20 @@ def _run(
                 helper.join()
     if failed:
         raise failed[min(failed)]
+
+
+def thread_count(threads: int | None) -> int:
+    """The threads asked for, or the cores that this process may use."""
+    if threads is not None:
+        return check_count("threads", threads)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def tapering(length: int, longest: int, shortest: int, threads: int | None) -> list[int]:
+    """Where to start pieces of `length` that shrink, so that the threads finish together."""
+    workers, starts, start = thread_count(threads), [], 0
+    while (left := length - start) > 0:
+        starts.append(start)
+        fair = left if workers == 1 or left < 2 * shortest else left // (workers + 1)
+        start += min(longest, max(shortest, fair))
+    return starts

@@ -9,27 +9,30 @@ from numpy.typing import NDArray
 
 from .._cards.classes import rank_classes
 from .._cards.deck import BOARD_SIZES, HOLE_SIZES
-from .._compile.llvm import LANES
+from .._cards.sets import Sets
+from .._compile.kernels import kernel
+from .._compile.vectors import LANES
 from .._inputs.batch import Chunk, Deals, filled
 from .._inputs.cards import sets_of
-from .._lookup import tables as _tables
-from .._lookup.tables import FIRST_ROW
+from .._lookup.game import Game
+from .._lookup.one_deal import best_pair, rank_row
+from .._lookup.tables import FIRST_ROW, ScoresOut, Tables, five_card
 from . import rows, staged, subsets
 
 WORTH_FOLDING = 1 << 14  # rows from which one hand or board repays a table of its own
 
 
-def score_by_subsets(deals: Deals, rules: str, threads: int | None, out: Any) -> Any:
-    five_card = _tables.five_card(rules)
+def score_by_subsets(deals: Deals, game: Game, threads: int | None, out: Any) -> Any:
+    by_index = five_card(game.rules)
 
     def work(chunk: Chunk, scores: NDArray[np.uint16]) -> int:
-        return subsets.score_subsets(*deals.sets(chunk), five_card, scores)
+        return subsets.score_subsets(*deals.sets(chunk), by_index, scores)
 
     return fill(deals, work, np.uint16, threads, out)
 
 
-def score_highs(deals: Deals, rules: str, threads: int | None, out: Any) -> Any:
-    tables = _tables.folded(rules)
+def score_highs(deals: Deals, game: Game, threads: int | None, out: Any) -> Any:
+    tables = game.tables
 
     def work(chunk: Chunk, scores: NDArray[np.uint16]) -> int:
         if not _suits_stages(deals, chunk):
@@ -37,16 +40,14 @@ def score_highs(deals: Deals, rules: str, threads: int | None, out: Any) -> Any:
         shape, hole, board = _staged(chunk)
         by_ranks = staged.NOT_FOLDED
         if shape.one_hole or shape.one_board:
-            by_ranks = _by_ranks(
-                int(sets_of(hole[0] if shape.one_hole else board[0])), shape, rules
-            )
+            by_ranks = _by_ranks(int(sets_of(hole[0] if shape.one_hole else board[0])), shape, game)
         return staged.high_kernel(shape)(hole, board, tables.base, by_ranks, scores)
 
     return fill(deals, work, np.uint16, threads, out, _read_in_place(deals))
 
 
-def score_lows(deals: Deals, threads: int | None, out: Any) -> Any:
-    tables = _tables.folded("standard")
+def score_lows(deals: Deals, game: Game, threads: int | None, out: Any) -> Any:
+    tables = game.tables
 
     def work(chunk: Chunk, lows: NDArray[np.uint8]) -> int:
         if not _suits_stages(deals, chunk):
@@ -79,18 +80,16 @@ def _staged(chunk: Chunk) -> tuple[staged.Shape, NDArray[np.uint8], NDArray[np.u
 
 
 @lru_cache(maxsize=8)  # the chunks of one call share it
-def _by_ranks(cards: int, shape: staged.Shape, rules: str) -> NDArray[np.uint16]:
+def _by_ranks(cards: int, shape: staged.Shape, game: Game) -> NDArray[np.uint16]:
     """The scores of one hand or board, flushes aside, by the rank row of the other side."""
     size = shape.board_cards if shape.one_hole else shape.hole_cards
     scores = np.empty(FIRST_ROW[size + 1], dtype=np.uint16)
     if cards < 0:  # the kernel refuses its first row before it looks here
         return scores
     if shape.one_hole:
-        staged.fold_hole(cards, FIRST_ROW[size], _tables.folded(rules), scores[FIRST_ROW[size] :])
+        fold_hole(cards, FIRST_ROW[size], game.tables, scores[FIRST_ROW[size] :])
     else:
-        staged.fold_board(
-            cards, rank_classes(size), _tables.folded(rules), scores[FIRST_ROW[size] :]
-        )
+        fold_board(cards, rank_classes(size), game.tables, scores[FIRST_ROW[size] :])
     return scores
 
 
@@ -124,3 +123,18 @@ def _writes_directly(out: Any, deals: Deals, dtype: type[np.generic]) -> bool:
         raise ValueError("out is read-only")
     overlaps = np.may_share_memory(out, deals.hole.ids) or np.may_share_memory(out, deals.board.ids)
     return out.flags.c_contiguous and out.flags.aligned and not overlaps
+
+
+@kernel
+def fold_board(board: int, holes: Sets, tables: Tables, by_ranks: ScoresOut) -> None:
+    """One board's scores, flushes aside, with each of `holes`."""
+    row = tables.unsuited[rank_row(board, tables)]
+    for index in range(len(holes)):
+        by_ranks[index] = best_pair(row, holes[index])
+
+
+@kernel
+def fold_hole(hole: int, first_row: int, tables: Tables, by_ranks: ScoresOut) -> None:
+    """One hand's scores, flushes aside, with the boards from `first_row` on."""
+    for index in range(len(by_ranks)):
+        by_ranks[index] = best_pair(tables.unsuited[first_row + index], hole)

@@ -1,15 +1,19 @@
 """The checked scoring calls: `evaluate`, `evaluate_low`, `best_five` and `valid`."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 
+from .._cards.legality import mark_deals
 from .._inputs.batch import CHUNK, Deals
-from .._inputs.foreign import backend_for
-from .._lookup import tables as _tables
-from .._runtime.checks import check_choice, check_rules
-from . import rows
+from .._inputs.faults import BOARD, HAND
+from .._inputs.routing import Operand, is_dask_array, route
+from .._lookup.game import Game, read_game
+from .._lookup.tables import folded
+from .._runtime.checks import check_choice
 from .batches import fill, score_by_subsets, score_highs, score_lows
+from .best_five import pick_five
 from .small_calls import score_small
 
 
@@ -31,16 +35,10 @@ def evaluate(
     >>> evaluate("AsKsQd2c", "5s6sTdJdQc")
     1600
     """
-    if out is None and method == "folded":
-        quick = score_small(hole, board, False, rules, threads)
-        if quick is not None:
-            return quick
-    check_rules(rules)
+    if method == "folded":
+        return _score(score_highs, hole, board, rules, threads, out)
     check_choice("method", method, ("folded", "subsets"))
-    if backend := backend_for(hole, board):
-        return backend.evaluate(hole, board, rules=rules, method=method, threads=threads, out=out)
-    score = score_highs if method == "folded" else score_by_subsets
-    return score(Deals(hole, board), rules, threads, out)
+    return _score(score_by_subsets, hole, board, rules, threads, out)
 
 
 def evaluate_low(hole: Any, board: Any, *, threads: int | None = None, out: Any = None) -> Any:
@@ -51,11 +49,7 @@ def evaluate_low(hole: Any, board: Any, *, threads: int | None = None, out: Any 
     >>> evaluate_low("As2sKdKh", "3c4d5hJsQs")
     1
     """
-    if out is None and (quick := score_small(hole, board, True, "standard", threads)) is not None:
-        return quick
-    if backend := backend_for(hole, board):
-        return backend.evaluate_low(hole, board, threads=threads, out=out)
-    return score_lows(Deals(hole, board), threads, out)
+    return _score(score_lows, hole, board, "standard", threads, out)
 
 
 def best_five(hole: Any, board: Any, *, low: bool = False, rules: str = "standard") -> Any:
@@ -67,11 +61,11 @@ def best_five(hole: Any, board: Any, *, low: bool = False, rules: str = "standar
     >>> format_cards(best_five("AsKsQd2c", "5s6sTdJdQc"))
     'AsKsQcJdTd'
     """
-    tables = _tables.folded(rules)
+    tables = folded(rules)
     deals = Deals(hole, board)
     five = np.empty((deals.size, 5), dtype=np.uint8)
     deals.run(
-        lambda chunk: rows.pick_five(*deals.sets(chunk), bool(low), tables, five[chunk.rows]),
+        lambda chunk: pick_five(*deals.sets(chunk), bool(low), tables, five[chunk.rows]),
         threads=None,
         size=CHUNK // 8,
     )
@@ -85,4 +79,20 @@ def valid(hole: Any, board: Any) -> Any:
     array([ True, False, False])
     """
     deals = Deals(hole, board)
-    return fill(deals, lambda chunk, legal: rows.mark_deals(*deals.sets(chunk), legal), np.bool_)
+    return fill(deals, lambda chunk, legal: mark_deals(*deals.sets(chunk), legal), np.bool_)
+
+
+def _score(scorer: Any, hole: Any, board: Any, rules: str, threads: int | None, out: Any) -> Any:
+    low = scorer is score_lows
+    if out is None and scorer is not score_by_subsets:
+        if (quick := score_small(hole, board, low, rules, threads)) is not None:
+            return quick
+    elif out is not None and (is_dask_array(hole) or is_dask_array(board)):
+        raise ValueError("out cannot be used with Dask arrays")
+    call = partial(_score_batch, scorer, read_game(rules=rules), out)
+    operands = Operand(hole, HAND), Operand(board, BOARD)
+    return route(call, operands, [np.uint8 if low else np.uint16], threads)[0]
+
+
+def _score_batch(scorer: Any, game: Game, out: Any, hole: Any, board: Any, threads: Any) -> Any:
+    return [scorer(Deals(hole, board), game, threads, out)]

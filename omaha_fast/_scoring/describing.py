@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .._cards.deck import LOW_RANKS, RANKS
-from .._lookup import tables as _tables
-from .._lookup.tables import NO_LOW, WORST_LOW, WORST_SCORE
+from .._lookup.tables import NO_LOW, WORST_LOW, WORST_SCORE, meanings
 from .._runtime.errors import as_row, quoted
 
 
@@ -53,7 +52,7 @@ def high_names(rules: str) -> NDArray[np.str_]:
     """The description of each score; entry 0 is empty."""
     names = [
         _WORDING[kind].format(*(RANKS[rank] for rank in ranks))
-        for kind, *ranks in _tables.meanings(rules).tolist()
+        for kind, *ranks in meanings(rules).tolist()
     ]
     return np.array(["", *names])
 
@@ -122,5 +121,5 @@ def category(score: ArrayLike, *, rules: str = "standard") -> Any:
     >>> category(200)
     <Category.FULL_HOUSE: 3>
     """
-    kinds = _tables.meanings(rules)[:, 0][_checked(score, WORST_SCORE) - 1]
+    kinds = meanings(rules)[:, 0][_checked(score, WORST_SCORE) - 1]
     return kinds if kinds.ndim else Category(int(kinds))

@@ -9,7 +9,7 @@ from itertools import combinations, pairwise, product
 from operator import add, or_
 
 from .._cards.deck import DECK_SIZE, NOT_A_CARD
-from .._compile.llvm import Lanes
+from .._compile.vectors import Lanes
 from .._lookup.one_deal import pair_index
 from .._lookup.tables import row_term
 

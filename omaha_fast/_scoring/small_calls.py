@@ -7,14 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from .._cards.deck import BOARD_SIZES, CARD_NAMES, DECK_SIZE, HOLE_SIZES
-from .._cards.spelling import NO_DEAL, score_text
-from .._compile.kernels import ALL_LEGAL, unchecked
-from .._compile.llvm import LANES
+from .._cards.deck import ALL_LEGAL, BOARD_SIZES, DECK_SIZE, HOLE_SIZES
+from .._cards.legality import is_deal
+from .._cards.spelling import CARD_NAMES, encoded, parse_set
+from .._compile.arguments import Text
+from .._compile.kernels import kernel, unchecked
+from .._compile.vectors import LANES
 from .._inputs.batch import CHUNK
 from .._inputs.cards import Index
-from .._inputs.strings import encoded
-from .._lookup.tables import folded
+from .._lookup.one_deal import high, low
+from .._lookup.tables import Tables, folded
 from .._runtime.threads import thread_count
 from . import staged
 from .staged import NOT_FOLDED
@@ -71,3 +73,15 @@ def _one_hand(cards: Any) -> str | None:
     if all(type(card) is int and 0 <= card < DECK_SIZE for card in cards):
         return "".join([CARD_NAMES[card] for card in cards])
     return " ".join(cards) if all(type(card) is str and len(card) == 2 for card in cards) else None
+
+
+NO_DEAL = 0  # from `score_text`; no score is 0
+
+
+@kernel
+def score_text(hole_text: Text, board_text: Text, want_low: bool, tables: Tables) -> int:
+    """One deal's score in a single call, or NO_DEAL."""
+    hole, board = parse_set(hole_text), parse_set(board_text)
+    if not is_deal(hole, board):
+        return NO_DEAL
+    return low(hole, board, tables) if want_low else high(hole, board, tables)

@@ -14,34 +14,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._compile.kernels import (
-    ALL_LEGAL,
-    BytesOut,
-    Ids,
-    Scores,
-    ScoresOut,
-    Sets,
-    Tables,
-    TablesHolder,
-    inlined,
-    kernel,
-    pasted,
-)
-from .._compile.llvm import (
-    LANES,
-    STEP,
-    Lanes,
-    Memory,
-    count,
-    least_cells,
-    lowest,
-    prefetch,
-    smaller,
-    stack_array,
-    vectorised,
-)
-from .._lookup.one_deal import AHEAD, CACHE_LINE, best_pair, prefetch_row, rank_row
-from .._lookup.tables import PAIRS
+from .._cards.deck import ALL_LEGAL
+from .._cards.sets import Ids
+from .._compile.arguments import BytesOut
+from .._compile.kernels import inlined, kernel, pasted
+from .._compile.llvm import NARROW_LANES, lowest, popcount, prefetch, smaller, stack_array
+from .._compile.vectors import LANES, Lanes, Memory, least_cells, vectorised
+from .._lookup.one_deal import AHEAD, CACHE_LINE, prefetch_row
+from .._lookup.tables import PAIRS, Scores, ScoresOut, TablesHolder
 from . import lanes
 
 BLOCK = 1024  # deals; their indexes stay in the first-level cache between stages
@@ -70,84 +50,6 @@ class Shape(NamedTuple):
             (hole.repeated if self.one_hole else hole.columns)(self.hole_cards),
             (board.repeated if self.one_board else board.columns)(self.board_cards),
         )
-
-
-@vectorised(Shape)
-def index_unsuited(
-    shape: Shape, holes: Memory, boards: Memory, rows: Memory, pairs: Memory, flushes: Memory
-) -> Lanes:
-    hole, board = map(lanes.ascending, shape.load(holes, boards))
-    rows.store(lanes.rank_row(hole if shape.one_board else board))
-    if not (shape.one_hole or shape.one_board):
-        for number, column in enumerate(lanes.pair_columns(hole)):
-            pairs.store(column, number * ROOM)
-    suit, on_board = lanes.flush_suit(board)
-    flushes.store_bits(on_board & lanes.any_of(lanes.suited_pairs(hole, suit)))
-    return lanes.illegal(hole, board)
-
-
-@vectorised(Shape)
-def index_suited(shape: Shape, holes: Memory, boards: Memory, rows: Memory, pairs: Memory) -> None:
-    hole, board = shape.load(holes, boards)
-    hole = lanes.ascending(hole)
-    suit, _ = lanes.flush_suit(board)
-    rows.store(lanes.suited_row(board, suit))
-    columns = zip(lanes.pair_columns(hole), lanes.suited_pairs(hole, suit), strict=True)
-    for number, (column, suited) in enumerate(columns):
-        pairs.store(column.where(suited, PAIRS), number * ROOM)
-
-
-@vectorised(Shape)
-def index_low(shape: Shape, holes: Memory, boards: Memory, cells: Memory) -> Lanes:
-    hole, board = map(lanes.ascending, shape.load(holes, boards))
-    cells.store(lanes.low_ranks(board).resized(16) << 8 | lanes.low_ranks(hole).resized(16))
-    return lanes.illegal(hole, board)
-
-
-@inlined
-def block_bounds(start: int, deals: int) -> tuple[int, int]:
-    """The first row and the size of the block that continues at `start`.
-
-    A block is at least a vector, and its last vector ends where it does: each may redo a few rows.
-    """
-    start = min(start, deals - LANES)
-    return start, min(BLOCK, deals - start)
-
-
-@pasted
-def look_up(table: Any, rows: Any, pairs: Any, pair_count: int, size: int, out: Any) -> None:
-    """Each deal's best pair in its row. Fewer than STEP deals are padded with row 0."""
-    rows[size:STEP] = 0
-    for first in range(0, size, STEP):
-        at = max(0, min(first, size - STEP))
-        for deal in range(at, at + STEP):
-            prefetch_row(table, rows[deal + AHEAD])
-        least_cells(table, rows[at:], pairs[at:], ROOM, pair_count, out[at:])
-
-
-@inlined
-def list_set_bits(masks: Any, groups: int, places: Any) -> int:
-    """List the lanes whose bit is set. Four a step, wanted or not, saves mispredicted branches."""
-    listed = 0
-    for group in range(groups):
-        bits, slot = np.int64(masks[group]), listed
-        listed += count(bits)
-        while True:
-            for extra in range(4):
-                places[np.uint64(slot + extra)] = group * LANES + lowest(bits | 1 << LANES)
-                bits &= bits - 1
-            slot += 4
-            if not bits:
-                break
-    return listed
-
-
-@inlined
-def gather(cards: Ids, width: int, places: Any, size: int, gathered: BytesOut) -> None:
-    for number in range(size):
-        row = cards[places[number]]
-        for card in range(width):
-            gathered[number * width + card] = row[card]
 
 
 @cache
@@ -244,16 +146,79 @@ def low_kernel(shape: Shape) -> Callable[..., int]:
     return kernel(score_low, shape.name)
 
 
-@kernel
-def fold_board(board: int, holes: Sets, tables: Tables, by_ranks: ScoresOut) -> None:
-    """One board's scores, flushes aside, with each of `holes`."""
-    row = tables.unsuited[rank_row(board, tables)]
-    for index in range(len(holes)):
-        by_ranks[index] = best_pair(row, holes[index])
+@vectorised(Shape)
+def index_unsuited(
+    shape: Shape, holes: Memory, boards: Memory, rows: Memory, pairs: Memory, flushes: Memory
+) -> Lanes:
+    hole, board = map(lanes.ascending, shape.load(holes, boards))
+    rows.store(lanes.rank_row(hole if shape.one_board else board))
+    if not (shape.one_hole or shape.one_board):
+        for number, column in enumerate(lanes.pair_columns(hole)):
+            pairs.store(column, number * ROOM)
+    suit, on_board = lanes.flush_suit(board)
+    flushes.store_bits(on_board & lanes.any_of(lanes.suited_pairs(hole, suit)))
+    return lanes.illegal(hole, board)
 
 
-@kernel
-def fold_hole(hole: int, first_row: int, tables: Tables, by_ranks: ScoresOut) -> None:
-    """One hand's scores, flushes aside, with the boards from `first_row` on."""
-    for index in range(len(by_ranks)):
-        by_ranks[index] = best_pair(tables.unsuited[first_row + index], hole)
+@vectorised(Shape)
+def index_suited(shape: Shape, holes: Memory, boards: Memory, rows: Memory, pairs: Memory) -> None:
+    hole, board = shape.load(holes, boards)
+    hole = lanes.ascending(hole)
+    suit, _ = lanes.flush_suit(board)
+    rows.store(lanes.suited_row(board, suit))
+    columns = zip(lanes.pair_columns(hole), lanes.suited_pairs(hole, suit), strict=True)
+    for number, (column, suited) in enumerate(columns):
+        pairs.store(column.where(suited, PAIRS), number * ROOM)
+
+
+@vectorised(Shape)
+def index_low(shape: Shape, holes: Memory, boards: Memory, cells: Memory) -> Lanes:
+    hole, board = map(lanes.ascending, shape.load(holes, boards))
+    cells.store(lanes.low_ranks(board).resized(16) << 8 | lanes.low_ranks(hole).resized(16))
+    return lanes.illegal(hole, board)
+
+
+@inlined
+def block_bounds(start: int, deals: int) -> tuple[int, int]:
+    """The first row and the size of the block that continues at `start`.
+
+    A block is at least a vector, and its last vector ends where it does: each may redo a few rows.
+    """
+    start = min(start, deals - LANES)
+    return start, min(BLOCK, deals - start)
+
+
+@pasted
+def look_up(table: Any, rows: Any, pairs: Any, pair_count: int, size: int, out: Any) -> None:
+    """Each deal's best pair in its row. Fewer than NARROW_LANES deals are padded with row 0."""
+    rows[size:NARROW_LANES] = 0
+    for first in range(0, size, NARROW_LANES):
+        at = max(0, min(first, size - NARROW_LANES))
+        for deal in range(at, at + NARROW_LANES):
+            prefetch_row(table, rows[deal + AHEAD])
+        least_cells(table, rows[at:], pairs[at:], ROOM, pair_count, out[at:])
+
+
+@inlined
+def list_set_bits(masks: Any, groups: int, places: Any) -> int:
+    """List the lanes whose bit is set. Four a step, wanted or not, saves mispredicted branches."""
+    listed = 0
+    for group in range(groups):
+        bits, slot = np.int64(masks[group]), listed
+        listed += popcount(bits)
+        while True:
+            for extra in range(4):
+                places[np.uint64(slot + extra)] = group * LANES + lowest(bits | 1 << LANES)
+                bits &= bits - 1
+            slot += 4
+            if not bits:
+                break
+    return listed
+
+
+@inlined
+def gather(cards: Ids, width: int, places: Any, size: int, gathered: BytesOut) -> None:
+    for number in range(size):
+        row = cards[places[number]]
+        for card in range(width):
+            gathered[number * width + card] = row[card]

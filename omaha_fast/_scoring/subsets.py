@@ -8,14 +8,36 @@ from typing import Any
 
 import numpy as np
 
-from .._cards.deck import FULL_BOARD
-from .._compile.kernels import ALL_LEGAL, Scores, ScoresOut, Sets, inlined, kernel
-from .._compile.llvm import count, least, lowest, prefetch, smaller, stack_array
-from .._lookup.one_deal import BINOMIAL, MOST_CARDS, is_deal
-from .._lookup.tables import NO_SCORE
+from .._cards.deck import ALL_LEGAL, FULL_BOARD, MOST_CARDS
+from .._cards.indexes import BINOMIAL
+from .._cards.legality import is_deal
+from .._cards.sets import Sets
+from .._compile.kernels import inlined, kernel
+from .._compile.llvm import least, lowest, popcount, prefetch, smaller, stack_array
+from .._lookup.tables import NO_SCORE, Scores, ScoresOut
 
 MOST_SUBSETS = 150
 SKIPS = FULL_BOARD - 2  # a triple's card has none, one or two unused board cards below it
+
+
+@kernel
+def score_subsets(holes: Sets, boards: Sets, by_index: Scores, out: ScoresOut) -> int:
+    """Return the first illegal row, or ALL_LEGAL."""
+    hole, board = stack_array(MOST_CARDS, np.uint8), stack_array(MOST_CARDS, np.uint8)
+    indexes = stack_array(MOST_SUBSETS, np.uint32)
+    for row in range(len(out)):
+        if not is_deal(holes[row], boards[row]):
+            return row
+        write_ascending(holes[row], hole)
+        write_ascending(boards[row], board)
+        listed, size = 0, popcount(boards[row])
+        for higher in range(popcount(holes[row])):
+            for lower in range(higher):
+                listed += list_hands(
+                    hole[lower], hole[higher], board, size, by_index, indexes[listed:]
+                )
+        out[row] = least_of(by_index, indexes, listed)
+    return ALL_LEGAL
 
 
 @inlined
@@ -74,23 +96,3 @@ def write_ascending(cards: int, ids: Any) -> None:
     for place in range(MOST_CARDS):
         ids[place] = lowest(cards | 1 << 62)
         cards &= cards - 1
-
-
-@kernel
-def score_subsets(holes: Sets, boards: Sets, five_card: Scores, out: ScoresOut) -> int:
-    """Return the first illegal row, or ALL_LEGAL."""
-    hole, board = stack_array(MOST_CARDS, np.uint8), stack_array(MOST_CARDS, np.uint8)
-    indexes = stack_array(MOST_SUBSETS, np.uint32)
-    for row in range(len(out)):
-        if not is_deal(holes[row], boards[row]):
-            return row
-        write_ascending(holes[row], hole)
-        write_ascending(boards[row], board)
-        listed, size = 0, count(boards[row])
-        for higher in range(count(holes[row])):
-            for lower in range(higher):
-                listed += list_hands(
-                    hole[lower], hole[higher], board, size, five_card, indexes[listed:]
-                )
-        out[row] = least_of(five_card, indexes, listed)
-    return ALL_LEGAL

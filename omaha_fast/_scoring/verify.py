@@ -5,12 +5,15 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from .._cards.classes import of_size, rank_classes, spade_classes
-from .._cards.deck import SPADES
-from .._lookup import tables as _tables
-from .._lookup.class_ways import count_scores
-from .._lookup.tables import NO_LOW, WORST_LOW, WORST_SCORE
-from .._runtime.threads import run_calls
+from .._cards.classes import fill_factors, of_size, rank_classes, spade_classes, ways
+from .._cards.deck import DECK_SIZE, SPADES
+from .._cards.sets import Sets
+from .._compile.arguments import IntsOut
+from .._compile.kernels import kernel
+from .._compile.llvm import stack_array
+from .._lookup.one_deal import best_flush, best_pair, low, rank_row
+from .._lookup.tables import NO_LOW, WORST_LOW, WORST_SCORE, Tables, folded, manifest, read_checked
+from .._runtime.threads import run_spans
 from .describing import Category, category, describe_low
 
 BOARDS_PER_TASK = 128
@@ -37,29 +40,19 @@ PUBLISHED = {
 
 def check_tables() -> int:
     """Compare every table with the manifest, and return how many there are."""
-    return len([_tables.read_checked(name) for name in _tables.manifest()])
-
-
-def _count(boards: NDArray[np.int64], holes: NDArray[np.int64], suit: int) -> NDArray[np.int64]:
-    counts = np.zeros((2, WORST_SCORE + 1), dtype=np.int64)
-    count_scores(boards, holes, suit, _tables.folded("standard"), counts[0], counts[1])
-    return counts * (4 if suit else 1)  # spades stand for each suit
+    return len([read_checked(name) for name in manifest()])
 
 
 def recount(threads: int | None = None, progress: bool = False) -> dict[str, int]:
     """Our count for each name in PUBLISHED."""
-    passes = [
-        (of_size(rank_classes(5), 5), of_size(rank_classes(4), 4), 0),
-        (spade_classes(5, [3, 4, 5]), spade_classes(4, [2, 3, 4]), SPADES),
-    ]
-    tasks = [
-        partial(_count, boards[start : start + BOARDS_PER_TASK], holes, suit)
-        for boards, holes, suit in passes
-        for start in range(0, len(boards), BOARDS_PER_TASK)
-    ]
     totals = np.zeros((2, WORST_SCORE + 1), dtype=np.int64)
     label = "Counting deals" if progress else None
-    run_calls(tasks, threads, totals.__iadd__, label)
+    for boards, holes, suit in (
+        (of_size(rank_classes(5), 5), of_size(rank_classes(4), 4), 0),
+        (spade_classes(5, [3, 4, 5]), spade_classes(4, [2, 3, 4]), SPADES),
+    ):
+        task = partial(_deals_by_score, boards, holes, suit)
+        run_spans(task, len(boards), BOARDS_PER_TASK, threads, totals.__iadd__, label)
 
     highs, lows = totals
     counted = {"royal flush": int(highs[1])}
@@ -71,3 +64,32 @@ def recount(threads: int | None = None, progress: bool = False) -> dict[str, int
         counted[name] = counted.get(name, 0) + int(lows[low])
     counted["any low"] = int(lows[:NO_LOW].sum())
     return counted
+
+
+def _deals_by_score(boards: Sets, holes: Sets, suit: int, span: slice) -> NDArray[np.int64]:
+    counts = np.zeros((2, WORST_SCORE + 1), dtype=np.int64)
+    count_scores(boards[span], holes, suit, folded("standard"), counts[0], counts[1])
+    return counts * (4 if suit else 1)  # spades stand for each suit
+
+
+@kernel
+def count_scores(
+    boards: Sets, holes: Sets, suit: int, tables: Tables, highs: IntsOut, lows: IntsOut
+) -> None:
+    """Count deals by score, flushes aside; or, given a suit, move its flushes to their scores."""
+    fresh, factors = stack_array(DECK_SIZE, np.float64), stack_array(DECK_SIZE, np.float64)
+    fill_factors(0, suit, fresh)
+    for board in boards:
+        fill_factors(board, suit, factors)
+        row, board_ways = tables.unsuited[rank_row(board, tables)], ways(board, fresh)
+        for hole in holes:
+            deals = 0 if hole & board & suit else board_ways * ways(hole, factors)
+            if not deals:
+                continue
+            score = best_pair(row, hole)
+            if suit:
+                highs[score] -= deals
+                highs[min(score, best_flush(hole, board, suit, tables))] += deals
+            else:
+                highs[score] += deals
+                lows[low(hole, board, tables)] += deals

@@ -10,6 +10,7 @@ from omaha_fast._equity.counting import counted
 from omaha_fast._equity.matchup import read_matchup
 from omaha_fast._equity.result import summarise
 from omaha_fast._equity.sweeping import swept
+from omaha_fast._lookup.game import Game
 
 FIRST = "AsAh[2-3][Ks,Kd]@40,As2s3h[4-5],AsKsQsJs@7.5"
 SECOND = "A2Ks3h,KdKh[As,3s][4s,2d]@25"
@@ -27,9 +28,9 @@ def test_both_exact_methods_equal_a_loop_over_pairs(board, hilo):
     expected = enumerated(
         [weighted_hands(FIRST), weighted_hands(SECOND)], of.parse_cards(board).tolist(), [20], hilo
     )
-    matchup = read_matchup([FIRST, SECOND], board, [20], hilo, "standard", None)
+    matchup = read_matchup([FIRST, SECOND], board, [20], Game(hilo), None)
     for method in (counted, swept):
-        assert_counts(summarise(matchup, method.count(matchup, 2, False)), expected)
+        assert_counts(summarise(matchup, method.solve(matchup, 2, False)), expected)
 
 
 @pytest.mark.parametrize(
@@ -37,8 +38,8 @@ def test_both_exact_methods_equal_a_loop_over_pairs(board, hilo):
     [(4, ["AA", "KK@50,A2$ds"]), (5, ["AAKK", "Ax2x3x4y@30,QQJJ"]), (6, ["AAKsKhQs", "AsKd234"])],
 )
 def test_the_exact_methods_agree_on_wide_ranges(hole_cards, players):
-    matchup = read_matchup(players, "4s7s8hTd2c", "", True, "no-wheel", hole_cards)
-    first, second = (method.count(matchup, 2, False) for method in (counted, swept))
+    matchup = read_matchup(players, "4s7s8hTd2c", "", Game(True, "no-wheel"), hole_cards)
+    first, second = (method.solve(matchup, 2, False) for method in (counted, swept))
     assert first.deals == second.deals
     assert_allclose(first.columns, second.columns, rtol=1e-12)
 

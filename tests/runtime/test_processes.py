@@ -33,7 +33,10 @@ def test_no_result_depends_on_threads_or_on_other_callers():
 def test_results_are_collected_in_order():
     collected = []
     run_tasks(
-        lambda number: sum(range(20_000 * (number % 3))) * 0 + number, 200, 5, collected.append
+        lambda number: sum(range(20_000 * (number % 3))) * 0 + number,
+        range(200),
+        5,
+        collected.append,
     )
     assert collected == list(range(200))
 

@@ -12,7 +12,7 @@ from typing import Any
 import numba
 import numpy as np
 
-from ..._cards.deck import CARD_NAMES
+from ..._cards.spelling import CARD_NAMES
 
 Scorer = Callable[[], Any]
 

@@ -10,21 +10,12 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 
 from ..._cards.deck import CLUBS, DEUCES, FULL_BOARD, MOST_PLAYERS, RANKS
-from ..._compile.kernels import (
-    Floats,
-    Ints,
-    SeatFloatsOut,
-    SeatSets,
-    Sets,
-    Tables,
-    bundle,
-    kernel,
-    record,
-    subroutine,
-)
-from ..._compile.llvm import count, highest, lowest, stack_array
+from ..._cards.sets import SeatSets, Sets
+from ..._compile.arguments import FloatRowsOut, Floats, Ints, bundle, record
+from ..._compile.kernels import kernel, subroutine
+from ..._compile.llvm import highest, lowest, popcount, stack_array
 from ..._lookup.one_deal import AHEAD, best_pair, low, prefetch_row, rank_row
-from ..._lookup.tables import BOARD_ROWS, NO_SCORE
+from ..._lookup.tables import BOARD_ROWS, NO_SCORE, ScoresOut, Tables
 from ..._pots.splitting import low_winners, winners
 from ..tally import DEALS, SHARE, Tally, add_outcome, settle
 
@@ -61,7 +52,7 @@ WORKSPACE = np.dtype(
 Workspace = Annotated[Any, record(WORKSPACE)]
 
 
-class Game(NamedTuple):
+class Spot(NamedTuple):
     """What is the same for every deal."""
 
     board: int
@@ -78,7 +69,122 @@ class Choices(NamedTuple):
     class_starts: Ints
 
 
-GameArgument = Annotated[Game, bundle(Game)]
+SpotArgument = Annotated[Spot, bundle(Spot)]
+
+
+@kernel
+def count_tables(
+    seated: SeatSets,
+    boards: Sets,
+    deck: int,
+    hilo: bool,
+    tables: Tables,
+    work: Workspace,
+    tally: Tally,
+    equities: FloatRowsOut,
+) -> None:
+    """The equities at legal tables of known hands. An empty seat's is 0."""
+    hands = stack_array(MOST_PLAYERS, np.int64)[: tally.players]
+    for table in range(len(boards)):
+        for seat in range(len(hands)):
+            hands[seat] = seated[table, seat]
+            tally.totals[seat] = 0
+        spot = Spot(boards[table], deck & ~boards[table], hilo)
+        count_class(hands, seated[table, -1:], ONE, 1.0, spot, tables, work, tally)
+        settle(tally)
+        for seat in range(len(hands)):
+            totals = tally.totals[seat]
+            equities[table, seat] = totals[SHARE] / (totals[DEALS] * tally.pot)
+
+
+@kernel
+def count_choices(
+    first: int,
+    last: int,
+    choices: Annotated[Choices, bundle(Choices)],
+    spot: SpotArgument,
+    tables: Tables,
+    work: Workspace,
+    tally: Tally,
+) -> int:
+    """Tally units `first` to `last`, and return the number of ways they seat the players.
+
+    A unit is one hand for each seat but the last, and one class of the last seat's hands.
+    """
+    hands = stack_array(MOST_PLAYERS, np.int64)[: tally.players]
+    seatings = 0
+    for unit in range(first, last):
+        rest, group = divmod(unit, len(choices.class_starts) - 1)
+        held, scale, clash = 0, 1.0, 0
+        for seat in range(len(hands) - 1):
+            start = choices.seat_starts[seat]
+            rest, offset = divmod(rest, choices.seat_starts[seat + 1] - start)
+            hands[seat] = choices.hands[start + offset]
+            clash |= held & hands[seat]
+            held, scale = held | hands[seat], scale * choices.weights[start + offset]
+        if not clash:
+            span = slice(choices.class_starts[group], choices.class_starts[group + 1])
+            options, weights = choices.hands[span], choices.weights[span]
+            seatings += count_class(hands, options, weights, scale, spot, tables, work, tally)
+    settle(tally)
+    return seatings
+
+
+@subroutine
+def count_class(
+    hands: Any, options: Sets, weights: Floats, scale: float,
+    spot: Spot, tables: Tables, work: Workspace, tally: Tally,
+) -> int:  # fmt: skip
+    """Tally every runout, with each of `options` in the last seat; return how many fitted.
+
+    The options have the same ranks, so they share one pass over ranks, and those that agree in a
+    suit share its pass over flushes.
+    """
+    last, deck = len(hands) - 1, spot.deck
+    for hand in hands[:last]:
+        deck &= ~hand
+    fitted, total = 0, 0.0
+    for option in range(len(options)):
+        if not options[option] & ~deck:
+            hands[last] = options[option]
+            fitted, total = fitted + 1, total + weights[option] * scale
+    if not fitted:
+        return 0
+    score_ranks(hands, deck & ~hands[last], spot, tables, work)
+
+    to_come = FULL_BOARD - popcount(spot.board)
+    examples, sums = stack_array(SUITED_PARTS, np.int64), stack_array(SUITED_PARTS, np.float64)
+    for suit in (CLUBS, CLUBS << 1, CLUBS << 2, CLUBS << 3):
+        if popcount(spot.board & suit) + to_come < 3:
+            continue
+        parts = 0
+        for option in range(len(options)):
+            if not options[option] & ~deck:
+                part = 0
+                while part < parts and (examples[part] ^ options[option]) & suit:
+                    part += 1
+                if part == parts:
+                    examples[part], sums[part], parts = options[option], 0.0, parts + 1
+                sums[part] += weights[option] * scale
+        for part in range(parts):
+            hands[last] = examples[part]
+            count_flushes(hands, deck & ~hands[last], suit, sums[part], spot.board, tables, work)
+
+    runouts, flushes = work.runouts, stack_array(MOST_PLAYERS, np.float64)
+    flushes[:] = 0
+    for runout in range(runouts.starts[to_come], runouts.starts[to_come + 1]):
+        row = runouts.rows[runout]
+        unflushed = total * runouts.ways[runout]
+        for seat in range(len(hands)):
+            unflushed -= work.flushed[seat, row]
+            if spot.hilo:
+                add_outcome(tally, 1 << seat, work.low_winners[row], work.flushed[seat, row])
+            else:  # one outcome for all the rows
+                flushes[seat] += work.flushed[seat, row]
+        add_outcome(tally, work.high_winners[row], work.low_winners[row], unflushed)
+    for seat in range(len(hands)):
+        add_outcome(tally, 1 << seat, 0, flushes[seat])
+    return fitted
 
 
 @subroutine
@@ -104,9 +210,9 @@ def list_draws(deck: int, most: int, row: int, grown: Any, draws: Any) -> None:
                 card = highest(left)
                 rank = card >> 2
                 alike = DEUCES << 4 * rank
-                more = ways * count(left & alike)
+                more = ways * popcount(left & alike)
                 at = np.uint64(listed)
-                draws.ways[at] = more // (count(cards & alike) + 1) if rank == last else more
+                draws.ways[at] = more // (popcount(cards & alike) + 1) if rank == last else more
                 draws.cards[at], draws.rows[at] = cards | 1 << card, following[rank]
                 draws.last_two[at, 0], draws.last_two[at, 1] = last, rank
                 listed += 1
@@ -115,10 +221,10 @@ def list_draws(deck: int, most: int, row: int, grown: Any, draws: Any) -> None:
 
 
 @subroutine
-def score_ranks(hands: Any, deck: int, game: Game, tables: Tables, work: Workspace) -> None:
+def score_ranks(hands: Any, deck: int, spot: Spot, tables: Tables, work: Workspace) -> None:
     """List the runouts by rank, and find each one's winners as if there were no flushes."""
-    to_come, runouts = FULL_BOARD - count(game.board), work.runouts
-    list_draws(deck, to_come, rank_row(game.board, tables), work.grown, runouts)
+    to_come, runouts = FULL_BOARD - popcount(spot.board), work.runouts
+    list_draws(deck, to_come, rank_row(spot.board, tables), work.grown, runouts)
     scores = stack_array(MOST_PLAYERS, np.uint32)
     for runout in range(runouts.starts[to_come], runouts.starts[to_come + 1]):
         row = runouts.rows[runout]
@@ -128,9 +234,9 @@ def score_ranks(hands: Any, deck: int, game: Game, tables: Tables, work: Workspa
             work.flushed[seat, row] = 0
         work.high_winners[row], work.best[row] = winners(scores, len(hands), NO_SCORE)
         work.low_winners[row] = 0
-        if game.hilo:
+        if spot.hilo:
             for seat in range(len(hands)):
-                scores[seat] = low(hands[seat], game.board | runouts.cards[runout], tables)
+                scores[seat] = low(hands[seat], spot.board | runouts.cards[runout], tables)
             work.low_winners[row] = low_winners(scores, len(hands))
 
 
@@ -141,10 +247,10 @@ def count_flushes(
     """Add to `work.flushed` the runouts on which a flush in `suit` beats all else."""
     contenders = 0
     for seat in range(len(hands)):
-        contenders |= (count(hands[seat] & suit) >= 2) << seat
+        contenders |= (popcount(hands[seat] & suit) >= 2) << seat
     if not contenders:
         return
-    to_come, fewest = FULL_BOARD - count(board), max(0, 3 - count(board & suit))
+    to_come, fewest = FULL_BOARD - popcount(board), max(0, 3 - popcount(board & suit))
     suited, offsuit, grown = work.suited, work.offsuit, work.grown
     list_draws(deck & suit, to_come, rank_row(board, tables), grown, suited)
     list_draws(deck & ~suit, to_come - fewest, 0, grown, offsuit)
@@ -164,116 +270,7 @@ def count_flushes(
                 flushed[row] += weight * (offsuit.ways[rest] & wins)
 
 
-@subroutine
-def count_class(
-    hands: Any, options: Sets, weights: Floats, scale: float,
-    game: Game, tables: Tables, work: Workspace, tally: Tally,
-) -> int:  # fmt: skip
-    """Tally every runout, with each of `options` in the last seat; return how many fitted.
-
-    The options have the same ranks, so they share one pass over ranks, and those that agree in a
-    suit share its pass over flushes.
-    """
-    last, deck = len(hands) - 1, game.deck
-    for hand in hands[:last]:
-        deck &= ~hand
-    fitted, total = 0, 0.0
-    for option in range(len(options)):
-        if not options[option] & ~deck:
-            hands[last] = options[option]
-            fitted, total = fitted + 1, total + weights[option] * scale
-    if not fitted:
-        return 0
-    score_ranks(hands, deck & ~hands[last], game, tables, work)
-
-    to_come = FULL_BOARD - count(game.board)
-    examples, sums = stack_array(SUITED_PARTS, np.int64), stack_array(SUITED_PARTS, np.float64)
-    for suit in (CLUBS, CLUBS << 1, CLUBS << 2, CLUBS << 3):
-        if count(game.board & suit) + to_come < 3:
-            continue
-        parts = 0
-        for option in range(len(options)):
-            if not options[option] & ~deck:
-                part = 0
-                while part < parts and (examples[part] ^ options[option]) & suit:
-                    part += 1
-                if part == parts:
-                    examples[part], sums[part], parts = options[option], 0.0, parts + 1
-                sums[part] += weights[option] * scale
-        for part in range(parts):
-            hands[last] = examples[part]
-            count_flushes(hands, deck & ~hands[last], suit, sums[part], game.board, tables, work)
-
-    runouts, flushes = work.runouts, stack_array(MOST_PLAYERS, np.float64)
-    flushes[:] = 0
-    for runout in range(runouts.starts[to_come], runouts.starts[to_come + 1]):
-        row = runouts.rows[runout]
-        unflushed = total * runouts.ways[runout]
-        for seat in range(len(hands)):
-            unflushed -= work.flushed[seat, row]
-            if game.hilo:
-                add_outcome(tally, 1 << seat, work.low_winners[row], work.flushed[seat, row])
-            else:  # one outcome for all the rows
-                flushes[seat] += work.flushed[seat, row]
-        add_outcome(tally, work.high_winners[row], work.low_winners[row], unflushed)
-    for seat in range(len(hands)):
-        add_outcome(tally, 1 << seat, 0, flushes[seat])
-    return fitted
-
-
 @kernel
-def count_choices(
-    first: int,
-    last: int,
-    choices: Annotated[Choices, bundle(Choices)],
-    game: GameArgument,
-    tables: Tables,
-    work: Workspace,
-    tally: Tally,
-) -> int:
-    """Tally units `first` to `last`, and return the number of ways they seat the players.
-
-    A unit is one hand for each seat but the last, and one class of the last seat's hands.
-    """
-    hands = stack_array(MOST_PLAYERS, np.int64)[: tally.players]
-    seatings = 0
-    for unit in range(first, last):
-        rest, group = divmod(unit, len(choices.class_starts) - 1)
-        held, scale, clash = 0, 1.0, 0
-        for seat in range(len(hands) - 1):
-            start = choices.seat_starts[seat]
-            rest, offset = divmod(rest, choices.seat_starts[seat + 1] - start)
-            hands[seat] = choices.hands[start + offset]
-            clash |= held & hands[seat]
-            held, scale = held | hands[seat], scale * choices.weights[start + offset]
-        if not clash:
-            span = slice(choices.class_starts[group], choices.class_starts[group + 1])
-            options, weights = choices.hands[span], choices.weights[span]
-            seatings += count_class(hands, options, weights, scale, game, tables, work, tally)
-    settle(tally)
-    return seatings
-
-
-@kernel
-def count_tables(
-    seated: SeatSets,
-    boards: Sets,
-    deck: int,
-    hilo: bool,
-    tables: Tables,
-    work: Workspace,
-    tally: Tally,
-    equities: SeatFloatsOut,
-) -> None:
-    """The equities at legal tables of known hands. An empty seat's is 0."""
-    hands = stack_array(MOST_PLAYERS, np.int64)[: tally.players]
-    for table in range(len(boards)):
-        for seat in range(len(hands)):
-            hands[seat] = seated[table, seat]
-            tally.totals[seat] = 0
-        game = Game(boards[table], deck & ~boards[table], hilo)
-        count_class(hands, seated[table, -1:], ONE, 1.0, game, tables, work, tally)
-        settle(tally)
-        for seat in range(len(hands)):
-            totals = tally.totals[seat]
-            equities[table, seat] = totals[SHARE] / (totals[DEALS] * tally.pot)
+def rank_rows(sets: Sets, tables: Tables, rows: ScoresOut) -> None:
+    for index in range(len(sets)):
+        rows[index] = rank_row(sets[index], tables)

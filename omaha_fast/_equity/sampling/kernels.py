@@ -5,25 +5,12 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._cards.deck import DECK_SIZE, FULL_BOARD
-from ..._compile.kernels import (
-    Floats,
-    FloatsOut,
-    Ids,
-    IdsOut,
-    Ints,
-    SeatSets,
-    SeatSetsOut,
-    Sets,
-    array,
-    bundle,
-    inlined,
-    kernel,
-    subroutine,
-)
-from ..._compile.llvm import count, lowest, scaled, stack_array
-from ..._dealing.streams import STEP, below, new_stream, scramble
-from ..._lookup.one_deal import MOST_CARDS, write_ids
+from ..._cards.deck import DECK_SIZE, FULL_BOARD, MOST_CARDS
+from ..._cards.sets import Ids, IdsOut, SeatSets, SeatSetsOut, Sets, write_ids
+from ..._compile.arguments import Floats, FloatsOut, Ints, array, bundle
+from ..._compile.kernels import inlined, kernel, subroutine
+from ..._compile.llvm import lowest, popcount, scaled, stack_array
+from ..._dealing.streams import INCREMENT, below, new_stream, scramble
 from ..._pots.splitting import high_winners, low_winners
 from ..tally import Tally, add_outcome, settle
 
@@ -145,9 +132,9 @@ def top_up(state: Any, sets: Any, size: int, taken: Any, deck: Any) -> Any:
     A card that is taken already is drawn again in a later round, so no branch depends on it.
     """
     short, pending = stack_array(BLOCK, np.uint32), 0
-    missing = size - count(sets[0])
+    missing = size - popcount(sets[0])
     for trial in range(len(sets) if missing else 0):
-        state += STEP
+        state += INCREMENT
         fraction, drawn = scramble(state), 0
         for place in range(MOST_CARDS):  # 64 bits serve six cards, to within one part in 10**9
             if place == missing:
@@ -157,7 +144,7 @@ def top_up(state: Any, sets: Any, size: int, taken: Any, deck: Any) -> Any:
         sets[trial] |= drawn & ~taken[trial]
         taken[trial] |= drawn
         short[np.uint64(pending)] = trial
-        pending += count(sets[trial]) < size
+        pending += popcount(sets[trial]) < size
     while pending:
         waiting, pending = pending, 0
         for trial in short[:waiting]:
@@ -165,7 +152,7 @@ def top_up(state: Any, sets: Any, size: int, taken: Any, deck: Any) -> Any:
             sets[trial] |= deck[np.uint64(place)] & ~taken[trial]
             taken[trial] |= deck[np.uint64(place)]
             short[np.uint64(pending)] = trial
-            pending += count(sets[trial]) < size
+            pending += popcount(sets[trial]) < size
     return state
 
 
@@ -181,7 +168,7 @@ def deal_rest(
 ) -> None:
     """Complete each row's hands and board from `cards`, as ids: holes[seat, row], boards[row]."""
     state, (players, _, hole_cards) = new_stream(key, stream), holes.shape
-    deck = stack_array(DECK_SIZE, np.int64)[: count(cards)]
+    deck = stack_array(DECK_SIZE, np.int64)[: popcount(cards)]
     for place in range(len(deck)):
         deck[place], cards = cards & -cards, cards & (cards - 1)
     taken, block_sets = stack_array(BLOCK, np.int64), stack_array(BLOCK, np.int64)

@@ -4,7 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._cards.deck import DECK_SIZE
-from ..._cards.sets import Sets, all_sets
+from ..._cards.indexes import all_sets
+from ..._cards.sets import Sets
 from ..._ranges.range import Range, members
 from .kernels import FULL_SCALE, TOP_SHIFT, Pools, add_demand
 

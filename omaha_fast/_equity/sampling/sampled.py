@@ -7,10 +7,11 @@ import numpy as np
 
 from ..._cards.deck import FULL_BOARD
 from ..._cards.sets import Sets
-from ..._runtime.threads import run_tasks
+from ..._compile.arguments import Floats
+from ..._runtime.threads import run_spans, run_tasks
 from ..._scoring.calls import evaluate, evaluate_low
 from ..matchup import Matchup
-from ..result import Floats, Totals, equities
+from ..result import Totals, equities
 from ..tally import COLUMNS, DEALS, SHARE, SHARE_SQUARED, new_tally, pot_size
 from .kernels import Pools, deal_rest, seat_next, seat_together, tally_scores
 from .pools import NO_PRICES, UNIT_ODDS, fit_prices, make_pools, price_of
@@ -42,16 +43,16 @@ class Table:
     def play(self, task: int, seated: Sets, weights: Floats = UNWEIGHTED) -> Floats:
         """The tally columns, in the players' own order, of a deal for each row of `seated`."""
         matchup, players, trials = self.matchup, len(self.order), len(seated)
-        holes = np.empty((players, trials, matchup.hole_cards), dtype=np.uint8)
+        holes = np.empty((players, trials, matchup.game.hole_cards), dtype=np.uint8)
         boards = np.empty((trials, FULL_BOARD), dtype=np.uint8)
         stream = (task + 1) * STREAMS_PER_TASK - 1
         deal_rest(self.key, stream, seated, matchup.board, matchup.unseen, holes, boards)
 
         highs = np.empty((players, trials), dtype=np.uint16)
-        lows = np.empty((players * matchup.hilo, trials), dtype=np.uint8)
+        lows = np.empty((players * matchup.game.hilo, trials), dtype=np.uint8)
         for seat, hole in enumerate(holes):
-            evaluate(hole, boards, rules=matchup.rules, threads=1, out=highs[seat])
-            if matchup.hilo:
+            evaluate(hole, boards, rules=matchup.game.rules, threads=1, out=highs[seat])
+            if matchup.game.hilo:
                 evaluate_low(hole, boards, threads=1, out=lows[seat])
         tally = new_tally(players)
         tally_scores(highs, lows, weights, tally)
@@ -87,14 +88,14 @@ def sample(matchup: Matchup, trials: int, key: int, threads: int | None, progres
 def _independently(
     table: Table, pools: Pools | None, trials: int, threads: int | None, label: str | None
 ) -> Totals:
-    def task(number: int) -> Floats:
-        seated = table.known_cards(min(TRIALS_PER_TASK, trials - number * TRIALS_PER_TASK))
+    def task(span: slice) -> Floats:
+        number, seated = span.start // TRIALS_PER_TASK, table.known_cards(span.stop - span.start)
         if pools is not None:  # the pilot showed that this ends
             seat_together(table.key, number * STREAMS_PER_TASK, 1 << 62, pools, seated)
         return table.play(number, seated)
 
     columns = np.zeros((len(table.order), COLUMNS))
-    run_tasks(task, -(-trials // TRIALS_PER_TASK), threads, columns.__iadd__, label)
+    run_spans(task, trials, TRIALS_PER_TASK, threads, columns.__iadd__, label)
     squares = columns[:, SHARE_SQUARED] / (trials * pot_size(len(columns)) ** 2)
     return Totals(columns, trials, _standard_error(squares - equities(columns) ** 2, trials))
 
@@ -106,8 +107,8 @@ def _in_populations(
 
     A population counts by how often its hands fitted, which makes its totals unbiased.
     """
-    count = min(trials, max(FEWEST_POPULATIONS, -(-trials // POPULATION)))
-    sizes = trials // count + (np.arange(count) < trials % count)
+    populations = min(trials, max(FEWEST_POPULATIONS, -(-trials // POPULATION)))
+    sizes = trials // populations + (np.arange(populations) < trials % populations)
 
     def task(number: int) -> Floats:
         seated, fit_rate = table.known_cards(1), 1.0
@@ -128,7 +129,7 @@ def _in_populations(
         return table.play(number, seated, fit_rate * UNIT_ODDS**-priced)
 
     results: list[Floats] = []
-    run_tasks(task, count, threads, results.append, label)
+    run_tasks(task, range(populations), threads, results.append, label)
     parts = np.array(results)
     living = parts[:, 0, DEALS] > 0
     if not living.any():
@@ -137,7 +138,7 @@ def _in_populations(
     columns = parts.sum(axis=0)
     misses = parts[..., SHARE] / pot_size(len(columns)) - equities(columns) * parts[..., DEALS]
     spread = (misses**2).mean(axis=0) if living.sum() > 1 else np.full(len(columns), np.nan)
-    return Totals(columns, int(sizes[living].sum()), _standard_error(spread, count))
+    return Totals(columns, int(sizes[living].sum()), _standard_error(spread, populations))
 
 
 def _standard_error(variance: Floats, samples: int) -> Floats:

@@ -10,21 +10,12 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._compile.kernels import (
-    Floats,
-    FloatsOut,
-    ScoresOut,
-    Sets,
-    Tables,
-    array,
-    bundle,
-    inlined,
-    kernel,
-    subroutine,
-)
+from ..._cards.sets import Sets
+from ..._compile.arguments import Floats, FloatsOut, array, bundle
+from ..._compile.kernels import inlined, kernel, subroutine
 from ..._compile.llvm import stack_array
 from ..._lookup.one_deal import high_on, low, read_board
-from ..._lookup.tables import NO_LOW, WORST_SCORE
+from ..._lookup.tables import NO_LOW, WORST_SCORE, ScoresOut, Tables
 from ..._pots.splitting import share
 from ..tally import Tally, add_outcome, settle
 
@@ -55,6 +46,28 @@ class Sums(NamedTuple):
 
 
 SideArgument = Annotated[Side, bundle(Side)]
+
+
+@kernel
+def sweep(
+    ours: SideArgument,
+    rival: SideArgument,
+    factors: Floats,
+    counters: FloatsOut,
+    sums: Annotated[Sums, bundle(Sums)],
+    tally: Tally,
+) -> None:
+    """Add up one board, on which both sides are scored. `factors` are the counters' signs."""
+    mine = ours.order[: sort_live(ours)]
+    live = sort_live(rival)
+    theirs = rival.spare_order[:live]
+    sort_by(rival.lows, NO_LOW, rival.order[:live], theirs)
+    start = 0
+    for stop in range(1, live + 1):
+        if stop == live or rival.lows[theirs[stop]] != rival.lows[theirs[start]]:
+            meet(ours, mine, rival, theirs[start:stop], factors, counters, sums, tally)
+            start = stop
+    settle(tally)
 
 
 @kernel
@@ -160,25 +173,3 @@ def meet(
         for highs, weight in ((THEIRS, lost), (BOTH, not_won - lost), (OURS, met - not_won)):
             sums.won[hand] += weight * pots[highs << 2 | lows]
             add_outcome(tally, highs, lows, weight * ours.weights[hand])
-
-
-@kernel
-def sweep(
-    ours: SideArgument,
-    rival: SideArgument,
-    factors: Floats,
-    counters: FloatsOut,
-    sums: Annotated[Sums, bundle(Sums)],
-    tally: Tally,
-) -> None:
-    """Add up one board, on which both sides are scored. `factors` are the counters' signs."""
-    mine = ours.order[: sort_live(ours)]
-    live = sort_live(rival)
-    theirs = rival.spare_order[:live]
-    sort_by(rival.lows, NO_LOW, rival.order[:live], theirs)
-    start = 0
-    for stop in range(1, live + 1):
-        if stop == live or rival.lows[theirs[stop]] != rival.lows[theirs[start]]:
-            meet(ours, mine, rival, theirs[start:stop], factors, counters, sums, tally)
-            start = stop
-    settle(tally)

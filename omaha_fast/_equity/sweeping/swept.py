@@ -8,11 +8,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._cards.sets import Sets, single_cards, subsets_of
+from ..._cards.indexes import subsets_of
+from ..._cards.sets import Sets, single_cards
+from ..._compile.arguments import Floats
 from ..._lookup.tables import NO_LOW
-from ..._runtime.threads import TASK_NANOSECONDS, run_tasks, thread_count
+from ..._runtime.threads import run_spans, thread_count, units_per_task
 from ..matchup import Matchup
-from ..result import Floats, Totals
+from ..result import Totals
 from ..tally import COLUMNS, DEALS, new_tally
 from .kernels import Side, Sums, score_side, sweep
 
@@ -31,14 +33,14 @@ class Swept(NamedTuple):
 
 
 def fits(matchup: Matchup) -> bool:
-    return len(matchup.seats) == 2 and sum(matchup.sizes) << matchup.hole_cards <= MOST_SUBSETS
+    return len(matchup.seats) == 2 and sum(matchup.sizes) << matchup.game.hole_cards <= MOST_SUBSETS
 
 
 def runout_cost(matchup: Matchup, seat: int) -> float:
     """Rough nanoseconds to sweep one board for this seat's hands."""
-    lows = 6 if matchup.hilo else 1  # the rival's hands are met once for each of their lows
+    lows = 6 if matchup.game.hilo else 1  # the rival's hands are met once for each of their lows
     ours, theirs = matchup.sizes[seat], matchup.sizes[1 - seat]
-    return 25e3 + (3 * lows * ours + 2 * theirs) * 2**matchup.hole_cards
+    return 25e3 + (3 * lows * ours + 2 * theirs) * 2**matchup.game.hole_cards
 
 
 def runout_count(matchup: Matchup) -> int:
@@ -50,10 +52,10 @@ def _narrower(matchup: Matchup) -> int:
 
 
 def cost(matchup: Matchup) -> float:
-    """Rough nanoseconds for `count`."""
+    """Rough nanoseconds for `solve`."""
     if not fits(matchup):
         return float("inf")
-    setting_up = 50 * sum(matchup.sizes) * 2**matchup.hole_cards
+    setting_up = 50 * sum(matchup.sizes) * 2**matchup.game.hole_cards
     return setting_up + runout_count(matchup) * runout_cost(matchup, _narrower(matchup))
 
 
@@ -91,7 +93,7 @@ class Duel:
         self.matchup, self.seat = matchup, seat
         lists = [matchup.hands(matchup.seats[side]) for side in (seat, 1 - seat)]
         self.hands, self.weights = zip(*lists, strict=True)
-        distinct, numbers = number_subsets(np.concatenate(self.hands), matchup.hole_cards)
+        distinct, numbers = number_subsets(np.concatenate(self.hands), matchup.game.hole_cards)
         self.subsets, self.signs = np.split(numbers, [len(self.hands[0])]), signs(distinct)
         self.seatings = self._count_seatings()
         if not self.seatings:
@@ -104,12 +106,12 @@ class Duel:
         return int(tally["totals"][0, DEALS])
 
     def play(self, runouts: Sets, threads: int | None, progress: bool) -> Swept:
-        matchup, tables = self.matchup, self.matchup.tables
-        step = max(1, int(TASK_NANOSECONDS / runout_cost(matchup, self.seat)))
+        matchup, tables = self.matchup, self.matchup.game.tables
+        step = units_per_task(runout_cost(matchup, self.seat))
         scratch: dict[int, tuple[list[Side], Floats, Sums]] = {}
         columns = np.zeros((2, COLUMNS))
 
-        def task(number: int) -> Any:
+        def task(span: slice) -> Any:
             if threading.get_ident() not in scratch:
                 made = list(map(new_side, self.subsets, self.weights))
                 scratch[threading.get_ident()] = (
@@ -119,23 +121,23 @@ class Duel:
                 )
             sides, counters, sums = scratch[threading.get_ident()]
             tally = new_tally(2)
-            for runout in runouts[number * step : (number + 1) * step].tolist():
+            for runout in runouts[span].tolist():
                 for hands, side in zip(self.hands, sides, strict=True):
                     score_side(
-                        hands, matchup.board | runout, runout, True, matchup.hilo, tables, side
+                        hands, matchup.board | runout, runout, True, matchup.game.hilo, tables, side
                     )
                 sweep(sides[0], sides[1], self.signs, counters, sums, tally)
             return tally["totals"][:2]
 
         affordable = max(1, int(THREAD_MEMORY / (self.signs.nbytes + 44 * sum(matchup.sizes))))
         threads, label = min(thread_count(threads), affordable), "Sweeping" if progress else None
-        run_tasks(task, -(-len(runouts) // step), threads, columns.__iadd__, label)
+        run_spans(task, len(runouts), step, threads, columns.__iadd__, label)
         # Sums of whole numbers, so the share of each thread does not matter.
         met, won = np.sum([(sums.met, sums.won) for _, _, sums in scratch.values()], axis=0)
         return Swept(self.hands[0], self.weights[0], met, won, columns)
 
 
-def count(matchup: Matchup, threads: int | None, progress: bool) -> Totals:
+def solve(matchup: Matchup, threads: int | None, progress: bool) -> Totals:
     duel = Duel(matchup, _narrower(matchup))
     swept = duel.play(subsets_of(matchup.unseen, matchup.to_come), threads, progress)
     return Totals(swept.columns[[duel.seat, 1 - duel.seat]], duel.seatings * matchup.runouts)

@@ -6,15 +6,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..._cards.deck import BOARD_SIZES, FULL_BOARD, HOLE_SIZES
+from ..._frames.card_columns import Group, group_name
 from ..._inputs.faults import is_id, read_ids
 from ..._runtime.errors import CardError, FileError, quoted
 from ..options import Options
 from .names import (
-    Group,
     as_community,
     board_candidates,
     columns_of,
-    group_name,
     hole_candidates,
     keys_of,
     names_board_cards,
@@ -86,7 +85,7 @@ class _Finder:
         if len(groups) > 1:
             groups = [group for group in groups if any(self.counts[n] for n in group)] or groups
         if len(groups) > 1:
-            repeat = ", once for each seat of a showdown" if option == "--hole" else ""
+            repeat = ", once for each seat of a showdown" if option == "`hole=`" else ""
             raise FileError(
                 f"{what} could be any of {self.shown(groups)}; say which with {option}{repeat}"
             )
@@ -147,17 +146,17 @@ class _Finder:
             raise stray_error(what, self.shown(strays), option)
 
     def board_by_contents(self, seats: list[Group], options: Options) -> Group:
-        board = self.choose(self.holding(BOARD_SIZES), "the board", "--board")
+        board = self.choose(self.holding(BOARD_SIZES), "the board", "`board=`")
         if board and not options.hole and as_community(self.keys) != self.keys:
             raise FileError(
                 f"{self.shown(seats)} could be the hand or the board; "
-                "say which with --hole and --board"
+                "say which with `hole=` and `board=`"
             )
         if board and self.cards_in(board) in map(self.cards_in, seats):
-            no_board = ", or pass --board '' for none" * options.equity
+            no_board = ", or pass `board=''` for none" * options.equity
             raise FileError(
                 f"{self.shown([board])} could be the board or another player's hand; "
-                f"name the board with --board{no_board}"
+                f"name the board with `board=`{no_board}"
             )
         return board
 
@@ -166,7 +165,7 @@ class _Finder:
         columns = tuple(n for n, count in enumerate(self.counts) if count)
         counts = [self.counts[n] for n in columns]
         if not columns:
-            raise self.missing("found no columns of cards: name them with --hole and --board")
+            raise self.missing("found no columns of cards: name them with `hole=` and `board=`")
         if counts in ([1] * 9, [1] * 7, [1] * 11):
             split = 6 if len(columns) == 11 else 4
             return columns[:split], columns[split:]
@@ -178,37 +177,37 @@ class _Finder:
                     return (hole,), (board,)
         raise FileError(
             f"cannot tell the hand from the board among {self.shown([(n,) for n in columns])}; "
-            "say which with --hole and --board (a column's name or number, or several joined by +)"
+            "say which with `hole=` and `board=` (a column's name or number, or several joined by +)"
         )
 
 
 def find_layout(names: Sequence[str], sample: Sequence[Sequence[Any]], options: Options) -> Layout:
     """`sample` has the first values of each column."""
     finder = _Finder(names, sample)
-    seats = [finder.flagged(flag, "--hole") for flag in options.hole]
-    board = finder.flagged(options.board, "--board") if options.board else ()
+    seats = [finder.flagged(flag, "`hole=`") for flag in options.hole]
+    board = finder.flagged(options.board, "`board=`") if options.board else ()
     holes, boards = finder.candidates(seats)
-    if not seats and (hole := finder.choose(holes, "the hand", "--hole")):
+    if not seats and (hole := finder.choose(holes, "the hand", "`hole=`")):
         seats = [hole]
     if options.board is None:
-        board = finder.choose(boards, "the board", "--board")
+        board = finder.choose(boards, "the board", "`board=`")
 
     by_name = set(finder.taken)
     if not seats and not board:
         hole, board = map(finder.take, finder.both_by_contents())
         seats = [hole]
-    seats = seats or [finder.choose(finder.holding(HOLE_SIZES), "the hand", "--hole")]
+    seats = seats or [finder.choose(finder.holding(HOLE_SIZES), "the hand", "`hole=`")]
     if not board and options.board is None:
         board = finder.board_by_contents(seats, options)
     if not seats[0]:
-        raise finder.missing("found no column of hands: name it with --hole")
+        raise finder.missing("found no column of hands: name it with `hole=`")
     if not board and not options.equity:
-        raise finder.missing("found no column of boards: name it with --board")
+        raise finder.missing("found no column of boards: name it with `board=`")
     room = FULL_BOARD - finder.cards_in(board) if options.board is None else 0
     if room > 0:
-        finder.refuse_strays(finder.unspelt_streets(board), "the board", "--board")
+        finder.refuse_strays(finder.unspelt_streets(board), "the board", "`board=`")
     if not options.hole and len(seats[0]) > 1 and finder.cards_in(seats[0]) < HOLE_SIZES[-1]:
-        finder.refuse_strays([], "the hand", "--hole")
+        finder.refuse_strays([], "the hand", "`hole=`")
     notes = [
         f"took {finder.shown([group])} for {what}, by its contents"
         for group, what in ((seats[0], "the hand"), (board, "the board"))

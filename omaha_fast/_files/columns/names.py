@@ -4,10 +4,9 @@ import re
 from collections.abc import Sequence
 
 from ..._cards.deck import BOARD_SIZES, FULL_BOARD, HOLE_SIZES
+from ..._frames.card_columns import Group
 from ..._runtime.errors import FileError, quoted
 from ..options import Options
-
-Group = tuple[int, ...]  # the columns that together hold a hand or a board
 
 # Matched against a name in lower case, without spaces and punctuation.
 _WHOSE = r"(my|our|heros?|players?|starting|private|omaha|plo)?"
@@ -90,7 +89,3 @@ def columns_of(flag: str, names: Sequence[str], by_number: bool = True) -> Group
                 return sum(parts, ())
     is_number = by_number and flag.isdecimal() and len(flag) < 9 and 1 <= int(flag) <= len(names)
     return (int(flag) - 1,) if is_number else ()
-
-
-def group_name(group: Group, names: Sequence[str]) -> str:
-    return "+".join(names[column] for column in group)

@@ -13,7 +13,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
-from ..._cards.deck import CARD_PATTERN
+from ..._cards.spelling import CARD_PATTERN
 from ..._runtime.arrow import TEXT
 from ..._runtime.errors import FileError
 from ..columns.layout import Layout, card_count, default_names, find_layout
@@ -135,7 +135,7 @@ def _find_head(lines: list[bytes], options: Options) -> Head:
         raise errors[0]
     if not any(line.strip() for line in lines):
         raise FileError("the file is empty")
-    raise FileError("found no columns of hands and boards; name them with --hole and --board")
+    raise FileError("found no columns of hands and boards; name them with `hole=` and `board=`")
 
 
 def read_delimited(text: TextStream, options: Options) -> Source:

@@ -22,7 +22,7 @@ from .source import ROWS_PER_BLOCK, SAMPLE_ROWS, Block, Source, sample_of
 
 def _hole_cards(width: int, asked: int | None) -> int:
     if asked is None and width == 8:
-        raise FileError("rows of 8 ids may be 4 + 4 or 5 + 3 cards; say which with --hole-cards")
+        raise FileError("rows of 8 ids may be 4 + 4 or 5 + 3 cards; say which with `hole_cards=`")
     hole_cards = asked or max(HOLE_SIZES[0], width - FULL_BOARD)
     if hole_cards not in HOLE_SIZES or width - hole_cards not in BOARD_SIZES:
         raise FileError(

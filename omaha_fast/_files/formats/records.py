@@ -6,7 +6,8 @@ Arrow knows no line numbers and cannot keep a row with too few or too many cells
 
 import numpy as np
 
-from ..._compile.kernels import Bytes, BytesOut, Ints, IntsOut, kernel
+from ..._compile.arguments import Bytes, BytesOut, Ints, IntsOut
+from ..._compile.kernels import kernel
 
 LONGEST_LINE = 1 << 20
 NEWLINE, RETURN, QUOTE, SPACE = map(ord, '\n\r" ')

@@ -80,7 +80,7 @@ class TextStream:
             before = self._decoder.decode(piece, self.ended).partition("\ufffd")[0]
             line = self.line + line_breaks(self.pending + before.encode(errors="replace"))
             raise FileError(
-                f"line {line}: this is not {encoding} text; name its encoding with --encoding"
+                f"line {line}: this is not {encoding} text; name its encoding with `encoding=`"
             ) from None
 
     def consume(self, size: int, next_line: int) -> None:

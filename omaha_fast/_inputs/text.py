@@ -1,0 +1,50 @@
+"""Read rows of text into rows of ids."""
+
+from typing import Any
+
+import numpy as np
+
+from .._cards.deck import DECK_SIZE, NOT_A_CARD, PADDING
+from .._cards.sets import IdsOut
+from .._cards.spelling import END, RANK_VALUE, SUIT_VALUE, next_card
+from .._compile.arguments import Bytes, Ints
+from .._compile.kernels import inlined, kernel
+
+
+@kernel
+def parse_rows(text: Bytes, starts: Ints, ends: Ints, ids: IdsOut) -> tuple[int, int]:
+    """Fill a row of `ids` from each stretch of text; return the fewest and most cards in one.
+
+    A short row ends in PADDING and a long one is cut off. A misspelt row is all NOT_A_CARD.
+    """
+    width = ids.shape[1]
+    fewest, most = width, 0
+    for number in range(len(ids)):
+        row, at, end = ids[number], starts[number], ends[number]
+        cards = width
+        if end - at != 2 * width or not read_compact(text, at, row):
+            cards = 0
+            card, at = next_card(text, at, end)
+            while card != END and card != NOT_A_CARD:
+                if cards < width:
+                    row[cards] = card
+                cards += 1
+                card, at = next_card(text, at, end)
+            if card == NOT_A_CARD:
+                row[:] = NOT_A_CARD
+                continue
+            row[cards:] = PADDING
+        fewest, most = min(fewest, cards), max(most, cards)
+    return fewest, most
+
+
+@inlined
+def read_compact(text: Bytes, start: int, row: Any) -> bool:
+    """Fill `row` from two bytes a card, the usual spelling, with no branch on the way."""
+    spare = 0
+    for place in range(len(row)):
+        at = np.uint64(start + 2 * place)
+        card = RANK_VALUE[text[at]] + SUIT_VALUE[text[at + np.uint64(1)]]
+        spare |= DECK_SIZE - 1 - card
+        row[place] = card
+    return spare >= 0

@@ -1,0 +1,32 @@
+"""Which Omaha is played."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .._cards.deck import HOLE_SIZES
+from .._runtime.checks import check_count
+from .._runtime.errors import OptionError, quoted
+from .tables import check_rules, folded
+
+
+class Game(NamedTuple):
+    """Public calls make one with `read_game`; nothing below them checks it again."""
+
+    hilo: bool = False
+    rules: str = "standard"
+    hole_cards: int = 4  # a batch of known hands goes by its own rows instead
+
+    @property
+    def tables(self) -> np.void:
+        return folded(self.rules)
+
+
+def read_game(hilo: bool = False, rules: str = "standard", hole_cards: int = 4) -> Game:
+    return Game(bool(hilo), check_rules(rules), check_hole_cards(hole_cards))
+
+
+def check_hole_cards(hole_cards: int) -> int:
+    if check_count("hole_cards", hole_cards, least=0) not in HOLE_SIZES:
+        raise OptionError(f"hole_cards must be 4, 5 or 6, not {quoted(hole_cards)}")
+    return int(hole_cards)
