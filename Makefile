@@ -15,6 +15,7 @@ test: .venv/dev $(TABLES)
 lint: .venv/dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy
 
 bench: .venv/dev $(TABLES)

@@ -121,9 +121,9 @@ def low_table() -> Array:
     lows = [mask for mask in range(256) if mask.bit_count() == 5]
     for score, low in enumerate(lows, start=1):
         for pair in range(256):
-            if pair.bit_count() == 2 and pair & low == pair:
+            if pair.bit_count() == 2 and (pair & low) == pair:
                 triple = low ^ pair
-                cells = np.ix_(masks & triple == triple, masks & pair == pair)
+                cells = np.ix_((masks & triple) == triple, (masks & pair) == pair)
                 table[cells] = np.minimum(table[cells], score)
     return table
 

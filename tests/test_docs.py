@@ -5,7 +5,6 @@ import doctest
 import importlib
 import re
 import shlex
-from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -56,18 +55,3 @@ def test_every_export_exists_and_is_in_the_manual():
     for name in of.__all__:
         assert getattr(of, name) is not None and re.search(rf"\b{name}\b", manual)
     assert {name for name in vars(of) if not name.startswith("_")} <= set(of.__all__)
-
-
-def test_imports_run_one_way():
-    imports = {}
-    for name, path in SOURCES.items():
-        imports[name] = set()
-        for node in ast.walk(ast.parse(path.read_bytes())):
-            if isinstance(node, ast.ImportFrom) and node.level:
-                base = ".".join([*name.split(".")[: -node.level], *filter(None, [node.module])])
-                imports[name] |= {
-                    base,
-                    *(f"{base}.{alias.name}" for alias in node.names),
-                } & SOURCES.keys()
-    order = list(TopologicalSorter(imports).static_order())  # raises on a cycle
-    assert order.index("omaha_fast._kernels.lookup") < order.index("omaha_fast._scoring")

@@ -90,7 +90,7 @@ def quarter_pots(hands: Sets, hilo: bool, progress: bool = False) -> Any:
 
     pots = totals[0][np.searchsorted(plain.hands, class_of(hands))]
     for suit in range(4):
-        as_spades = (hands << 3 - suit & SPADES) | class_of(hands & ~(CLUBS << suit))
+        as_spades = ((hands << (3 - suit)) & SPADES) | class_of(hands & ~(CLUBS << suit))
         pots += totals[1][np.searchsorted(spades.hands, as_spades)]
     return pots.astype(np.int64)
 

@@ -53,14 +53,14 @@ def class_of(sets: NDArray[np.int64], suit: int = 0) -> NDArray[np.int64]:
     copies = sum(((sets & ~suit) >> shift) & CLUBS for shift in range(4))  # four bits a rank
     classes = sets & suit
     for copy in range(4):
-        classes |= (copies + (7 - copy) * CLUBS >> 3 & CLUBS) << copy  # where copies > copy
+        classes |= (((copies + (7 - copy) * CLUBS) >> 3) & CLUBS) << copy  # where copies > copy
     return classes
 
 
 def suit_pattern(sets: NDArray[np.int64]) -> NDArray[np.int64]:
     """Each set with its suits renamed so that sets that differ only in those names agree."""
-    suits = np.sort([sets >> suit & CLUBS for suit in range(4)], axis=0)
-    return suits[0] | suits[1] << 1 | suits[2] << 2 | suits[3] << 3
+    suits = np.sort([(sets >> suit) & CLUBS for suit in range(4)], axis=0)
+    return suits[0] | (suits[1] << 1) | (suits[2] << 2) | (suits[3] << 3)
 
 
 @kernel
@@ -75,10 +75,10 @@ def count_ways(classes: Sets, taken: int, suit: int, out: FloatsOut) -> None:
 def fill_factors(taken: int, suit: int, factors: Any) -> None:
     """The factor by which each card of a class multiplies its ways, with `taken` gone."""
     for card in range(DECK_SIZE):
-        if suit >> card & 1:
-            factors[card] = 1 - (taken >> card & 1)
+        if (suit >> card) & 1:
+            factors[card] = 1 - ((taken >> card) & 1)
         else:
-            alike, copy = DEUCES << (card & ~3) & ~suit, card & 3
+            alike, copy = (DEUCES << (card & ~3)) & ~suit, card & 3
             factors[card] = max(0, popcount(alike & ~taken) - copy) / (copy + 1)
 
 

@@ -50,6 +50,6 @@ def subsets_of(cards: int, size: int) -> Sets:
     for width in range(size):
         tops = enumerate(reversed(ids_of(cards)))
         sets = np.concatenate(
-            [sets[:0], *(sets[: comb(below, width)] | 1 << top for below, top in tops)]
+            [sets[:0], *(sets[: comb(below, width)] | (1 << top) for below, top in tops)]
         )
     return sets

@@ -14,7 +14,7 @@ def is_deal(hole: int, board: int) -> bool:
     """Whether two card sets are a legal deal. BAD_SET is too large to be either side."""
     sized = FEWEST_HOLE <= popcount(hole) <= MOST_CARDS
     sized &= FEWEST_BOARD <= popcount(board) <= FULL_BOARD
-    return sized & (hole & board == 0)
+    return sized & ((hole & board) == 0)
 
 
 @inlined
@@ -24,7 +24,7 @@ def is_table(hands: Any, board: int, fewest_board: int) -> bool:
     for hand in hands:
         if hand:
             size = size or popcount(hand)
-            legal &= (popcount(hand) == size) & (seen & hand == 0)
+            legal &= (popcount(hand) == size) & ((seen & hand) == 0)
             seen |= hand
     return legal & (FEWEST_HOLE <= size <= MOST_CARDS)
 

@@ -56,9 +56,9 @@ def next_card(text: Any, at: int, end: int) -> tuple[int, int]:
 @inlined
 def code_point(text: Any, at: int, end: int) -> int:
     """The three-byte character at `at`, or 0."""
-    if at + 2 >= end or text[at] >> 4 != 0xE:
+    if at + 2 >= end or (text[at] >> 4) != 0xE:
         return 0
-    return (text[at] & 0xF) << 12 | (text[at + 1] & 0x3F) << 6 | text[at + 2] & 0x3F
+    return ((text[at] & 0xF) << 12) | ((text[at + 1] & 0x3F) << 6) | (text[at + 2] & 0x3F)
 
 
 @inlined
@@ -79,7 +79,7 @@ def parse_set(text: Text) -> int:
         card, at = next_card(text, at, len(text))
         if card == END:
             return cards
-        if card == NOT_A_CARD or cards >> card & 1:
+        if card == NOT_A_CARD or (cards >> card) & 1:
             return BAD_SET
         cards |= 1 << card
 

@@ -8,7 +8,6 @@ import click
 
 import omaha_fast as of
 
-from .._cards.spelling import CARD_PATTERN
 from . import flags
 from .output import bar, on_terminal, print_json, print_table
 
@@ -46,6 +45,8 @@ def equity(
     \b
     omaha-fast equity AsAhKsKh 'QQ$ds' --board Qs7d2h
     """
+    from .._cards.spelling import CARD_PATTERN
+
     if exact and trials:
         raise click.UsageError("Give --exact or --trials, not both.")
     if len(players) < 2:

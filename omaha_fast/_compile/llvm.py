@@ -76,7 +76,7 @@ def smaller(typing: Any, first: Any, second: Any) -> Any:
 
 @primitive
 def least(typing: Any, scores: Any) -> Any:
-    """The least of up to NARROW_LANES uint16, found in a vector: quicker than a chain of `smaller`."""
+    """The least of up to NARROW_LANES uint16, in a vector: quicker than a chain of `smaller`."""
 
     def emit(context: Any, build: Any, signature: Any, args: Any) -> Any:
         vector = NARROW([0xFFFF] * NARROW_LANES)

@@ -18,32 +18,6 @@ LANES = 32
 HALF = LANES // 2
 
 
-def vectorised(settings: Any) -> Callable[[Callable[..., Lanes | None]], Callable[..., int]]:
-    """Let kernels call a `function(settings, *memories)`; truths that it returns become bits.
-
-    A kernel passes the fields of the named tuple `settings` as constants, then arrays.
-    """
-    fields = len(settings._fields)
-
-    def decorate(function: Callable[..., Lanes | None]) -> Callable[..., int]:
-        def emit(context: Any, build: Any, signature: Any, args: Any) -> Any:
-            kinds, values = signature.args[0], cgutils.unpack_tuple(build, args[0])
-            constants = settings(*(kind.literal_value for kind in kinds[:fields]))
-            arrays = zip(kinds[fields:], values[fields:], strict=True)
-            memories = [Memory(build, data_of(context, build, *array)) for array in arrays]
-            truths = function(constants, *memories)
-            return I64(0) if truths is None else build.zext(truths.bits(), I64)
-
-        def define(typing: Any, *kinds: Any) -> Any:
-            if not all(isinstance(kind, types.Literal) for kind in kinds[:fields]):
-                return None
-            return types.int64(types.StarArgTuple.from_types(kinds)), emit
-
-        return primitive(define)
-
-    return decorate
-
-
 def _binary(emit: Callable[..., Any]) -> Callable[["Lanes", "Lanes | int"], "Lanes"]:
     def operation(left: "Lanes", right: "Lanes | int") -> "Lanes":
         return Lanes(left.build, emit(left.build, left.value, left.like(right).value))
@@ -152,6 +126,32 @@ class Memory:
     def store_bits(self, truths: Lanes) -> None:
         bits = truths.bits()
         self.build.store(bits, self._at(0, bits.type), align=1)
+
+
+def vectorised(settings: Any) -> Callable[[Callable[..., Lanes | None]], Callable[..., int]]:
+    """Let kernels call a `function(settings, *memories)`; truths that it returns become bits.
+
+    A kernel passes the fields of the named tuple `settings` as constants, then arrays.
+    """
+    fields = len(settings._fields)
+
+    def decorate(function: Callable[..., Lanes | None]) -> Callable[..., int]:
+        def emit(context: Any, build: Any, signature: Any, args: Any) -> Any:
+            kinds, values = signature.args[0], cgutils.unpack_tuple(build, args[0])
+            constants = settings(*(kind.literal_value for kind in kinds[:fields]))
+            arrays = zip(kinds[fields:], values[fields:], strict=True)
+            memories = [Memory(build, data_of(context, build, *array)) for array in arrays]
+            truths = function(constants, *memories)
+            return I64(0) if truths is None else build.zext(truths.bits(), I64)
+
+        def define(typing: Any, *kinds: Any) -> Any:
+            if not all(isinstance(kind, types.Literal) for kind in kinds[:fields]):
+                return None
+            return types.int64(types.StarArgTuple.from_types(kinds)), emit
+
+        return primitive(define)
+
+    return decorate
 
 
 @primitive

@@ -144,6 +144,6 @@ def equity_by_card(
     held = np.tile([seat.known for seat in matchup.seats], (len(cards), 1))
     equities = np.empty(held.shape)
     counted.count_known(
-        held, matchup.board | 1 << np.array(cards), matchup.game, equities, matchup.dead
+        held, matchup.board | (1 << np.array(cards)), matchup.game, equities, matchup.dead
     )
     return {CARD_NAMES[card]: row for card, row in zip(cards, equities, strict=True)}

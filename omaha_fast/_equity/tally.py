@@ -53,15 +53,15 @@ def settle_slot(tally: Tally, slot: int) -> None:
         totals[SHARE] += weight * part
         totals[SHARE_SQUARED] += weight * part * part
         for column, seats in ((WIN, high | low), (HIGH_WIN, high), (LOW_WIN, low)):
-            if seats >> seat & 1:  # each column of ties follows its column of wins
-                totals[column + (seats != 1 << seat)] += weight
+            if (seats >> seat) & 1:  # each column of ties follows its column of wins
+                totals[column + (seats != (1 << seat))] += weight
 
 
 @inlined
 def add_outcome(tally: Tally, high: int, low: int, weight: float) -> None:
     """Count `weight` deals with these winners. Up to four players never share a slot."""
-    outcome = low << MOST_PLAYERS | high
-    slot = high + 16 * low + 3 * (high >> 8) + 7 * (low >> 4) & SLOTS - 1
+    outcome = (low << MOST_PLAYERS) | high
+    slot = (high + 16 * low + 3 * (high >> 8) + 7 * (low >> 4)) & (SLOTS - 1)
     if tally.outcomes[slot] != outcome:
         settle_slot(tally, slot)
         tally.outcomes[slot] = outcome

@@ -18,10 +18,10 @@ from .._runtime.errors import FileError
 from .._runtime.progress import progress_bar
 from .._runtime.threads import run_tasks, thread_count
 from .._scoring.describing import Category
-from .columns.late_cards import refuse_late_cards
 from .formats.opening import open_source
 from .formats.source import Block, Source
 from .formats.writing import Rows, Writer, open_writer
+from .late_cards import refuse_late_cards
 from .naming import naming, shown_name
 from .options import Options
 from .paths import STANDARD_STREAM

@@ -39,8 +39,8 @@ def read_board(cards: int, tables: Tables) -> tuple[int, int]:
             break
         key += tables.card_keys[place, lowest(cards)]
         cards &= cards - 1
-    reached_three = (key >> SUIT_COUNTS) + 0x5555 & 0x8888  # only one suit can
-    suit = CLUBS << (lowest(reached_three | 1 << 16) >> 2)
+    reached_three = ((key >> SUIT_COUNTS) + 0x5555) & 0x8888  # only one suit can
+    suit = CLUBS << (lowest(reached_three | (1 << 16)) >> 2)
     return key & 0xFFFF, suit * (reached_three != 0)
 
 
@@ -59,7 +59,7 @@ def prefetch_row(table: Any, row: int) -> None:
 @inlined
 def pair_index(low_rank: Any, high_rank: Any) -> Any:
     """The column of the folded tables for two hole ranks; for numbers and for `Lanes`."""
-    return (high_rank * (high_rank + 1) >> 1) + low_rank
+    return ((high_rank * (high_rank + 1)) >> 1) + low_rank
 
 
 # `pair_index` by the ids of two cards, in either order; ids out of range get a safe column.
@@ -147,9 +147,9 @@ def high_of_ids(hole: Any, board: Any, tables: Tables) -> int:
 @inlined
 def low_ranks(cards: int) -> int:
     """A bit for each rank from the ace (bit 0) to the eight (bit 7) among the cards."""
-    nibbles = (cards << 4 | cards >> 48) & 0xFFFFFFFF  # four bits a rank, the aces moved down
+    nibbles = ((cards << 4) | (cards >> 48)) & 0xFFFFFFFF  # four bits a rank, the aces moved down
     nibbles |= nibbles >> 2
-    bits = (nibbles | nibbles >> 1) & 0x11111111
-    bits = (bits | bits >> 3) & 0x03030303
-    bits = (bits | bits >> 6) & 0x000F000F
-    return (bits | bits >> 12) & 0xFF
+    bits = (nibbles | (nibbles >> 1)) & 0x11111111
+    bits = (bits | (bits >> 3)) & 0x03030303
+    bits = (bits | (bits >> 6)) & 0x000F000F
+    return (bits | (bits >> 12)) & 0xFF

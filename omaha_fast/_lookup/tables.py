@@ -114,7 +114,7 @@ def folded(rules: str) -> np.void:
     tables["low"][0] = _load("low.npy")
     for place in range(len(FIRST_ROW) - 1):
         keys = [
-            row_term(place, card // 4) | 1 << SUIT_COUNTS + card % 4 * 4
+            row_term(place, card // 4) | (1 << (SUIT_COUNTS + card % 4 * 4))
             for card in range(DECK_SIZE)
         ]
         tables["card_keys"][0, place, :DECK_SIZE] = keys

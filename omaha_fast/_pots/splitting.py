@@ -13,7 +13,7 @@ def winners(scores: Any, players: int, worst: int) -> tuple[int, int]:
     best, seats = worst, 0
     for seat in range(players):
         lower = smaller(best, scores[seat])
-        seats = seats * (lower == best) | (lower == scores[seat]) << seat
+        seats = (seats * (lower == best)) | ((lower == scores[seat]) << seat)
         best = lower
     return seats * (best != worst), best
 
@@ -31,5 +31,5 @@ def low_winners(lows: Any, players: int) -> int:
 @inlined
 def share(seat: int, high: int, low: int, pot: float) -> float:
     """A seat's part of `pot`. Each half goes to its winners; with no low, high takes all."""
-    part = pot * (high >> seat & 1) / popcount(high)
-    return (part + pot * (low >> seat & 1) / popcount(low)) / 2 if low else part
+    part = pot * ((high >> seat) & 1) / popcount(high)
+    return (part + pot * ((low >> seat) & 1) / popcount(low)) / 2 if low else part

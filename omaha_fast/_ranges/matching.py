@@ -38,7 +38,7 @@ def mark_matches(
         card = lowest(untried[depth])
         untried[depth] &= untried[depth] - 1
         size = depth + 1
-        index = set_index(held | 1 << card, size)
+        index = set_index(held | (1 << card), size)
         if size == len(slots):
             table[index] = max(table[index], weight)
             continue
@@ -48,7 +48,7 @@ def mark_matches(
             seen[SIZE_STARTS[size] + index] = 1
             if size + 1 == len(slots):
                 continue  # `mark_extensions` finishes these
-        chosen[depth], held, depth = card, held | 1 << card, size
+        chosen[depth], held, depth = card, held | (1 << card), size
         untried[depth] = slots[depth] & ~held
         for earlier in range(depth if depth < related else 0):
             untried[depth] &= allowed_by(relations[depth, earlier], chosen[earlier])
@@ -82,7 +82,7 @@ def mark_extensions(sets: Sets, seen: BytesOut, slot: int, weight: int, table: S
         others[size], shift = total, index - total
         cards = slot & ~sets[index]
         while cards:
-            below = popcount(sets[index] & (cards & -cards) - 1)
+            below = popcount(sets[index] & ((cards & -cards) - 1))
             hand = np.uint64(shift + others[below] + BINOMIAL[below + 1, lowest(cards)])
             table[hand] = weight - smaller(weight, table[hand]) + table[hand]
             cards &= cards - 1

@@ -103,10 +103,10 @@ def members(held: Range, deck: int = DECK) -> Iterator[Members]:
         for start in range(0, len(levels), PIECE):
             places = start + np.flatnonzero(levels[start : start + PIECE] != 0)
             if deck != DECK:
-                places = places[lower_cards[places] & ~deck == 0]
+                places = places[(lower_cards[places] & ~deck) == 0]
             if len(places):
                 weights = held._palette[levels[places]] / FULL_WEIGHT
-                yield Members(lower_cards[places] | 1 << top, weights, top, places)
+                yield Members(lower_cards[places] | (1 << top), weights, top, places)
 
 
 @contextmanager

@@ -42,7 +42,7 @@ class Slot(NamedTuple):
     @property
     def rank_cards(self) -> int:
         """The cards of its literal rank, or 0."""
-        return 0 if self.literal_rank is None else DEUCES << 4 * self.literal_rank
+        return 0 if self.literal_rank is None else DEUCES << (4 * self.literal_rank)
 
     @property
     def suit_cards(self) -> int:

@@ -94,7 +94,7 @@ def _mark_pattern(pattern: Pattern, weight: int, hole_cards: int, table: Table) 
     ranks = sum({slot.rank_cards for slot in pattern})
     suits = sum({slot.suit_cards for slot in pattern})
     allowed = [
-        slot.cards & ~(ranks * bool(slot.rank_variable) | suits * bool(slot.suit_variable))
+        slot.cards & ~((ranks * bool(slot.rank_variable)) | (suits * bool(slot.suit_variable)))
         for slot in slots
     ]
     seen = np.zeros(matching.SIZE_STARTS[hole_cards], dtype=np.uint8)

@@ -61,7 +61,7 @@ def high_names(rules: str) -> NDArray[np.str_]:
 def low_names() -> NDArray[np.str_]:
     """The description of each low score; every other entry up to NO_LOW is empty."""
     lows = [
-        "".join(LOW_RANKS[bit] for bit in reversed(range(8)) if mask >> bit & 1)
+        "".join(LOW_RANKS[bit] for bit in reversed(range(8)) if (mask >> bit) & 1)
         for mask in range(256)
         if mask.bit_count() == 5
     ]

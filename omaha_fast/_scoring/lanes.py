@@ -1,4 +1,4 @@
-"""Checks and table indexes for many deals at once: the vector twin of lookup.py.
+"""Checks and table indexes for many deals at once: the vector twin of _lookup/one_deal.py.
 
 Cards are lists of `Lanes`, one a column. All of this unrolls at compile time.
 """
@@ -55,16 +55,16 @@ def rising_binomial(rank: Lanes, size: int) -> Lanes:
     if size == 1:
         return rank
     if size == 2:
-        return rank * (rank + 1) >> 1
+        return (rank * (rank + 1)) >> 1
     if size == 3:
-        tripled = (rank * (rank + 1) >> 1) * (rank + 2)
+        tripled = ((rank * (rank + 1)) >> 1) * (rank + 2)
         return tripled * pow(3, -1, 1 << 16)
     outer = rank * (rank + 3)
-    product, divisor = outer * (outer + 2) >> 3, 3  # the first four factors, over eight
+    product, divisor = (outer * (outer + 2)) >> 3, 3  # the first four factors, over eight
     if size == 5:
         product, divisor = product * (rank + 4), 15
     if size == 6:
-        product, divisor = product * ((rank + 4) * (rank + 5) >> 1), 45
+        product, divisor = product * (((rank + 4) * (rank + 5)) >> 1), 45
     return product * pow(divisor, -1, 1 << 16)
 
 

@@ -174,7 +174,7 @@ def index_suited(shape: Shape, holes: Memory, boards: Memory, rows: Memory, pair
 @vectorised(Shape)
 def index_low(shape: Shape, holes: Memory, boards: Memory, cells: Memory) -> Lanes:
     hole, board = map(lanes.ascending, shape.load(holes, boards))
-    cells.store(lanes.low_ranks(board).resized(16) << 8 | lanes.low_ranks(hole).resized(16))
+    cells.store((lanes.low_ranks(board).resized(16) << 8) | lanes.low_ranks(hole).resized(16))
     return lanes.illegal(hole, board)
 
 
@@ -208,7 +208,7 @@ def list_set_bits(masks: Any, groups: int, places: Any) -> int:
         listed += popcount(bits)
         while True:
             for extra in range(4):
-                places[np.uint64(slot + extra)] = group * LANES + lowest(bits | 1 << LANES)
+                places[np.uint64(slot + extra)] = group * LANES + lowest(bits | (1 << LANES))
                 bits &= bits - 1
             slot += 4
             if not bits:

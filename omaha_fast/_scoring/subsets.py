@@ -94,5 +94,5 @@ def least_of(table: Scores, indexes: Any, size: int) -> int:
 def write_ascending(cards: int, ids: Any) -> None:
     """The places past the last card get an id that is safe to look up."""
     for place in range(MOST_CARDS):
-        ids[place] = lowest(cards | 1 << 62)
+        ids[place] = lowest(cards | (1 << 62))
         cards &= cards - 1

@@ -59,9 +59,9 @@ def recount(threads: int | None = None, progress: bool = False) -> dict[str, int
     categories = category(np.arange(2, WORST_SCORE + 1))
     for kind in Category:
         counted[kind.label] = int(highs[2:][categories == kind].sum())
-    for low in range(1, WORST_LOW + 1):
-        name = f"{describe_low(low)[0]}-high low"
-        counted[name] = counted.get(name, 0) + int(lows[low])
+    for score in range(1, WORST_LOW + 1):
+        name = f"{describe_low(score)[0]}-high low"
+        counted[name] = counted.get(name, 0) + int(lows[score])
     counted["any low"] = int(lows[:NO_LOW].sum())
     return counted
 

@@ -205,15 +205,15 @@ def list_draws(deck: int, most: int, row: int, grown: Any, draws: Any) -> None:
                 draws.last_two[shorter, 1],
             )
             following = grown[draws.rows[shorter]]
-            left = deck & ~cards & (16 << 4 * last) - 1
+            left = deck & ~cards & ((16 << (4 * last)) - 1)
             while left:
                 card = highest(left)
                 rank = card >> 2
-                alike = DEUCES << 4 * rank
+                alike = DEUCES << (4 * rank)
                 more = ways * popcount(left & alike)
                 at = np.uint64(listed)
                 draws.ways[at] = more // (popcount(cards & alike) + 1) if rank == last else more
-                draws.cards[at], draws.rows[at] = cards | 1 << card, following[rank]
+                draws.cards[at], draws.rows[at] = cards | (1 << card), following[rank]
                 draws.last_two[at, 0], draws.last_two[at, 1] = last, rank
                 listed += 1
                 left &= ~alike
@@ -257,16 +257,16 @@ def count_flushes(
     for size in range(fewest, to_come + 1):
         first, last = offsuit.starts[to_come - size], offsuit.starts[to_come - size + 1]
         for draw in range(suited.starts[size], suited.starts[size + 1]):
-            flushes = tables.suited[rank_row(board & suit | suited.cards[draw], tables)]
+            flushes = tables.suited[rank_row((board & suit) | suited.cards[draw], tables)]
             best, seats = NO_SCORE << 4, contenders
             while seats:  # the seat rides in the low bits of its score
                 seat = lowest(seats)
-                best = min(best, best_pair(flushes, hands[seat] & suit) << 4 | seat)
+                best = min(best, (best_pair(flushes, hands[seat] & suit) << 4) | seat)
                 seats &= seats - 1
             flushed, following = work.flushed[best & 15], grown[suited.rows[draw]]
             for rest in range(np.uint64(first), np.uint64(last)):
                 row = grown[following[offsuit.last_two[rest, 0]], offsuit.last_two[rest, 1]]
-                wins = (best >> 4) - work.best[row] >> 63  # all ones or none, with no branch
+                wins = ((best >> 4) - work.best[row]) >> 63  # all ones or none, with no branch
                 flushed[row] += weight * (offsuit.ways[rest] & wins)
 
 

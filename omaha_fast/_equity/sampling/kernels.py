@@ -37,7 +37,7 @@ PoolsArgument = Annotated[Pools, bundle(Pools)]
 @inlined
 def decode(pools: Pools, position: int) -> int:
     code = pools.codes[np.uint64(position)]
-    return pools.lower_cards[code & (1 << TOP_SHIFT) - 1] | 1 << (code >> TOP_SHIFT)
+    return pools.lower_cards[code & ((1 << TOP_SHIFT) - 1)] | (1 << (code >> TOP_SHIFT))
 
 
 @inlined
@@ -46,7 +46,7 @@ def draw_hand(state: Any, pools: Pools, pool: int) -> tuple[Any, int]:
     if group < last:
         state, chance = below(state, FULL_SCALE)
         while group < last:
-            middle = group + last >> np.uint64(1)
+            middle = (group + last) >> np.uint64(1)
             if chance < pools.thresholds[middle]:
                 last = middle
             else:
@@ -69,7 +69,7 @@ def seat_together(
         row, held, clash = out[np.uint64(found)], 0, 0
         for pool in range(len(pools.first_groups) - 1):
             state, hand = draw_hand(state, pools, pool)
-            row[pool], clash, held = hand, clash | held & hand, held | hand
+            row[pool], clash, held = hand, clash | (held & hand), held | hand
         found += not clash
         if found == len(out):
             break

@@ -18,7 +18,7 @@ NO_PRICES = np.zeros(DECK_SIZE, dtype=np.int64)
 def price_of(sets: Sets, prices: NDArray[np.int64]) -> NDArray[np.int64]:
     total = np.zeros(len(sets), dtype=np.int64)
     for card in np.flatnonzero(prices):
-        total += prices[card] * (sets >> card & 1)
+        total += prices[card] * ((sets >> card) & 1)
     return total
 
 
@@ -35,7 +35,7 @@ def make_pools(ranges: list[Range], hands: int, deck: int, prices: NDArray[np.in
                 else part.weights
             )
             order = np.argsort(odds, kind="stable")
-            codes[filled : filled + len(order)] = part.places[order] | part.top << TOP_SHIFT
+            codes[filled : filled + len(order)] = part.places[order] | (part.top << TOP_SHIFT)
             filled += len(order)
             odds, size = _runs(odds[order], np.ones(len(order), dtype=np.int64))
             run_odds.append(odds)

@@ -58,7 +58,7 @@ def equity_by_hand(
         raise ValueError(f"equity by hand is for two players, not {len(matchup.seats)}")
     if not swept.fits(matchup):
         raise ValueError(
-            f"equity by hand has room for {swept.MOST_SUBSETS >> matchup.game.hole_cards:,} hands of "
+            f"this call has room for {swept.MOST_SUBSETS >> matchup.game.hole_cards:,} hands of "
             f"{matchup.game.hole_cards} cards, and these players hold {sum(matchup.sizes):,}"
         )
     boards = subsets_of(matchup.unseen, matchup.to_come)
@@ -68,7 +68,7 @@ def equity_by_hand(
 
     def curve(seat: int) -> HandEquities:
         played = swept.Duel(matchup, seat).play(boards, threads, progress)
-        live = np.flatnonzero(played.met)
+        live = np.flatnonzero(played.met > 1e-9)  # below that lies only rounding
         equities = played.won[live] / (played.met[live] * pot_size(2))
         best_first = np.argsort(-equities, kind="stable")
         live, chances = live[best_first], played.weights * played.met

@@ -165,11 +165,11 @@ def meet(
     for place in range(len(mine)):
         hand = mine[place]
         met, our_low = weight_apart(ours.subsets[hand], factors, counters), ours.lows[hand]
-        lows = (OURS * (our_low <= their_low) | THEIRS * (their_low <= our_low)) * (
+        lows = ((OURS * (our_low <= their_low)) | (THEIRS * (their_low <= our_low))) * (
             min(our_low, their_low) != NO_LOW
         )
         lost, not_won = sums.beaten[place], sums.matched[place]
         sums.met[hand] += met
         for highs, weight in ((THEIRS, lost), (BOTH, not_won - lost), (OURS, met - not_won)):
-            sums.won[hand] += weight * pots[highs << 2 | lows]
+            sums.won[hand] += weight * pots[(highs << 2) | lows]
             add_outcome(tally, highs, lows, weight * ours.weights[hand])

@@ -33,7 +33,9 @@ class Swept(NamedTuple):
 
 
 def fits(matchup: Matchup) -> bool:
-    return len(matchup.seats) == 2 and sum(matchup.sizes) << matchup.game.hole_cards <= MOST_SUBSETS
+    return (
+        len(matchup.seats) == 2 and (sum(matchup.sizes) << matchup.game.hole_cards) <= MOST_SUBSETS
+    )
 
 
 def runout_cost(matchup: Matchup, seat: int) -> float:

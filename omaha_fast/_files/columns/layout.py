@@ -177,7 +177,8 @@ class _Finder:
                     return (hole,), (board,)
         raise FileError(
             f"cannot tell the hand from the board among {self.shown([(n,) for n in columns])}; "
-            "say which with `hole=` and `board=` (a column's name or number, or several joined by +)"
+            "say which with `hole=` and `board=` (a column's name or number, "
+            "or several joined by +)"
         )
 
 

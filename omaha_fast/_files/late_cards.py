@@ -3,12 +3,12 @@
 import numpy as np
 import pyarrow.compute as pc
 
-from ..._frames.card_columns import as_card_text, trimmed_text
-from ..._runtime.arrow import decoded, is_list, is_text, to_numpy
-from ..._runtime.errors import quoted
-from ..formats.source import SAMPLE_ROWS, Block
-from .layout import Layout, card_count, stray_error
-from .names import keys_of, names_board_cards
+from .._frames.card_columns import as_card_text, trimmed_text
+from .._runtime.arrow import decoded, is_list, is_text, to_numpy
+from .._runtime.errors import quoted
+from .columns.layout import Layout, card_count, stray_error
+from .columns.names import keys_of, names_board_cards
+from .formats.source import SAMPLE_ROWS, Block
 
 
 def refuse_late_cards(block: Block, layout: Layout) -> None:
