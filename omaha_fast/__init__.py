@@ -26,38 +26,12 @@ if _typing.TYPE_CHECKING:
     from ._scoring.describing import Category, category, describe, describe_low
 
 __all__ = [
-    "NO_LOW",
-    "CardError",
-    "Category",
-    "Equity",
-    "FileError",
-    "FileSummary",
-    "HandEquities",
-    "Range",
-    "RangeError",
-    "Showdown",
-    "StartingHand",
-    "TableError",
-    "batch_equity",
-    "best_five",
-    "category",
-    "deal",
-    "describe",
-    "describe_low",
-    "equity",
-    "equity_by_card",
-    "equity_by_hand",
-    "evaluate",
-    "evaluate_file",
-    "evaluate_low",
-    "format_cards",
-    "jit",
-    "parse_cards",
-    "showdown",
-    "starting_hand",
-    "topcoder",
-    "valid",
-]
+    "NO_LOW", "CardError", "Category", "Equity", "FileError", "FileSummary", "HandEquities",
+    "Range", "RangeError", "Showdown", "StartingHand", "TableError", "batch_equity", "best_five",
+    "category", "deal", "describe", "describe_low", "equity", "equity_by_card", "equity_by_hand",
+    "evaluate", "evaluate_file", "evaluate_low", "format_cards", "jit", "parse_cards", "showdown",
+    "starting_hand", "topcoder", "valid",
+]  # fmt: skip
 
 # A name's module is imported when the name is first used: numpy and numba take most of a second.
 _HOMES = {

@@ -4,12 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from .._cards.deck import (
-    CLUBS,
-    DECK_SIZE,
-    FEWEST_HOLE,
-    MOST_CARDS,
-)
+from .._cards.deck import CLUBS, DECK_SIZE, FEWEST_HOLE, MOST_CARDS
 from .._cards.sets import card_set
 from .._compile.kernels import inlined
 from .._compile.llvm import least, lowest, popcount, prefetch, smaller
