@@ -160,7 +160,7 @@ def build(update_manifest: bool = False) -> list[str]:
         buffer = io.BytesIO()
         np.save(buffer, np.ascontiguousarray(table))
         generated[name] = buffer.getvalue()
-    committed = {path.name: path.read_bytes() for path in FOLDER.glob("*.csv")}
+    committed = {p.name: p.read_bytes() for p in FOLDER.iterdir() if p.suffix in (".csv", ".u16")}
     digests = {name: hashlib.sha256(data).hexdigest() for name, data in generated.items()}
     digests |= {name: hashlib.sha256(data).hexdigest() for name, data in committed.items()}
     if update_manifest:

@@ -11,35 +11,78 @@ import typing as _typing
 if _typing.TYPE_CHECKING:
     from . import jit, topcoder
     from ._dealing.deal import deal
-    from ._equity.calls import batch_equity, equity, equity_by_card
+    from ._equity.calls import equity, equity_by_card
+    from ._equity.counting.strength import hand_strength
     from ._equity.result import Equity
     from ._equity.sweeping.by_hand import HandEquities, equity_by_hand
+    from ._equity.sweeping.terminal import Terminal
+    from ._equity.tables import batch_equity, expected_payouts
     from ._files.run import evaluate_file
     from ._files.summary import FileSummary
     from ._inputs.notation import format_cards, parse_cards
     from ._lookup.tables import NO_LOW
+    from ._pots.payouts import payouts
     from ._pots.showdown import Showdown, showdown
     from ._ranges.range import Range
     from ._ranges.starting import StartingHand, starting_hand
     from ._runtime.errors import CardError, FileError, RangeError, TableError
     from ._scoring.calls import best_five, evaluate, evaluate_low, valid
     from ._scoring.describing import Category, category, describe, describe_low
+    from ._scoring.numbering import all_hands, canonical, hand_index
 
 __all__ = [
-    "NO_LOW", "CardError", "Category", "Equity", "FileError", "FileSummary", "HandEquities",
-    "Range", "RangeError", "Showdown", "StartingHand", "TableError", "batch_equity", "best_five",
-    "category", "deal", "describe", "describe_low", "equity", "equity_by_card", "equity_by_hand",
-    "evaluate", "evaluate_file", "evaluate_low", "format_cards", "jit", "parse_cards", "showdown",
-    "starting_hand", "topcoder", "valid",
+    "NO_LOW",
+    "CardError",
+    "Category",
+    "Equity",
+    "FileError",
+    "FileSummary",
+    "HandEquities",
+    "Range",
+    "RangeError",
+    "Showdown",
+    "StartingHand",
+    "TableError",
+    "Terminal",
+    "all_hands",
+    "batch_equity",
+    "best_five",
+    "canonical",
+    "category",
+    "deal",
+    "describe",
+    "describe_low",
+    "equity",
+    "equity_by_card",
+    "equity_by_hand",
+    "evaluate",
+    "evaluate_file",
+    "evaluate_low",
+    "expected_payouts",
+    "format_cards",
+    "hand_index",
+    "hand_strength",
+    "jit",
+    "parse_cards",
+    "payouts",
+    "showdown",
+    "starting_hand",
+    "topcoder",
+    "valid",
 ]  # fmt: skip
 
 # A name's module is imported when the name is first used: numpy and numba take most of a second.
 _HOMES = {
     "_dealing.deal": ["deal"],
-    "_scoring.describing": ["Category", "category", "describe", "describe_low"],
-    "_equity.calls": ["batch_equity", "equity", "equity_by_card"],
-    "_equity.sweeping.by_hand": ["HandEquities", "equity_by_hand"],
+    "_equity.calls": ["equity", "equity_by_card"],
+    "_equity.counting.strength": ["hand_strength"],
     "_equity.result": ["Equity"],
+    "_equity.sweeping.by_hand": ["HandEquities", "equity_by_hand"],
+    "_equity.sweeping.terminal": ["Terminal"],
+    "_equity.tables": ["batch_equity", "expected_payouts"],
+    "_pots.payouts": ["payouts"],
+    "_scoring.numbering": ["all_hands", "canonical", "hand_index"],
+    "_scoring.describing": ["Category", "category", "describe", "describe_low"],
     "_runtime.errors": ["CardError", "FileError", "RangeError", "TableError"],
     "_files.run": ["evaluate_file"],
     "_files.summary": ["FileSummary"],

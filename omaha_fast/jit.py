@@ -7,7 +7,7 @@ Pass the tables to your function as an argument; numba would freeze a global int
 from typing import Any as _Any
 
 from ._cards.sets import card_set as _card_set
-from ._compile.kernels import for_users as _for_users
+from ._compile.backend import for_users as _for_users
 from ._lookup import one_deal as _lookup
 from ._lookup import tables as _tables
 

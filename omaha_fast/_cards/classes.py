@@ -4,20 +4,19 @@ In a rank class only ranks matter, and equal ranks take the suits in order. In a
 spades matter too, as the suit of a flush, and the other cards form a rank class.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, permutations
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._compile.arguments import FloatsOut
 from .._compile.kernels import inlined, kernel
-from .._compile.llvm import lowest, popcount, stack_array
+from .._compile.primitives import lowest, popcount
 from .deck import CLUBS, DECK_SIZE, DEUCES, RANKS, SPADES, set_of
 from .indexes import subsets_of
-from .sets import Sets
+from .sets import Sets, SetsOut
 
 
 def _standing_for(ranks: tuple[int, ...], suits: int) -> int:
@@ -48,27 +47,24 @@ def of_size(classes: NDArray[np.int64], size: int) -> NDArray[np.int64]:
     return classes[np.bitwise_count(classes) == size]
 
 
-def class_of(sets: NDArray[np.int64], suit: int = 0) -> NDArray[np.int64]:
-    """The rank class of each set or, if `suit` is SPADES, its spade class."""
-    copies = sum(((sets & ~suit) >> shift) & CLUBS for shift in range(4))  # four bits a rank
-    classes = sets & suit
-    for copy in range(4):
-        classes |= (((copies + (7 - copy) * CLUBS) >> 3) & CLUBS) << copy  # where copies > copy
-    return classes
-
-
-def suit_pattern(sets: NDArray[np.int64]) -> NDArray[np.int64]:
+def suit_patterns(sets: Sets) -> Sets:
     """Each set with its suits renamed so that sets that differ only in those names agree."""
-    suits = np.sort([(sets >> suit) & CLUBS for suit in range(4)], axis=0)
-    return suits[0] | (suits[1] << 1) | (suits[2] << 2) | (suits[3] << 3)
+    patterns = np.empty(sets.shape, dtype=np.int64)
+    fill_patterns(np.ascontiguousarray(sets).reshape(-1), patterns.reshape(-1))
+    return patterns
+
+
+def renamings(sets: Sets) -> Iterator[Sets]:
+    """The sets under each of the 24 ways to name the suits."""
+    suits = [(sets >> suit) & CLUBS for suit in range(4)]
+    for first, second, third, fourth in permutations(suits):
+        yield first | (second << 1) | (third << 2) | (fourth << 3)
 
 
 @kernel
-def count_ways(classes: Sets, taken: int, suit: int, out: FloatsOut) -> None:
-    factors = stack_array(DECK_SIZE, np.float64)
-    fill_factors(taken, suit, factors)
-    for index in range(len(classes)):
-        out[index] = ways(classes[index], factors)
+def fill_patterns(sets: Sets, patterns: SetsOut) -> None:
+    for row in range(len(sets)):
+        patterns[row] = with_suits_in_order(sets[row], 0, 0, 0)[0]
 
 
 @inlined
@@ -89,3 +85,26 @@ def ways(cards: int, factors: Any) -> int:
         product *= factors[lowest(cards)]
         cards &= cards - 1
     return int(product + 0.5)  # a product of binomials: only rounding keeps it from being whole
+
+
+@inlined
+def with_suits_in_order(
+    first: int, second: int, third: int, fourth: int
+) -> tuple[int, int, int, int]:
+    """Four sets with their suits renamed together, the same way for all that differ only so."""
+    a, b = transposed(first, second, third, fourth, 0), transposed(first, second, third, fourth, 1)
+    c, d = transposed(first, second, third, fourth, 2), transposed(first, second, third, fourth, 3)
+    a, b, c, d = min(a, b), max(a, b), min(c, d), max(c, d)
+    a, b, c, d = min(a, c), min(b, d), max(a, c), max(b, d)
+    b, c = min(b, c), max(b, c)
+    return (
+        transposed(d, c, b, a, 3), transposed(d, c, b, a, 2),
+        transposed(d, c, b, a, 1), transposed(d, c, b, a, 0),
+    )  # fmt: skip
+
+
+@inlined
+def transposed(first: int, second: int, third: int, fourth: int, bit: int) -> int:
+    """For each rank, this one of its four bits from each of the numbers, the first highest."""
+    high = (((first >> bit) & CLUBS) << 3) | (((second >> bit) & CLUBS) << 2)
+    return high | (((third >> bit) & CLUBS) << 1) | ((fourth >> bit) & CLUBS)

@@ -14,9 +14,11 @@ RULES = ("standard", "no-wheel")
 HOLE_SIZES = range(4, 7)
 BOARD_SIZES = range(3, 6)
 FULL_BOARD = 5
+ANY_BOARD = range(FULL_BOARD + 1)  # the sizes where cards may still come
 MOST_CARDS = HOLE_SIZES[-1]  # in a hand or a board; a loop with this constant bound unrolls
 FEWEST_HOLE, FEWEST_BOARD = HOLE_SIZES[0], BOARD_SIZES[0]
 MOST_PLAYERS = 12  # with four cards each, on a flop
+MOST_BOARDS = 44  # one river for each card that two players leave
 
 # In an array of ids:
 PADDING = 254  # fills up a short row of a batch whose rows differ in length

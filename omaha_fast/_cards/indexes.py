@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from .._compile.arguments import IntsOut
 from .._compile.kernels import inlined, kernel
-from .._compile.llvm import lowest, popcount
-from .deck import DECK, MOST_CARDS, ids_of
-from .sets import Sets
+from .._compile.primitives import lowest, popcount
+from .deck import DECK, MOST_CARDS
+from .sets import Sets, SetsOut
 
 BINOMIAL = np.array([[comb(n, k) for n in range(64)] for k in range(8)], dtype=np.uint32)
 
@@ -21,7 +21,7 @@ def set_index(cards: int, size: int) -> int:
     index = 0
     for place in range(MOST_CARDS):
         if place < size:
-            index += BINOMIAL[place + 1, lowest(cards)]
+            index += int(BINOMIAL[place + 1, lowest(cards)])
             cards &= cards - 1
     return index & 0xFFFFFFFF  # tells LLVM that the index is not negative
 
@@ -32,24 +32,43 @@ def indexes_of(sets: Sets) -> NDArray[np.int64]:
     return indexes.reshape(sets.shape)
 
 
-@kernel
+@kernel(plain=lambda sets, _: 6 * len(sets))
 def index_sets(sets: Sets, indexes: IntsOut) -> None:
     for row in range(len(sets)):
-        indexes[row] = set_index(sets[row], popcount(sets[row]))
+        indexes[row] = set_index(int(sets[row]), popcount(sets[row]))
 
 
 @cache
 def all_sets(size: int) -> Sets:
-    """Every set of up to five cards, by its set index."""
+    """Every set of this size, by its set index."""
     return subsets_of(DECK, size)
 
 
 def subsets_of(cards: int, size: int) -> Sets:
     """Every subset of `cards` with `size` cards, ascending."""
-    sets = np.zeros(1, dtype=np.int64)
-    for width in range(size):
-        tops = enumerate(reversed(ids_of(cards)))
-        sets = np.concatenate(
-            [sets[:0], *(sets[: comb(below, width)] | (1 << top) for below, top in tops)]
-        )
-    return sets
+    subsets = np.empty(comb(int(cards).bit_count(), size), dtype=np.int64)
+    fill_subsets(int(cards), size, subsets)
+    return subsets
+
+
+@kernel(plain=lambda cards, size, out: 2 * len(out))
+def fill_subsets(cards: int, size: int, out: SetsOut) -> None:
+    subset = with_lowest(0, cards, size)
+    for place in range(len(out)):
+        out[place] = subset
+        subset = next_subset(subset, cards)
+
+
+@inlined
+def next_subset(subset: int, cards: int) -> int:
+    """The next subset of `cards` of the same size; 0 after the last."""
+    carried = ((subset | ~cards) + (subset & -subset)) & cards
+    return with_lowest(carried, cards, popcount(subset) - popcount(carried)) if carried else 0
+
+
+@inlined
+def with_lowest(subset: int, cards: int, count: int) -> int:
+    for _ in range(count):
+        subset |= cards & -cards
+        cards &= cards - 1
+    return subset

@@ -1,22 +1,42 @@
 """Card sets in arrays and kernels, to and from rows of ids."""
 
-from typing import Annotated, Any
+from functools import reduce
+from itertools import combinations
+from operator import or_
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._compile.arguments import array
+from .._compile.arguments import Array
 from .._compile.kernels import inlined, kernel
-from .._compile.llvm import lowest, popcount
-from .deck import BAD_SET, DECK_SIZE, MOST_CARDS, PADDING
+from .._compile.primitives import lowest, popcount
+from .._compile.vectors import LANES, Memory, vectorised
+from .deck import BAD_SET, DECK_SIZE, FEWEST_BOARD, MOST_CARDS, PADDING
 
 # Card sets are signed: numba turns a mix of signed and unsigned 64-bit integers into floats.
-Sets = Annotated[NDArray[np.int64], array(np.int64)]
-SetsOut = Annotated[NDArray[np.int64], array(np.int64, writable=True)]
-Ids = Annotated[NDArray[np.uint8], array(np.uint8, 2)]
-IdsOut = Annotated[NDArray[np.uint8], array(np.uint8, 2, writable=True)]
-SeatSets = Annotated[NDArray[np.int64], array(np.int64, 2)]
-SeatSetsOut = Annotated[NDArray[np.int64], array(np.int64, 2, writable=True)]
+Sets = Annotated[NDArray[np.int64], Array(np.int64)]
+SetsOut = Annotated[NDArray[np.int64], Array(np.int64, writable=True)]
+Ids = Annotated[NDArray[np.uint8], Array(np.uint8, 2)]
+IdsOut = Annotated[NDArray[np.uint8], Array(np.uint8, 2, writable=True)]
+SeatSets = Annotated[NDArray[np.int64], Array(np.int64, 2)]
+SeatSetsOut = Annotated[NDArray[np.int64], Array(np.int64, 2, writable=True)]
+
+WORTH_VECTORS = 1 << 12  # rows, from which a second kernel repays its compiling
+
+
+class Width(NamedTuple):
+    cards: int
+
+
+def as_sets(ids: Ids, padded: bool = False) -> Sets:
+    """Each row as a card set, or BAD_SET if an id repeats or is no card."""
+    sets, done = np.empty(len(ids), dtype=np.int64), 0
+    if len(ids) >= WORTH_VECTORS and not padded and FEWEST_BOARD <= ids.shape[1] <= MOST_CARDS:
+        done = to_sets_in_vectors(ids, sets)
+    if done < len(ids):
+        to_sets(ids[done:], padded, sets[done:])
+    return sets
 
 
 def as_ids(sets: Sets, size: int) -> NDArray[np.uint8]:
@@ -26,10 +46,10 @@ def as_ids(sets: Sets, size: int) -> NDArray[np.uint8]:
     return ids
 
 
-@kernel
+@kernel(plain=lambda sets, ids: 2 * ids.size)
 def to_ids(sets: Sets, ids: IdsOut) -> None:
     for row in range(len(sets)):
-        write_ids(sets[row], ids.shape[1], ids[row])
+        write_ids(int(sets[row]), ids.shape[1], ids[row])
 
 
 @inlined
@@ -43,6 +63,7 @@ def write_ids(cards: int, size: int, ids: Any) -> None:
 
 @inlined
 def card_set(ids: Any) -> int:
+    """The set of ids that are known to be legal."""
     cards = 0
     for place in range(MOST_CARDS):
         if place < len(ids):
@@ -50,23 +71,53 @@ def card_set(ids: Any) -> int:
     return cards
 
 
-@kernel
+@kernel(plain=lambda ids, *_: ids.size + len(ids))
 def to_sets(ids: Ids, padded: bool, sets: SetsOut) -> None:
-    """Each row as a card set, or BAD_SET if an id repeats or is no card."""
     for row in range(len(ids)):
-        cards, size, legal = 0, 0, True
-        for card in ids[row]:
-            present = not (padded and card == PADDING)
-            cards |= np.int64(present) << (card & 63)
-            size += present
-            legal &= card < DECK_SIZE or not present
-        sets[row] = cards if legal and popcount(cards) == size else BAD_SET
+        sets[row] = checked_set(ids[row], padded)
 
 
-def single_cards(sets: Sets, size: int) -> list[Sets]:
-    """For sets of `size` cards, the set of each one's lowest card, of its next, and so on."""
-    cards = []
-    for _ in range(size):
-        cards.append(sets & -sets)
-        sets = sets ^ cards[-1]
-    return cards
+@inlined
+def checked_set(ids: Any, padded: bool) -> int:
+    cards, size, legal = 0, 0, True
+    for place in range(len(ids)):
+        card = int(ids[place])
+        present = not (padded and card == PADDING)
+        cards |= present << (card & 63)
+        size += present
+        legal &= card < DECK_SIZE or not present
+    return cards if legal and popcount(cards) == size else BAD_SET
+
+
+@kernel
+def to_sets_in_vectors(ids: Ids, sets: SetsOut) -> int:
+    """Do the whole vectors of rows of three to six ids, and return how many rows that is."""
+    whole, width = len(ids) - len(ids) % LANES, ids.shape[1]
+    for at in range(0, whole, LANES):
+        if width == 3:
+            sets_of_vector(3, ids[at], sets[at:])
+        elif width == 4:
+            sets_of_vector(4, ids[at], sets[at:])
+        elif width == 5:
+            sets_of_vector(5, ids[at], sets[at:])
+        else:
+            sets_of_vector(6, ids[at], sets[at:])
+    return whole
+
+
+@vectorised(Width)
+def sets_of_vector(width: Width, ids: Memory, sets: Memory) -> None:
+    cards = ids.columns(width.cards)
+    faults = [card >= DECK_SIZE for card in cards]
+    faults += [first.equals(second) for first, second in combinations(cards, 2)]
+    bits = [(wide := (card & 63).resized(64)).like(1) << wide for card in cards]
+    sets.store(bits[0].like(BAD_SET).where(reduce(or_, faults), reduce(or_, bits)))
+
+
+@inlined
+def write_ascending(cards: int, ids: Any) -> None:
+    """Fill `ids`. The places past the last card get an id that is safe to look up."""
+    for place in range(MOST_CARDS):
+        if place < len(ids):
+            ids[place] = lowest(cards | (1 << 62))
+            cards &= cards - 1

@@ -5,9 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._compile.arguments import Text
 from .._compile.kernels import inlined, kernel
-from .deck import BAD_SET, DECK_SIZE, NOT_A_CARD, RANKS, SUITS, ids_of
+from .deck import BAD_SET, DECK_SIZE, NOT_A_CARD, RANKS, SUITS
 
 CARD_NAMES = tuple(rank + suit for rank in RANKS for suit in SUITS)
 SUIT_SYMBOLS = dict(zip("♠♡♢♣♤♥♦♧", "shdcshdc", strict=True))
@@ -58,7 +57,11 @@ def code_point(text: Any, at: int, end: int) -> int:
     """The three-byte character at `at`, or 0."""
     if at + 2 >= end or (text[at] >> 4) != 0xE:
         return 0
-    return ((text[at] & 0xF) << 12) | ((text[at + 1] & 0x3F) << 6) | (text[at + 2] & 0x3F)
+    return (
+        ((int(text[at]) & 0xF) << 12)
+        | ((int(text[at + 1]) & 0x3F) << 6)
+        | (int(text[at + 2]) & 0x3F)
+    )
 
 
 @inlined
@@ -73,7 +76,7 @@ def separator_length(text: Any, at: int, end: int) -> int:
 
 
 @inlined
-def parse_set(text: Text) -> int:
+def parse_set(text: bytes) -> int:
     cards = at = 0
     while True:
         card, at = next_card(text, at, len(text))
@@ -84,8 +87,8 @@ def parse_set(text: Text) -> int:
         cards |= 1 << card
 
 
-@kernel
-def set_from_text(text: Text) -> int:
+@kernel(plain=lambda text: 2 + len(text))
+def set_from_text(text: bytes) -> int:
     return parse_set(text)
 
 
@@ -94,7 +97,12 @@ def encoded(text: str) -> bytes:
 
 
 def text_of(cards: int) -> str:
-    return "".join(CARD_NAMES[card] for card in ids_of(cards))
+    """Highest first."""
+    text = ""
+    while cards:
+        card = cards.bit_length() - 1
+        text, cards = text + CARD_NAMES[card], cards ^ (1 << card)
+    return text
 
 
 def card_names(ids: NDArray[np.uint8]) -> NDArray[np.bytes_]:

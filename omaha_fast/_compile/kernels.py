@@ -1,92 +1,92 @@
-"""How kernels are compiled and cached.
+"""The decorators of compiled code. They leave numba unloaded until there is work that repays it."""
 
-Nothing here allocates (`_nrt=False`), so no reference counting lands in an inner loop.
-"""
-
-import hashlib
-import inspect
-import os
 from collections.abc import Callable
-from functools import wraps
-from pathlib import Path
-from typing import Any, TypeVar, cast
-
-import numba
-from numba.core.compiler_lock import global_compiler_lock
-from numba.extending import register_jitable
-
-from .arguments import declared_type
+from functools import partial, update_wrapper
+from typing import Any, ClassVar, Generic, ParamSpec, TypeVar, cast, overload
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+Cost = Callable[..., float] | None
+
+PLAIN_MICROSECONDS = 500_000  # about what loading numba takes
+unregistered: list[tuple[Callable[..., Any], dict[str, Any]]] = []  # helpers, and their options
 
 
-_OPTIONS = {"error_model": "numpy", "_nrt": False}
+class Kernel(Generic[Arguments, Result]):
+    """An entry point, compiled on first use for the one signature that its annotations declare."""
 
-# numba checks only a kernel's own file, and would run stale code after a change to a callee.
-_SOURCES = sorted(Path(__file__).parents[1].rglob("*.py"))
-_DIGEST = hashlib.sha256(b"".join(path.read_bytes() for path in _SOURCES)).hexdigest()[:10]
+    every: ClassVar[list["Kernel[..., Any]"]] = []
+    plain_microseconds_left: ClassVar[float] = PLAIN_MICROSECONDS
 
-if hasattr(os, "register_at_fork"):  # a child must not inherit the lock from a compiling thread
-    os.register_at_fork(
-        before=global_compiler_lock.acquire,
-        after_in_parent=global_compiler_lock.release,
-        after_in_child=global_compiler_lock.release,
-    )
+    def __init__(self, source: Callable[Arguments, Result], variant: str, plain: Cost) -> None:
+        update_wrapper(self, source)
+        self.source, self.variant, self._plain_cost = source, variant, plain
+        self._run: Callable[Arguments, Result] = self._before_compiling
+        # Without numba's check of argument types, for a caller that has made its own.
+        self.unchecked: Callable[Arguments, Result] = self._before_compiling
+        Kernel.every.append(self)
+
+    def __call__(self, *arguments: Arguments.args, **unused: Arguments.kwargs) -> Result:
+        return self._run(*arguments)  # type: ignore[call-arg]
+
+    def compile(self) -> None:
+        from . import backend
+
+        with backend.LOCK:
+            if self._run == self._before_compiling:
+                self._run, self.unchecked = backend.compiled(self.source, self.variant)
+
+    def _before_compiling(self, *arguments: Any, **unused: Any) -> Any:
+        if self._plain_cost and not worth_compiling(cost := self._plain_cost(*arguments)):
+            Kernel.plain_microseconds_left -= cost
+            return cast(Any, self.source)(*arguments)
+        self.compile()
+        return cast(Any, self._run)(*arguments)
+
+
+def worth_compiling(plain_microseconds: float) -> bool:
+    """Whether work that would take this long as plain Python should be done by compiled code."""
+    return plain_microseconds >= Kernel.plain_microseconds_left
+
+
+@overload
+def kernel(
+    source: Callable[Arguments, Result], *, variant: str = ..., plain: Cost = ...
+) -> Kernel[Arguments, Result]: ...
+@overload
+def kernel(
+    *, variant: str = ..., plain: Cost = ...
+) -> Callable[[Callable[Arguments, Result]], Kernel[Arguments, Result]]: ...
+def kernel(source: Any = None, *, variant: str = "", plain: Cost = None) -> Any:
+    """Make a `Kernel`. Each `variant` of a closure needs a name.
+
+    `plain(*arguments)` gives the rough microseconds of a call as plain Python, and so allows that.
+    Such a source takes `int()` of what it reads from arrays: numpy's small integers overflow.
+    """
+    make = partial(Kernel, variant=variant, plain=plain)
+    return make if source is None else make(source)
 
 
 def inlined(function: Function) -> Function:
     """A helper that is compiled into the kernels that call it."""
-    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+    unregistered.append((function, {"forceinline": True}))
+    return function
 
 
 def pasted(function: Function) -> Function:
     """A helper that numba pastes in before typing, so that constant arguments stay constants."""
-    return cast(Function, register_jitable(inline="always", **_OPTIONS)(function))
+    unregistered.append((function, {"inline": "always"}))
+    return function
 
 
 def subroutine(function: Function) -> Function:
     """A helper that is too large, or too seldom run, to force into its callers."""
-    return cast(Function, register_jitable(**_OPTIONS)(function))
+    unregistered.append((function, {}))
+    return function
 
 
-def for_users(function: Function) -> Function:
-    """A function for users' own numba code, compiled for whatever types they pass."""
-    return cast(Function, numba.njit(nogil=True, forceinline=True, **_OPTIONS)(function))
+class Primitive(partial):  # type: ignore[type-arg]
+    """A Python function for which compiled code has LLVM instructions of its own."""
 
-
-def kernel(function: Function, variant: str = "") -> Function:
-    """An entry point, compiled on first use for the one signature that its annotations declare.
-
-    Each `variant` of a closure gets a cache file of its own, so racing processes cannot mix them.
-    """
-    compiled = None
-
-    def dispatcher() -> Any:
-        nonlocal compiled
-        with global_compiler_lock:
-            compiled = compiled or _compile(function, variant)
-        return compiled
-
-    @wraps(function)
-    def call(*arguments: Any) -> Any:
-        return (compiled or dispatcher())(*arguments)
-
-    call.dispatcher = dispatcher  # type: ignore[attr-defined]
-    return cast(Function, call)
-
-
-def unchecked(entry: Function) -> Function:
-    """A kernel without numba's check of argument types, for a caller that has made its own."""
-    (compiled,) = entry.dispatcher().overloads.values()  # type: ignore[attr-defined]
-    return cast(Function, compiled.entry_point)
-
-
-def _compile(function: Callable[..., Any], variant: str) -> Any:
-    hints = [parameter.annotation for parameter in inspect.signature(function).parameters.values()]
-    signature = tuple(map(declared_type, hints))
-    function.__qualname__ = f"{function.__name__}_{variant}_{_DIGEST}"
-    options = {"nogil": True, "no_cfunc_wrapper": True, **_OPTIONS}
-    try:
-        return numba.njit([signature], cache=True, **options)(function)
-    except Exception:  # no writable cache folder, a full disk or a damaged cache file
-        return numba.njit([signature], **options)(function)
+    define: Callable[[], Callable[..., Any]]  # gives its definition as a numba intrinsic

@@ -1,4 +1,4 @@
-"""The operations that Python has no way to say: bit counts, stack arrays and prefetching."""
+"""The LLVM instructions of the operations in primitives.py and vectors.py, as numba intrinsics."""
 
 from collections.abc import Callable
 from typing import Any
@@ -6,50 +6,37 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic
 from numba.np.arrayobj import populate_array
 
-NARROW_LANES = 8  # uint16 in the narrowest vector that processors have
+from .primitives import NARROW_LANES
+from .vectors import LANES, Lanes, Memory
+
 I16, I32, I64 = map(ir.IntType, (16, 32, 64))
 NARROW = ir.VectorType(I16, NARROW_LANES)
-
-
-def primitive(define: Callable[..., Any]) -> Callable[..., Any]:
-    return intrinsic(prefer_literal=True)(define)
 
 
 def data_of(context: Any, build: Any, kind: Any, array: Any) -> Any:
     return context.make_array(kind)(context, build, array).data
 
 
-@primitive
 def lowest(typing: Any, bits: Any) -> Any:
-    """The position of the lowest set bit, of which there must be one."""
     return types.int64(types.int64), lambda _, build, __, args: build.cttz(
         args[0], cgutils.true_bit
     )
 
 
-@primitive
 def highest(typing: Any, bits: Any) -> Any:
-    """The position of the highest set bit, of which there must be one."""
-
     def emit(context: Any, build: Any, signature: Any, args: Any) -> Any:
         return build.sub(I64(63), build.ctlz(args[0], cgutils.true_bit))
 
     return types.int64(types.int64), emit
 
 
-@primitive
 def popcount(typing: Any, bits: Any) -> Any:
-    """The number of set bits."""
     return types.int64(types.int64), lambda _, build, __, args: build.ctpop(args[0])
 
 
-@primitive
 def scaled(typing: Any, fraction: Any, limit: Any) -> Any:
-    """`fraction * limit // 2**64`, the upper half of the full product."""
-
     def emit(context: Any, build: Any, signature: Any, args: Any) -> Any:
         wide = ir.IntType(128)
         product = build.mul(build.zext(args[0], wide), build.zext(args[1], wide))
@@ -58,10 +45,7 @@ def scaled(typing: Any, fraction: Any, limit: Any) -> Any:
     return types.int64(types.uint64, types.int64), emit
 
 
-@primitive
 def smaller(typing: Any, first: Any, second: Any) -> Any:
-    """`min` that stays free of branches: LLVM turns a plain one, in a loop, into a coin toss."""
-
     def emit(context: Any, build: Any, signature: Any, args: Any) -> Any:
         gap = build.sub(args[0], args[1])
         # An empty assembly statement keeps LLVM from recognising the idiom.
@@ -74,10 +58,7 @@ def smaller(typing: Any, first: Any, second: Any) -> Any:
     return types.uint32(types.uint32, types.uint32), emit
 
 
-@primitive
 def least(typing: Any, scores: Any) -> Any:
-    """The least of up to NARROW_LANES uint16, in a vector: quicker than a chain of `smaller`."""
-
     def emit(context: Any, build: Any, signature: Any, args: Any) -> Any:
         vector = NARROW([0xFFFF] * NARROW_LANES)
         for place, score in enumerate(cgutils.unpack_tuple(build, args[0])):
@@ -88,10 +69,7 @@ def least(typing: Any, scores: Any) -> Any:
     return types.uint16(scores), emit
 
 
-@primitive
 def prefetch(typing: Any, array: Any, index: Any) -> Any:
-    """Start loading the cache line of an array's element `index`, which may be out of bounds."""
-
     def emit(context: Any, build: Any, signature: Any, args: Any) -> None:
         data = data_of(context, build, array, args[0])
         kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, I32, I32, I32])
@@ -102,9 +80,7 @@ def prefetch(typing: Any, array: Any, index: Any) -> Any:
     return types.void(array, types.int64), emit
 
 
-@primitive
 def stack_array(typing: Any, length: Any, scalar: Any) -> Any:
-    """An uninitialised array of constant length that lives until its maker returns."""
     if not isinstance(length, types.IntegerLiteral):
         return None
     kind = types.Array(scalar.instance_type, 1, "C")
@@ -119,3 +95,49 @@ def stack_array(typing: Any, length: Any, scalar: Any) -> Any:
         return made._getvalue()
 
     return kind(length, scalar), emit
+
+
+def once(function: Callable[..., Lanes | None], settings: Any) -> Callable[..., Any]:
+    fields = len(settings._fields) if settings else 0
+
+    def emit(context: Any, build: Any, signature: Any, args: Any) -> Any:
+        kinds, values = signature.args[0], cgutils.unpack_tuple(build, args[0])
+        constants = [settings(*(kind.literal_value for kind in kinds[:fields]))] if fields else []
+        truths = function(*constants, *_arguments(context, build, kinds[fields:], values[fields:]))
+        return I64(0) if truths is None else build.zext(truths.bits(), I64)
+
+    return _taking_anything(emit, fields)
+
+
+def in_a_loop(function: Callable[..., Lanes | None]) -> Callable[..., Any]:
+    def emit(context: Any, build: Any, signature: Any, args: Any) -> Any:
+        values = cgutils.unpack_tuple(build, args[0])
+        length, *arguments = _arguments(context, build, signature.args[0], values)
+        total = cgutils.alloca_once_value(build, ir.VectorType(I32, LANES)(None))
+        with cgutils.for_range_slice(build, I64(0), length.value, I64(LANES)) as (at, _):
+            step = Lanes(build, at)
+            found = function(*(a.after(step) if isinstance(a, Memory) else a for a in arguments))
+            if found is not None:
+                build.store(build.add(build.load(total), found.resized(32).value), total)
+        return Lanes(build, build.load(total)).reduced("add").resized(64).value
+
+    return _taking_anything(emit, 0)
+
+
+def _taking_anything(emit: Callable[..., Any], constants: int) -> Callable[..., Any]:
+    def define(typing: Any, *kinds: Any) -> Any:
+        if not all(isinstance(kind, types.Literal) for kind in kinds[:constants]):
+            return None
+        kinds = (*kinds[:constants], *map(types.unliteral, kinds[constants:]))
+        return types.int64(types.StarArgTuple.from_types(kinds)), emit
+
+    return define
+
+
+def _arguments(context: Any, build: Any, kinds: Any, values: Any) -> list[Any]:
+    return [
+        Memory(build, data_of(context, build, kind, value))
+        if isinstance(kind, types.Array)
+        else Lanes(build, context.cast(build, value, kind, types.int64))
+        for kind, value in zip(kinds, values, strict=True)
+    ]

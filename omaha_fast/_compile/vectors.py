@@ -1,55 +1,92 @@
 """Target-independent vectors.
 
-A `@vectorised` function runs once, at compile time. Its loops unroll, and each operation on
-`Lanes` emits one vector instruction, which LLVM lowers to whatever the processor has.
+A `@vectorised` or `@lanewise` function runs once, at compile time. Its loops unroll, and each
+operation on `Lanes` emits one vector instruction, which LLVM lowers to whatever the processor has.
 """
 
 from collections.abc import Callable, Sequence
-from functools import reduce
+from importlib import import_module
 from typing import Any
 
-from llvmlite import ir
-from numba import types
-from numba.core import cgutils
-
-from .llvm import I16, I32, I64, NARROW, NARROW_LANES, data_of, primitive
+from .kernels import Primitive
 
 LANES = 32
 HALF = LANES // 2
 
 
-def _binary(emit: Callable[..., Any]) -> Callable[["Lanes", "Lanes | int"], "Lanes"]:
+def vectorised(settings: Any = None) -> Callable[[Callable[..., Any]], Callable[..., int]]:
+    """Let kernels call a function of `Memory` and `Lanes`; truths that it returns become bits.
+
+    A kernel passes the fields of the named tuple `settings` as constants, then arrays and numbers.
+    """
+    return lambda function: _emitted("once", function, settings)
+
+
+def lanewise(function: Callable[..., Any]) -> Callable[..., int]:
+    """Let kernels call `function(length, *arguments)`, for one step each LANES of the length.
+
+    The arrays advance together, and the last step runs past the length. What the steps return is
+    added up, in 32 bits.
+    """
+    return _emitted("in_a_loop", function)
+
+
+def _emitted(how: str, function: Callable[..., Any], *settings: Any) -> Callable[..., int]:
+    made = Primitive(function)
+    made.define = lambda: getattr(import_module(".llvm", __package__), how)(function, *settings)
+    return made
+
+
+def _type(name: str, *arguments: Any) -> Any:
+    return getattr(import_module("llvmlite.ir"), name)(*arguments)
+
+
+def _integer(bits: int) -> Any:
+    return _type("IntType", bits)
+
+
+def _vector(element: Any, count: int | None) -> Any:
+    return _type("VectorType", element, count) if count else element
+
+
+def _binary(instruction: str, *leading: str) -> Callable[["Lanes", "Lanes | int"], "Lanes"]:
     def operation(left: "Lanes", right: "Lanes | int") -> "Lanes":
-        return Lanes(left.build, emit(left.build, left.value, left.like(right).value))
+        emit = getattr(left.build, instruction)
+        return Lanes(left.build, emit(*leading, left.value, left.like(right).value))
 
     return operation
 
 
-def _compare(symbol: str) -> Callable[["Lanes", "Lanes | int"], "Lanes"]:
-    return _binary(lambda build, left, right: build.icmp_unsigned(symbol, left, right))
-
-
 class Lanes:
-    """One unsigned integer, or one truth value, for each of LANES deals."""
+    """Unsigned integers or truths, one for each of several deals; or a single run-time number."""
 
     def __init__(self, build: Any, value: Any) -> None:
         self.build, self.value = build, value
+        self.count: int | None = getattr(value.type, "count", None)
+        self.element = value.type.element if self.count else value.type
 
-    __add__ = _binary(ir.IRBuilder.add)
-    __mul__ = _binary(ir.IRBuilder.mul)
-    __lshift__ = _binary(ir.IRBuilder.shl)
-    __rshift__ = _binary(ir.IRBuilder.lshr)
-    __and__ = _binary(ir.IRBuilder.and_)
-    __or__ = _binary(ir.IRBuilder.or_)
-    __lt__ = _compare("<")
-    __ge__ = _compare(">=")
-    equals = _compare("==")
+    __add__ = _binary("add")
+    __sub__ = _binary("sub")
+    __mul__ = _binary("mul")
+    __lshift__ = _binary("shl")
+    __rshift__ = _binary("lshr")
+    __and__ = _binary("and_")
+    __or__ = _binary("or_")
+    __xor__ = _binary("xor")
+    __lt__ = _binary("icmp_unsigned", "<")
+    __ge__ = _binary("icmp_unsigned", ">=")
+    equals = _binary("icmp_unsigned", "==")
 
     def like(self, other: "Lanes | int") -> "Lanes":
-        """`other` as lanes of this width."""
-        if isinstance(other, Lanes):
+        """`other` in as many lanes as these; a number also gets their width."""
+        if not isinstance(other, Lanes):
+            constant = [int(other)] * self.count if self.count else int(other)
+            return Lanes(self.build, self.value.type(constant))
+        if other.count or not self.count:
             return other
-        return Lanes(self.build, ir.Constant(self.value.type, [other] * LANES))
+        number = other.resized(self.element.width).value
+        first = self.build.insert_element(self.like(0).value, number, _integer(32)(0))
+        return Lanes(self.build, first).picked([0] * self.count)
 
     def where(self, condition: "Lanes", otherwise: "Lanes | int") -> "Lanes":
         chosen = self.build.select(condition.value, self.value, self.like(otherwise).value)
@@ -59,18 +96,44 @@ class Lanes:
         return self.where(self < other, other)
 
     def resized(self, bits: int) -> "Lanes":
-        resize = self.build.zext if bits > self.value.type.element.width else self.build.trunc
-        return Lanes(self.build, resize(self.value, ir.VectorType(ir.IntType(bits), LANES)))
+        resize = self.build.zext if bits > self.element.width else self.build.trunc
+        return Lanes(self.build, resize(self.value, _vector(_integer(bits), self.count)))
+
+    def as_floats(self) -> "Lanes":
+        """Read as signed, and made float64, which can only be stored or added to memory."""
+        return Lanes(
+            self.build, self.build.sitofp(self.value, _vector(_type("DoubleType"), self.count))
+        )
+
+    def popcount(self) -> "Lanes":
+        return self._intrinsic("ctpop", self.value.type)
+
+    def reduced(self, operation: str) -> "Lanes":
+        """One number from all the lanes, by LLVM's "add", "or" or "umin"."""
+        return self._intrinsic(f"vector.reduce.{operation}", self.element)
+
+    def _intrinsic(self, name: str, result: Any) -> "Lanes":
+        kind = _type("FunctionType", result, [self.value.type])
+        name = f"llvm.{name}.v{self.count}i{self.element.width}"
+        function = self.build.module.declare_intrinsic(name, fnty=kind)
+        return Lanes(self.build, self.build.call(function, [self.value]))
 
     def bits(self) -> Any:
         """Truths as one integer, the first lane in its lowest bit."""
-        return self.build.bitcast(self.value, ir.IntType(LANES))
+        return self.build.bitcast(self.value, _integer(self.count or 1))
 
     def picked(self, places: Sequence[int], following: "Lanes | None" = None) -> "Lanes":
         """The lanes at these places, counting on into `following`."""
-        order = ir.Constant(ir.VectorType(I32, len(places)), list(places))
+        order = _vector(_integer(32), len(places))(list(places))
         second = (following or self).value
         return Lanes(self.build, self.build.shuffle_vector(self.value, second, order))
+
+    def beside(self, *others: "Lanes") -> "Lanes":
+        """This single number and others, as the lanes of one vector."""
+        vector = _vector(self.element, 1 + len(others))(None)
+        for place, number in enumerate((self, *others)):
+            vector = self.build.insert_element(vector, number.value, _integer(32)(place))
+        return Lanes(self.build, vector)
 
 
 def _riffle(vectors: list[Lanes], first: int, second: int) -> Lanes:
@@ -84,30 +147,33 @@ class Memory:
     """The memory from the first element of an array on. Nothing checks its bounds."""
 
     def __init__(self, build: Any, pointer: Any) -> None:
-        self.build, self.pointer = build, pointer
+        self.build, self.pointer, self.element = build, pointer, pointer.type.pointee
 
-    def _at(self, offset: int, kind: Any) -> Any:
-        return self.build.bitcast(self.build.gep(self.pointer, [I64(offset)]), kind.as_pointer())
+    def _as(self, kind: Any) -> Any:
+        return self.build.bitcast(self.pointer, kind.as_pointer())
 
-    def after(self, elements: Any) -> "Memory":
-        """The memory from an offset on that is known only at run time."""
-        return Memory(self.build, self.build.gep(self.pointer, [elements]))
+    def after(self, elements: Lanes | int) -> "Memory":
+        offset = (
+            elements.resized(64).value if isinstance(elements, Lanes) else _integer(64)(elements)
+        )
+        return Memory(self.build, self.build.gep(self.pointer, [offset]))
 
-    def number(self, offset: int, kind: Any) -> Any:
-        """The unsigned integer of this kind at `offset`, in 64 bits."""
-        return self.build.zext(self.build.load(self._at(offset, kind), align=1), I64)
+    def load(self, count: int | None = LANES, bits: int | None = None) -> Lanes:
+        """`count` elements, or one as a number for None; `bits` reads them at another width."""
+        element = _integer(bits) if bits else self.element
+        kind = _vector(element, count)
+        return Lanes(self.build, self.build.load(self._as(kind), align=1))
 
-    def _bytes(self, offset: int, length: int) -> Lanes:
-        kind = ir.VectorType(ir.IntType(8), length)
-        return Lanes(self.build, self.build.load(self._at(offset, kind), align=1))
+    def __getitem__(self, index: Lanes | int) -> Lanes:
+        return self.after(index).load(None)
 
     def columns(self, width: int) -> list[Lanes]:
         """The columns of LANES rows of `width` bytes."""
         # Moving bytes between the halves of a vector is slow, so each half takes HALF whole rows.
         vectors = [
-            self._bytes(HALF * part, HALF).picked(
-                range(LANES), self._bytes(HALF * (width + part), HALF)
-            )
+            self.after(HALF * part)
+            .load(HALF)
+            .picked(range(LANES), self.after(HALF * (width + part)).load(HALF))
             for part in range(width)
         ]
         # A perfect riffle doubles a byte's position, modulo their number less one, and four of
@@ -118,71 +184,13 @@ class Memory:
 
     def repeated(self, width: int) -> list[Lanes]:
         """The columns of one row of `width` bytes, repeated LANES times."""
-        return [self._bytes(column, 1).picked([0] * LANES) for column in range(width)]
+        return [self.after(column).load(1).picked([0] * LANES) for column in range(width)]
 
-    def store(self, lanes: Lanes, offset: int = 0) -> None:
-        self.build.store(lanes.value, self._at(offset, lanes.value.type), align=1)
+    def store(self, lanes: Lanes) -> None:
+        self.build.store(lanes.value, self._as(lanes.value.type), align=1)
+
+    def add_floats(self, lanes: Lanes) -> None:
+        self.store(Lanes(self.build, self.build.fadd(self.load(lanes.count).value, lanes.value)))
 
     def store_bits(self, truths: Lanes) -> None:
-        bits = truths.bits()
-        self.build.store(bits, self._at(0, bits.type), align=1)
-
-
-def vectorised(settings: Any) -> Callable[[Callable[..., Lanes | None]], Callable[..., int]]:
-    """Let kernels call a `function(settings, *memories)`; truths that it returns become bits.
-
-    A kernel passes the fields of the named tuple `settings` as constants, then arrays.
-    """
-    fields = len(settings._fields)
-
-    def decorate(function: Callable[..., Lanes | None]) -> Callable[..., int]:
-        def emit(context: Any, build: Any, signature: Any, args: Any) -> Any:
-            kinds, values = signature.args[0], cgutils.unpack_tuple(build, args[0])
-            constants = settings(*(kind.literal_value for kind in kinds[:fields]))
-            arrays = zip(kinds[fields:], values[fields:], strict=True)
-            memories = [Memory(build, data_of(context, build, *array)) for array in arrays]
-            truths = function(constants, *memories)
-            return I64(0) if truths is None else build.zext(truths.bits(), I64)
-
-        def define(typing: Any, *kinds: Any) -> Any:
-            if not all(isinstance(kind, types.Literal) for kind in kinds[:fields]):
-                return None
-            return types.int64(types.StarArgTuple.from_types(kinds)), emit
-
-        return primitive(define)
-
-    return decorate
-
-
-@primitive
-def least_cells(
-    typing: Any, table: Any, rows: Any, columns: Any, stride: Any, cells: Any, out: Any
-) -> Any:
-    """For each `deal` below NARROW_LANES, set `out[deal]` to the least, over the constant number of
-    `cells`, of `table[rows[deal], columns[cell * stride + deal]]`."""
-    if not isinstance(cells, types.IntegerLiteral):
-        return None
-
-    def emit(context: Any, build: Any, signature: Any, args: Any) -> None:
-        values, numbers, places, results = (
-            Memory(build, data_of(context, build, signature.args[at], args[at]))
-            for at in (0, 1, 2, 5)
-        )
-        found = [NARROW(None)] * cells.literal_value
-        # Loads are the limit, so one brings the columns of four deals. More would run out of
-        # registers for their rows.
-        for first in range(0, NARROW_LANES, 4):
-            starts = [
-                build.mul(numbers.number(first + deal, I16), I64(table.shape[1]))
-                for deal in range(4)
-            ]
-            table_rows = list(map(values.after, starts))
-            for cell in range(len(found)):
-                word = places.after(build.mul(args[3], I64(cell))).number(first, I32)
-                for deal, row in enumerate(table_rows):
-                    column = build.and_(build.lshr(word, I64(8 * deal)), I64(0xFF))
-                    score = build.load(row.after(column).pointer)
-                    found[cell] = build.insert_element(found[cell], score, I32(first + deal))
-        results.store(reduce(Lanes.lesser, (Lanes(build, vector) for vector in found)))
-
-    return types.void(table, rows, columns, types.int64, cells, out), emit
+        self.store(Lanes(self.build, truths.bits()))

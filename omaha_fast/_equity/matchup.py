@@ -1,25 +1,25 @@
 """Read and check the players, board and dead cards of an equity question."""
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from math import comb
+from operator import or_
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._cards.deck import DECK, FULL_BOARD, HOLE_SIZES
+from .._cards.deck import ANY_BOARD, DECK, DECK_SIZE, FULL_BOARD
 from .._cards.indexes import subsets_of
 from .._cards.sets import Sets
 from .._cards.spelling import text_of
-from .._inputs.faults import BOARD, check_apart, read_set, seat_name
-from .._lookup.game import Game, check_hole_cards
-from .._ranges.players import lists_cards
-from .._ranges.range import Range, members, range_of
+from .._inputs.faults import DEAD, board_name, check_apart, listed_boards, read_set, seat_name
+from .._lookup.game import Game
+from .._ranges.listing import count_within, hands_within
+from .._ranges.range import Range
+from .._ranges.seats import build_ranges, hand_size, no_hand_fits, read_players
 from .._runtime.errors import CardError, RangeError, quoted
-
-DEAD = "the dead cards"
 
 
 @dataclass(frozen=True)
@@ -34,13 +34,19 @@ class Seat:
 @dataclass(frozen=True)
 class Matchup:
     seats: tuple[Seat, ...]
-    board: int
+    boards: tuple[int, ...]
     dead: int
     game: Game
 
     @property
+    def board(self) -> int:
+        """For the methods that take one board."""
+        (board,) = self.boards
+        return board
+
+    @property
     def deck(self) -> int:
-        return DECK & ~self.board & ~self.dead
+        return DECK & ~reduce(or_, self.boards) & ~self.dead
 
     @cached_property
     def unseen(self) -> int:
@@ -65,7 +71,7 @@ class Matchup:
         return [
             comb(self.unseen.bit_count(), self.missing(seat))
             if seat.range is None
-            else sum(len(part.sets) for part in members(seat.range, self.unseen))
+            else count_within(seat.range, self.unseen)
             for seat in self.seats
         ]
 
@@ -75,8 +81,7 @@ class Matchup:
             sets = subsets_of(self.unseen, self.missing(seat))
             sets |= seat.known
             return sets, np.ones(len(sets))
-        parts = [(part.sets, part.weights) for part in members(seat.range, self.unseen)]
-        sets, weights = map(np.concatenate, zip(*parts, strict=True))
+        sets, weights = hands_within(seat.range, self.unseen)
         return sets, weights / weights.max()
 
     def cannot_be_dealt(self, finding: str = "") -> RangeError:
@@ -86,76 +91,42 @@ class Matchup:
 
 
 def read_matchup(
-    players: Iterable[Any], board: Any, dead: Any, game: Game, hole_cards: int | None
-) -> Matchup:
-    if isinstance(players, str | bytes | Range | Mapping | Set) or not isinstance(
-        players, Iterable
-    ):
-        raise CardError(f"players must be a list of hands or ranges, not {quoted(players)}")
-    given = [_read_player(player, seat_name(seat)) for seat, player in enumerate(players)]
+    players: Iterable[Any], board: Any, dead: Any, game: Game, hole_cards: int | None,
+    more_boards: Iterable[Any] = (),
+) -> Matchup:  # fmt: skip
+    given = read_players(players)
     if len(given) < 2:
         raise CardError(f"equity needs at least two players, not {len(given)}")
-    game = game._replace(hole_cards=_hand_size(given, hole_cards))
-    board = read_set("" if board is None else board, BOARD, range(FULL_BOARD + 1))
+    game = game._replace(hole_cards=hand_size(given, hole_cards))
+    boards = [
+        read_set("" if cards is None else cards, board_name(number), ANY_BOARD)
+        for number, cards in enumerate([board, *listed_boards(more_boards)])
+    ]
     dead = read_set("" if dead is None else dead, DEAD)
     known = [(seat_name(seat), cards) for seat, cards in enumerate(given) if isinstance(cards, int)]
-    check_apart([*known, (BOARD, board), (DEAD, dead)])
-    check_enough_cards(len(given), game.hole_cards, dead)
+    for number, cards in enumerate(boards):
+        check_apart([*known, (board_name(number), cards), (DEAD, dead)])
+    check_enough_cards(len(given), game.hole_cards, boards, dead)
 
-    ranges: dict[str, Range] = {}  # equal texts share one
-    seats = []
-    for number, player in enumerate(given, start=1):
-        if isinstance(player, int):
-            seats.append(Seat(text_of(player) or "*", known=player))
-            continue
-        if isinstance(player, str) and player not in ranges:
-            with range_of(f"player {number}"):
-                ranges[player] = Range(player, hole_cards=game.hole_cards, hilo=game.hilo)
-        held = ranges[player] if isinstance(player, str) else player
-        seats.append(Seat(held.text, range=held))
-    matchup = Matchup(tuple(seats), board, dead, game)
+    seats = tuple(
+        Seat(text_of(held) or "*", known=held)
+        if isinstance(held, int)
+        else Seat(held.text, range=held)
+        for held in build_ranges(given, game, 0 if boards[1:] else boards[0])
+    )
+    matchup = Matchup(seats, tuple(boards), dead, game)
     for number, (seat, size) in enumerate(zip(seats, matchup.sizes, strict=True), start=1):
-        if not size:
-            why = "has no hand that fits the known cards" if seat.range else "is empty"
-            raise RangeError(f"player {number}'s range {quoted(seat.label)} {why}")
+        if seat.range is not None and not size:
+            raise no_hand_fits(number, seat.range)
     return matchup
 
 
-def check_enough_cards(players: int, hole_cards: int, dead: int = 0) -> None:
-    needed, live = players * hole_cards + FULL_BOARD, (DECK & ~dead).bit_count()
+def check_enough_cards(players: int, hole_cards: int, boards: Sequence[int], dead: int) -> None:
+    on_boards = reduce(or_, boards).bit_count() + sum(FULL_BOARD - b.bit_count() for b in boards)
+    needed, live = players * hole_cards + on_boards, DECK_SIZE - dead.bit_count()
     if needed > live:
+        shared = f"{len(boards)} boards" if boards[1:] else "a board"
         raise CardError(
-            f"too few cards: {players} hands of {hole_cards} and a board need {needed}, "
+            f"too few cards: {players} hands of {hole_cards} and {shared} need {needed}, "
             f"and the deck has {live}"
         )
-
-
-def _read_player(player: Any, name: str) -> int | str | Range:
-    """A player's known cards, or their range, perhaps still as text."""
-    if isinstance(player, Range):
-        return player
-    if isinstance(player, str):
-        if player.strip() == "*":
-            return 0
-        if not lists_cards(player):
-            return player
-    return read_set(player, name, range(1, HOLE_SIZES[-1] + 1))
-
-
-def _hand_size(given: list[int | str | Range], hole_cards: int | None) -> int:
-    sizes = {
-        seat: player.bit_count() if isinstance(player, int) else player.hole_cards
-        for seat, player in enumerate(given)
-        if not isinstance(player, str)
-    }
-    whole = {seat: size for seat, size in sizes.items() if size in HOLE_SIZES}
-    expected = next(iter(whole.values()), 4) if hole_cards is None else check_hole_cards(hole_cards)
-    for seat, size in whole.items():
-        partial = hole_cards is not None and size < expected and isinstance(given[seat], int)
-        if size != expected and not partial:
-            other = f"{seat_name(next(iter(whole)))} has" if hole_cards is None else "hole_cards is"
-            raise CardError(
-                f"{other} {expected} and {seat_name(seat)} has {size} cards, "
-                "but hands must be of one size"
-            )
-    return expected

@@ -10,6 +10,7 @@ from . import tally
 from .matchup import Matchup
 
 LABEL_WIDTH = 32
+HALVES = "high_win", "high_tie", "low_win", "low_tie"
 
 
 class Totals(NamedTuple):
@@ -78,20 +79,31 @@ def short_label(player: str) -> str:
 
 
 def equities(columns: Floats) -> Floats:
-    return columns[:, tally.SHARE] / (columns[:, tally.DEALS] * tally.pot_size(len(columns)))
+    return columns[:, tally.SHARE] / (columns.item(tally.DEALS) * tally.pot_size(len(columns)))
 
 
 def summarise(matchup: Matchup, totals: Totals) -> Equity:
-    chances = totals.columns.T / totals.columns[:, tally.DEALS]
-    halves = chances[tally.HIGH_WIN : tally.LOW_TIE + 1] if matchup.game.hilo else ()
-    return Equity(
-        tuple(seat.label for seat in matchup.seats),
-        tuple(matchup.sizes),
-        equities(totals.columns),
-        chances[tally.WIN],
-        chances[tally.TIE],
-        np.zeros(len(matchup.seats)) if totals.stderr is None else totals.stderr,
-        totals.stderr is None,
-        totals.deals,
-        *halves,
-    )
+    labels = tuple(seat.label for seat in matchup.seats)
+    return as_equity(labels, tuple(matchup.sizes), matchup.game.hilo, totals)
+
+
+def as_equity(
+    labels: tuple[str, ...], combos: tuple[int, ...], hilo: bool, totals: Totals
+) -> Equity:
+    columns, deals, stderr = totals
+    chances = columns.T / columns.item(tally.DEALS)  # every seat is in every deal
+    result = object.__new__(Equity)  # a frozen class's own __init__ takes as long as a count
+    vars(result).update(
+        players=labels, combos=combos, equity=equities(columns), win=chances[tally.WIN],
+        tie=chances[tally.TIE], stderr=np.zeros(len(labels)) if stderr is None else stderr,
+        exact=stderr is None, deals=deals, high_win=None, high_tie=None, low_win=None, low_tie=None,
+    )  # fmt: skip
+    if hilo:
+        vars(result).update(zip(HALVES, chances[tally.HIGH_WIN : tally.LOW_TIE + 1], strict=True))
+    return result
+
+
+def standard_error(variance: Floats, samples: int) -> Floats:
+    if samples == 1:
+        return np.full_like(variance, np.nan)
+    return np.sqrt(np.maximum(variance, 0) / (samples - 1))

@@ -4,13 +4,13 @@ Few outcomes are common, so their weights gather in a small cache, and an outcom
 the players only when it leaves. Weights are whole numbers, which float64 adds exactly.
 """
 
+from functools import cache
 from math import lcm
 from typing import Annotated, Any
 
 import numpy as np
 
 from .._cards.deck import MOST_PLAYERS
-from .._compile.arguments import record
 from .._compile.kernels import inlined, subroutine
 from .._pots.splitting import share
 
@@ -27,11 +27,15 @@ TALLY = np.dtype(
         ("totals", np.float64, (MOST_PLAYERS, COLUMNS)),
     ]
 )
-Tally = Annotated[Any, record(TALLY)]
+Tally = Annotated[Any, TALLY]
 
 
+@cache
 def pot_size(players: int) -> int:
     return 2 * lcm(*range(1, players + 1))
+
+
+POT_SIZES = np.array([pot_size(players) for players in range(MOST_PLAYERS + 1)], dtype=np.float64)
 
 
 def new_tally(players: int) -> np.void:
@@ -40,21 +44,23 @@ def new_tally(players: int) -> np.void:
     return tally
 
 
+@inlined
+def credit(tally: Tally, seat: int, part: float, high: int, low: int, weight: float) -> None:
+    totals, alone = tally.totals[seat], 1 << seat
+    totals[DEALS] += weight
+    totals[SHARE] += weight * part
+    totals[SHARE_SQUARED] += weight * part * part
+    for column, seats in ((WIN, high | low), (HIGH_WIN, high), (LOW_WIN, low)):
+        if seats & alone:  # each column of ties follows its column of wins
+            totals[column + (seats != alone)] += weight
+
+
 @subroutine
 def settle_slot(tally: Tally, slot: int) -> None:
-    weight = tally.weights[slot]
-    if not weight:
-        return
-    tally.weights[slot] = 0
+    weight, tally.weights[slot] = tally.weights[slot], 0
     low, high = divmod(tally.outcomes[slot], 1 << MOST_PLAYERS)
-    for seat in range(tally.players):
-        part, totals = share(seat, high, low, tally.pot), tally.totals[seat]
-        totals[DEALS] += weight
-        totals[SHARE] += weight * part
-        totals[SHARE_SQUARED] += weight * part * part
-        for column, seats in ((WIN, high | low), (HIGH_WIN, high), (LOW_WIN, low)):
-            if (seats >> seat) & 1:  # each column of ties follows its column of wins
-                totals[column + (seats != (1 << seat))] += weight
+    for seat in range(tally.players if weight else 0):
+        credit(tally, seat, share(seat, high, low, tally.pot), high, low, weight)
 
 
 @inlined
@@ -71,6 +77,14 @@ def add_outcome(tally: Tally, high: int, low: int, weight: float) -> None:
 @subroutine
 def settle(tally: Tally) -> None:
     """Bring `tally.totals` up to date."""
-    for slot in range(SLOTS):
+    for slot in range(min(SLOTS, 17 << tally.players)):  # few players reach only the first
         if tally.weights[slot]:
             settle_slot(tally, slot)
+
+
+@subroutine
+def start_tally(tally: Tally, players: int) -> None:
+    """Empty a tally that is settled."""
+    tally.players, tally.pot = players, POT_SIZES[players]
+    for seat in range(players):
+        tally.totals[seat] = 0

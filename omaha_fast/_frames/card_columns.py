@@ -9,9 +9,10 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from .._cards.deck import DECK_SIZE
+from .._cards.rows import narrowed
 from .._cards.spelling import CARD_NAMES, card_names
 from .._inputs.arrow import from_column, is_id_list
-from .._inputs.cards import Cards, narrowed
+from .._inputs.cards import Cards
 from .._runtime.arrow import (
     decoded,
     from_numpy,

@@ -8,15 +8,15 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from .._cards.deck import BOARD_SIZES, DECK_SIZE, FEWEST_BOARD, FULL_BOARD
+from .._cards.deck import ANY_BOARD, BOARD_SIZES, DECK_SIZE, FEWEST_BOARD, FULL_BOARD
 from .._cards.sets import Sets
-from .._equity.calls import table_equities
-from .._inputs.batch import Seated
+from .._equity.tables import table_equities
 from .._inputs.cards import Cards
-from .._inputs.faults import HAND, explain
+from .._inputs.faults import BOARD, HAND, explain
+from .._inputs.seated import Seated, TableSets
 from .._lookup.game import Game
 from .._lookup.tables import WORST_SCORE, meanings
-from .._pots.showdown import RESULTS, play
+from .._pots.showdown import play
 from .._runtime.arrow import TEXT, from_numpy, strings
 from .._runtime.errors import CardError, quoted
 from .._scoring.calls import evaluate, evaluate_low
@@ -64,7 +64,7 @@ def score_frame(
             ]
             shown = ", ".join(quoted(cards.given((row,))) for cards in [*hands, boards])
             causes[row] = problems.get(row) or (
-                explain(given, boards.given((row,)), board_sizes=_board_sizes(wanted)).cause
+                explain(given, [(BOARD, boards.given((row,)))], None, _board_sizes(wanted)).cause
                 + f" ({shown})" * (not wanted.errors)
             )
     highs = values["score"]
@@ -105,24 +105,24 @@ def _score_tables(
         sides = Cards.of_sets(held[rows]), Cards.of_sets(shared[rows])
         return Seated(*sides, _board_sizes(wanted), vacancies=True)
 
-    legal = tables(slice(0)).legal(held, shared)
+    legal = tables(slice(0)).legal(TableSets(held, [shared], None, None))
     crowded = np.bitwise_count(held).sum(axis=1) > DECK_SIZE - FULL_BOARD
     for row in np.flatnonzero(crowded & legal & wanted.equity).tolist():
         problems.setdefault(row, "too few cards are left to finish the board")
     legal[list(problems)] = False
-    highs, lows, shares = (np.zeros(held.shape, dtype) for dtype in RESULTS)
+    highs, lows, shares = (np.zeros(held.shape, kind) for kind in (np.uint16, np.uint8, float))
     equities = np.full(held.shape, -1.0)
     if wanted.errors or legal.all():
         shown = legal & (np.bitwise_count(shared) >= FEWEST_BOARD)
-        highs[shown], lows[shown], shares[shown] = play(tables(shown), wanted.game, 1)
+        (highs[shown],), (lows[shown],), shares[shown] = play(tables(shown), wanted.game, 1)
         if wanted.equity:
-            equities[legal] = table_equities(tables(legal), wanted.game, threads)
+            equities[legal] = table_equities(tables(legal), None, wanted.game, threads)
     highs[held == 0], equities[held == 0] = 0, -1
     return {"score": highs, "low": lows, "share": shares, "equity": equities}, held, ~legal
 
 
 def _board_sizes(wanted: Wanted) -> range:
-    return range(FULL_BOARD + 1) if wanted.equity else BOARD_SIZES
+    return ANY_BOARD if wanted.equity else BOARD_SIZES
 
 
 def result_fields(

@@ -7,8 +7,9 @@ import numpy as np
 import pyarrow as pa
 
 from .._cards.deck import NOT_A_CARD
+from .._cards.rows import narrowed
 from .._runtime.arrow import TEXT, decoded, is_list, list_lengths, literal, to_numpy, to_text
-from .cards import Cards, Index, narrowed, padded_rows
+from .cards import Cards, Index, padded_rows
 from .strings import PIECE, Piece, parse
 
 VIEW = 16  # bytes of a string view: four of length, then a string that is short enough
@@ -58,15 +59,13 @@ def _pieces(column: pa.ChunkedArray) -> Iterator[Piece]:
                 views = np.frombuffer(
                     piece.buffers()[1], np.uint8, len(piece) * VIEW, piece.offset * VIEW
                 )
-                lengths = views.view(np.int32)[:: VIEW // 4]
+                lengths = views.view(np.int32)[:: VIEW // 4].copy()
                 if lengths.max() <= INLINE:
-                    starts = np.arange(VIEW - INLINE, len(views), VIEW)
-                    yield views, starts, starts + lengths
+                    yield Piece(views[VIEW - INLINE :], lengths, stride=VIEW)
                     continue
                 piece = piece.cast(TEXT)
             text, bounds = to_text(piece)
-            bounds = bounds.astype(np.int64, copy=False)
-            yield text, bounds[:-1], bounds[1:]
+            yield Piece(text[bounds[0] :], bounds[1:] - bounds[:-1])
 
 
 def _from_lists(lists: pa.Array, given: Callable[[Index], object]) -> Cards:

@@ -7,16 +7,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._cards.deck import ALL_LEGAL, BOARD_SIZES, FULL_BOARD, MOST_PLAYERS
-from .._cards.legality import mark_tables
-from .._cards.sets import Sets
+from .._cards.deck import ALL_LEGAL, BOARD_SIZES
+from .._cards.rows import narrowed
 from .._runtime.errors import CardError, as_row
 from .._runtime.threads import run_tasks, tapering, thread_count
-from .cards import Cards, Index, narrowed, sets_of
+from .cards import NO_CARDS, Cards, Index, sets_of
 from .convert import as_cards
-from .faults import BOARD, HAND, explain, is_list_of_hands, seat_name
+from .faults import BOARD, HAND, explain
 
-CHUNK = 1 << 16  # rows: bounds temporary memory and the wait for Ctrl-C
+CHUNK = 1 << 15  # rows: bounds temporary memory and the wait for Ctrl-C
 IN_PLACE_CHUNK = 1 << 20  # rows, where no temporary grows with them
 WORTH_A_THREAD = 1 << 18  # rows that are scored in place
 
@@ -27,20 +26,32 @@ class Chunk(NamedTuple):
     rows: slice  # in the flattened batch
     hole: NDArray[np.uint8]
     board: NDArray[np.uint8]
+    shape: Index  # of the whole batch
+    place: Any  # of these rows in it
 
     @property
     def size(self) -> int:
         return self.rows.stop - self.rows.start
 
+    def part_of(self, values: NDArray[Any], row_axes: int) -> NDArray[Any]:
+        """These rows of an array that broadcasts with the batch."""
+        row = values.shape[values.ndim - row_axes :]
+        part = np.broadcast_to(values, self.shape + row)[self.place]
+        return np.ascontiguousarray(part).reshape(self.size, *row)
 
-def broadcast(hole: Index, board: Index) -> Index:
+    def sets_of(self, cards: Cards) -> NDArray[np.int64]:
+        ids = _rows(_stretched(cards.ids, self.shape, 1)[self.place], 1)
+        return filled(sets_of(ids, cards.padded), self.size)
+
+
+def broadcast(hole: Index, board: Index, name: str = "a batch of boards") -> Index:
     if hole == board:
         return hole
     try:
         return np.broadcast_shapes(hole, board)
     except ValueError:
         raise CardError(
-            f"a batch of hands of shape {hole} does not match a batch of boards of shape {board}"
+            f"a batch of hands of shape {hole} does not match {name} of shape {board}"
         ) from None
 
 
@@ -49,10 +60,16 @@ class Deals:
 
     seat_axes = 0
 
-    def __init__(self, hole: Any, board: Any) -> None:
+    def __init__(self, hole: Any, board: Any, board_sizes: range = BOARD_SIZES) -> None:
+        self.board_sizes = board_sizes
         self.hole: Cards = as_cards(hole, HAND)
         self.board: Cards = self._read_board(board)
         self.shape = broadcast(self._hole_shape(), self.board.shape)
+        self.size = prod(self.shape)
+
+    def widen(self, shape: Index, name: str) -> None:
+        """Let a further argument, with this batch shape, take part in the broadcast."""
+        self.shape = broadcast(self.shape, shape, f"{name}, for a batch")
         self.size = prod(self.shape)
 
     def _hole_shape(self) -> Index:
@@ -62,9 +79,9 @@ class Deals:
         return as_cards(board, BOARD)
 
     def _explain(self, index: Index) -> CardError:
-        return explain(
-            [(HAND, self.hole.given_at(index))], self.board.given_at(index), as_row(index)
-        )
+        hand, board = self.hole.given_at(index), self.board.given_at(index)
+        hands = [] if self.hole is NO_CARDS else [(HAND, hand)]
+        return explain(hands, [(BOARD, board)], as_row(index), self.board_sizes)
 
     def sets(self, chunk: Chunk) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """The card sets of a chunk's hands and boards, a full length of each."""
@@ -109,68 +126,14 @@ class Deals:
             rows = slice(
                 (outer * shape[axis] + first) * inner, (outer * shape[axis] + last) * inner
             )
-            bad = work(Chunk(rows, _rows(hole[index], 1 + self.seat_axes), _rows(board[index], 1)))
+            sides = _rows(hole[index], 1 + self.seat_axes), _rows(board[index], 1)
+            bad = work(Chunk(rows, *sides, shape, index))
             if bad != ALL_LEGAL:
                 place = np.unravel_index(rows.start + bad, self.shape)
                 raise self._explain(tuple(map(int, place)))
 
         tasks = prod(shape[:axis]) * stretches if self.size else 0
         run_tasks(task, range(tasks), threads, label=label)
-
-
-class Seated(Deals):
-    """Tables of several hands and a board each."""
-
-    seat_axes = 1
-
-    def __init__(
-        self, hands: Any, board: Any, board_sizes: range = BOARD_SIZES, vacancies: bool = False
-    ) -> None:
-        self.board_sizes, self.vacancies = board_sizes, vacancies  # whether a seat may be empty
-        super().__init__(hands, board)
-        self.players = self.hole.shape[-1]
-
-    def _read_board(self, board: Any) -> Cards:
-        """Where a board may be one card, single cards may be a board for each table."""
-        cards, tables = super()._read_board(board), self._hole_shape()
-        if 1 not in self.board_sizes or (single := cards.ungrouped) is None:
-            return cards
-        count = single.shape[-1]
-        if count == 1 or len(single.shape) > len(tables) or count != tables[-1]:
-            return cards
-        if count > FULL_BOARD:
-            return single
-        raise CardError(
-            f"{count} strings of at most one card could be one board, or a board for each of the "
-            f"{count} tables; join them into one string, or put each in a list of its own"
-        )
-
-    def _hole_shape(self) -> Index:
-        if not self.hole.shape:
-            raise CardError("hands must be a list of hands, one for each player, not a single hand")
-        if self.hole.shape[-1] > MOST_PLAYERS:
-            raise CardError(
-                f"the deck cannot seat {self.hole.shape[-1]} players; "
-                "hands must have the shape (..., players, cards)"
-            )
-        return self.hole.shape[:-1]
-
-    def _explain(self, index: Index) -> CardError:
-        hands = [
-            (seat_name(seat), self.hole.given_at((*index, seat))) for seat in range(self.players)
-        ]
-        if any(is_list_of_hands(hand) for _, hand in hands):
-            return CardError("the tables of one batch must have the same number of players")
-        return explain(hands, self.board.given_at(index), as_row(index), self.board_sizes)
-
-    def legal(self, hands: Sets, boards: Sets) -> NDArray[np.bool_]:
-        legal = np.empty(len(boards), dtype=np.bool_)
-        mark_tables(hands, boards, self.board_sizes[0], legal)
-        return legal if self.vacancies or hands.all() else legal & hands.all(axis=1)
-
-    def first_illegal(self, hands: Sets, boards: Sets) -> int:
-        legal = self.legal(hands, boards)
-        return ALL_LEGAL if legal.all() else int(legal.argmin())
 
 
 def filled(side: NDArray[Any], size: int) -> NDArray[Any]:

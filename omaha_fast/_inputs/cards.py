@@ -2,13 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from math import prod
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .._cards.deck import DECK_SIZE, NOT_A_CARD, PADDING, ids_of
-from .._cards.sets import Sets, as_ids, to_sets
+from .._cards.rows import narrowed
+from .._cards.sets import Sets, as_ids, as_sets
 
 Index = tuple[int, ...]
 
@@ -48,19 +50,10 @@ class Cards:
         return sets_of(self.ids, self.padded)
 
 
-def narrowed(ids: NDArray[Any]) -> NDArray[np.uint8]:
-    """Ids as C-contiguous bytes. One that does not fit becomes NOT_A_CARD; it never wraps."""
-    if ids.itemsize == 1:
-        return np.ascontiguousarray(ids).view(np.uint8)
-    unsigned = ids.view(ids.dtype.str.replace("i", "u"))  # negative ids become huge ones
-    return np.minimum(unsigned, NOT_A_CARD, out=np.empty(ids.shape, np.uint8), casting="unsafe")
-
-
 def sets_of(ids: NDArray[Any], padded: bool = False) -> NDArray[np.int64]:
     """The card set of each row of ids, or BAD_SET."""
-    sets = np.empty(ids.shape[:-1], dtype=np.int64)
-    to_sets(narrowed(ids).reshape(sets.size, ids.shape[-1]), padded, sets.reshape(-1))
-    return sets
+    batch = ids.shape[:-1]
+    return as_sets(narrowed(ids).reshape(prod(batch), ids.shape[-1]), padded).reshape(batch)
 
 
 def padded_rows(
@@ -76,3 +69,6 @@ def padded_rows(
     ids[np.arange(width) < lengths[:, None]] = np.where(flat < DECK_SIZE, flat, NOT_A_CARD)
     ids[too_long] = NOT_A_CARD
     return Cards(ids, given, padded=bool((lengths != width).any()))
+
+
+NO_CARDS = Cards.of_ids(np.empty(0, dtype=np.uint8))  # for a side that a call does without

@@ -1,6 +1,6 @@
 """Recognise each form in which cards may be given."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Any
 
@@ -10,19 +10,21 @@ from numpy.typing import NDArray
 from .._cards.deck import NOT_A_CARD
 from .._runtime.errors import CardError, quoted
 from .cards import Cards, padded_rows
-from .faults import is_id, read_ids
+from .faults import NULLS, is_foreign_card, is_id, own_card, read_ids
 from .strings import from_strings, grouped_if_single
 
 
-def as_cards(value: Any, name: str) -> Cards:
+def as_cards(value: Any, name: str, null_is_empty: bool = False) -> Cards:
     """Read `value`, which messages call `name`. A bad row is kept, to be reported in its turn."""
     if isinstance(value, Cards):
         return value
+    if null_is_empty:
+        value = _without_nulls(value)
     if isinstance(value, np.ndarray):
         return _from_array(value, name)
     if isinstance(value, str | bytes):
         return from_strings(np.array(value, dtype=object))
-    if isinstance(value, list | tuple | range):
+    if isinstance(value, list | tuple | range | Iterator):
         return _from_sequence(list(value), name)
     if hasattr(value, "__dask_graph__"):
         raise TypeError(f"{name} is a lazy Dask collection: compute it, or use map_partitions")
@@ -59,6 +61,8 @@ def _from_sequence(items: list[Any], name: str) -> Cards:
     if cells.size == 0:
         return _from_array(cells, name)
     kinds = set(map(type, cells.flat))
+    if any(issubclass(kind, Iterator) or is_foreign_card(kind) for kind in kinds):
+        return _from_sequence(np.frompyfunc(_settled, 1, 1)(cells).tolist(), name)
     if any(issubclass(kind, list | tuple | range | np.ndarray) for kind in kinds):
         return _from_uneven_rows(cells)
     if any(issubclass(kind, str | bytes) for kind in kinds) or kinds == {type(None)}:
@@ -68,6 +72,21 @@ def _from_sequence(items: list[Any], name: str) -> Cards:
     else:
         ids = np.array([cell if is_id(cell) else NOT_A_CARD for cell in cells.flat], np.uint8)
     return Cards(ids.reshape(cells.shape), lambda index: cells[index].tolist())
+
+
+def _settled(cell: Any) -> Any:
+    return list(cell) if isinstance(cell, Iterator) else own_card(cell)
+
+
+def _without_nulls(value: Any) -> Any:
+    """Hands with "" for each that is missing."""
+    if hasattr(value, "__arrow_c_stream__") or hasattr(value, "__arrow_c_array__"):
+        value = np.asarray(value)
+    if isinstance(value, np.ndarray) and value.dtype == object and value.ndim:
+        value = value.tolist()
+    if isinstance(value, list | tuple):
+        return [part if type(part) in (str, int) else _without_nulls(part) for part in value]
+    return "" if value is None or (not hasattr(value, "__len__") and str(value) in NULLS) else value
 
 
 def _from_uneven_rows(cells: NDArray[np.object_]) -> Cards:

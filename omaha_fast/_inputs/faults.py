@@ -6,34 +6,62 @@ from typing import Any
 
 import numpy as np
 
-from .._cards.deck import BAD_SET, BOARD_SIZES, DECK_SIZE, HOLE_SIZES, NOT_A_CARD, ids_of, set_of
+from .._cards.deck import (
+    BAD_SET,
+    BOARD_SIZES,
+    DECK_SIZE,
+    HOLE_SIZES,
+    MOST_BOARDS,
+    NOT_A_CARD,
+    ids_of,
+    set_of,
+)
+from .._cards.sets import Sets
 from .._cards.spelling import CARD_NAMES, END, encoded, next_card, set_from_text
 from .._runtime.errors import CardError, Row, as_row, quoted
 from .cards import Cards
 
-HAND, BOARD = "the hand", "the board"
+HAND, BOARD, DEAD = "the hand", "the board", "the dead cards"
+FOREIGN = {("pokerkit", "Card"), ("phevaluator", "Card")}  # known by name, so as not to import them
+NULLS = "None", "nan", "<NA>"  # as Python, numpy and pandas print them
 ANY_SIZE = range(DECK_SIZE + 1)
 
 
 def explain(
-    hands: Iterable[tuple[str, object]],
-    board: object,
-    row: Row = None,
-    board_sizes: Sequence[int] = BOARD_SIZES,
-) -> CardError:
-    """The error for named hands and a board that a kernel found illegal."""
+    hands: Iterable[tuple[str, object]], boards: Iterable[tuple[str, object]], row: Row = None,
+    board_sizes: Sequence[int] = BOARD_SIZES, otherwise: str = "these cards are not a deal",
+) -> CardError:  # fmt: skip
+    """The error for named hands and boards that a kernel found illegal. DEAD may come last."""
     try:
         held = [(name, read_set(hand, name, HOLE_SIZES)) for name, hand in hands]
-        check_apart([*held, (BOARD, read_set(board, BOARD, board_sizes))])
+        shared = [
+            (name, read_set(cards, name, ANY_SIZE if name == DEAD else board_sizes))
+            for name, cards in boards
+        ]
+        for board in shared:  # one card may be on several boards
+            check_apart([*held, board, *(dead for dead in shared if dead[0] == DEAD != board[0])])
         check_one_size(held)
     except CardError as error:
         return CardError(error.cause, row)
-    return CardError("these cards are not a deal" if held else "no seat has a hand", row)
+    return CardError(otherwise if held else "no seat has a hand", row)
 
 
 def is_id(value: Any) -> bool:
     whole = isinstance(value, int | np.integer) and not isinstance(value, bool)
     return whole and 0 <= value < DECK_SIZE
+
+
+def is_foreign_card(kind: type) -> bool:
+    return any(
+        (base.__module__.partition(".")[0], base.__name__) in FOREIGN for base in kind.__mro__
+    )
+
+
+def own_card(card: Any) -> Any:
+    """The name of another library's card. Anything else stays as it is."""
+    if isinstance(card, str | int) or not is_foreign_card(type(card)):
+        return card
+    return CARD_NAMES[card.id_] if hasattr(card, "id_") else card.rank.value + card.suit.value
 
 
 def read_ids(value: object, name: str) -> list[int]:
@@ -45,10 +73,10 @@ def read_ids(value: object, name: str) -> list[int]:
     if isinstance(value, np.ndarray):
         value = value.tolist()
     if not isinstance(value, Iterable) or isinstance(value, Mapping):
-        if str(value) in ("None", "nan", "<NA>"):  # a null, to Python, numpy and pandas
+        if str(value) in NULLS:
             raise CardError(f"{name} is missing (null)")
         raise CardError(f"{name} must be text or card ids, not {quoted(value)}")
-    ids, value = [], list(value)
+    ids, value = [], [own_card(card) for card in value]
     if any(map(is_id, value)) and any(isinstance(card, str | bytes) for card in value):
         raise CardError(f"{name} {quoted(value)} mixes ids and text; give one or the other")
     for card in value:
@@ -113,6 +141,12 @@ def refuse_first(cards: Cards, wrong: Any, name: str, sizes: Sequence[int] = ANY
         raise CardError(f"{name} is not a set of cards", as_row(index))
 
 
+def refuse_sizes(cards: Cards, sets: Sets, name: str, sizes: Sequence[int]) -> None:
+    """Raise for the first row that is bad, or has none of these consecutive sizes."""
+    found = np.bitwise_count(sets)
+    refuse_first(cards, (sets < 0) | (found < sizes[0]) | (found > sizes[-1]), name, sizes)
+
+
 def check_apart(named_sets: Iterable[tuple[str, int]]) -> None:
     """Raise if a card is in two of the sets."""
     earlier: list[tuple[str, int]] = []
@@ -145,3 +179,19 @@ def is_list_of_hands(value: object) -> bool:
 
 def seat_name(seat: int) -> str:
     return f"player {seat + 1}'s hand"
+
+
+def board_name(number: int) -> str:
+    return f"board {number + 1}" if number else BOARD
+
+
+def listed_boards(more_boards: Any) -> list[Any]:
+    """`more_boards` as a list, if it is one: a lone board would be taken apart into its cards."""
+    if type(more_boards) is tuple and not more_boards:  # the usual case, in no time
+        return []
+    if isinstance(more_boards, str | bytes) or not isinstance(more_boards, Iterable):
+        raise CardError(f"more_boards must be a list of boards, not {quoted(more_boards)}")
+    boards = list(more_boards)
+    if len(boards) >= MOST_BOARDS:
+        raise CardError(f"a pot has at most {MOST_BOARDS} boards, not {len(boards) + 1}")
+    return boards

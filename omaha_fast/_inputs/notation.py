@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._cards.deck import BAD_SET, DECK_SIZE, NOT_A_CARD, PADDING
+from .._cards.rows import narrowed
 from .._cards.spelling import card_names
-from .cards import narrowed
 from .convert import as_cards
 from .faults import HAND, refuse_first
 

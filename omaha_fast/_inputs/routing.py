@@ -7,9 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from .._cards.deck import BAD_SET
+from .._cards.spelling import card_names
 from .._runtime.errors import CardError, as_row
 from .._runtime.threads import thread_count
 from .batch import broadcast
+from .convert import as_cards
+from .faults import refuse_first
 from .notation import read_rows
 
 
@@ -26,12 +30,12 @@ def route(
     call: Callable[..., Sequence[Any]], operands: Sequence[Operand], dtypes: Sequence[Any],
     threads: int | None,
 ) -> Sequence[Any]:  # fmt: skip
-    """The results of `call(*values, threads)`: one of each dtype for each deal, or each seat.
+    """The results of `call(*values, threads=)`: one of each dtype for each deal, or each seat.
 
     `call` is pickled, so it must name its kernels: a pickled one would lose its disk cache.
     """
     if not any(is_dask_array(operand.value) for operand in operands):
-        return call(*(operand.value for operand in operands), threads)
+        return call(*(operand.value for operand in operands), threads=threads)
     return _map_blocks(call, operands, dtypes, thread_count(1 if threads is None else threads))
 
 
@@ -44,6 +48,8 @@ def _map_blocks(
 ) -> list[Any]:
     import dask.array as da
 
+    absent = [number for number, operand in enumerate(operands) if operand.value is None]
+    operands = [operand for operand in operands if operand.value is not None]
     arrays, row_axes = zip(*map(_in_whole_rows, operands), strict=True)
     batches = [a.shape[: a.ndim - len(inner)] for a, inner in zip(arrays, row_axes, strict=True)]
     axes = [f"axis{number}" for number in range(len(reduce(broadcast, batches)))]
@@ -56,7 +62,8 @@ def _map_blocks(
     index = (*axes, *["seat"] * any(operand.seated for operand in operands))
     fields = np.dtype([("", dtype) for dtype in dtypes], align=True)
     results = da.blockwise(
-        partial(_run_block, call, len(operands), fields, threads), index, *arguments,
+        partial(_run_block, partial(_with_nones, call, absent), len(operands), fields, threads),
+        index, *arguments,
         align_arrays=False, concatenate=True, adjust_chunks={axis: chunks[axis] for axis in axes},
         meta=np.empty((0,) * len(index), fields), dtype=fields,
     )  # fmt: skip
@@ -69,7 +76,7 @@ def _in_whole_rows(operand: Operand) -> tuple[Any, list[str]]:
 
     lazy, name, seated, cards = operand
     if not is_dask_array(lazy):
-        lazy = da.from_array(read_rows(lazy, name) if cards else np.asarray(lazy), chunks=-1)
+        lazy = da.from_array(_as_array(lazy, name) if cards else np.asarray(lazy), chunks=-1)
     if np.isnan(lazy.shape).any():
         raise ValueError(f"the size of {name} is unknown; call compute_chunk_sizes() on it first")
     if cards and lazy.dtype.kind not in "iuSUOT":
@@ -81,11 +88,27 @@ def _in_whole_rows(operand: Operand) -> tuple[Any, list[str]]:
     return lazy.rechunk(whole) if inner else lazy, inner
 
 
+def _as_array(value: Any, name: str) -> NDArray[Any]:
+    """Rows that differ in length, as an empty seat's does, travel as text."""
+    cards = as_cards(value, name, null_is_empty=True)
+    if not cards.padded:
+        return read_rows(cards, name)
+    refuse_first(cards, cards.sets() == BAD_SET, name)
+    return np.asarray(np.strings.replace(card_names(cards.ids), b"??", b""))
+
+
+def _with_nones(call: Callable[..., Any], places: list[int], *given: Any, threads: int) -> Any:
+    values = list(given)
+    for place in places:
+        values.insert(place, None)
+    return call(*values, threads=threads)
+
+
 def _run_block(
     call: Callable[..., Any], operands: int, fields: Any, threads: int, *blocks: Any
 ) -> NDArray[np.void]:
     try:
-        results = call(*blocks[:operands], threads)
+        results = call(*blocks[:operands], threads=threads)
     except CardError as error:
         if error.row is None:
             raise

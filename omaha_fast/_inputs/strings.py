@@ -1,21 +1,49 @@
 """Batches of text, parsed in compiled code."""
 
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .._cards.deck import DECK_SIZE
+from .._cards.rows import packed
+from .._cards.sets import WORTH_VECTORS, IdsOut
 from .._cards.spelling import encoded
+from .._compile.arguments import Ints
 from .cards import Cards, Index
-from .text import parse_rows
+from .text import decode_pairs, parse_rows
 
 PIECE = 1 << 16  # rows, so that temporary offsets stay in the cache
 MISSING = "?"  # parsed in place of a value that is not text
 
-# UTF-8 bytes, and where each row starts and ends in them.
-Piece = tuple[NDArray[np.uint8], NDArray[Any], NDArray[Any]]
+
+class Piece(NamedTuple):
+    """UTF-8 bytes, and the length of each row in them."""
+
+    text: NDArray[np.uint8]
+    lengths: NDArray[Any]
+    stride: int = 0  # from one row's start to the next; 0 if they lie end to end
+    gap: int = 0  # between rows that lie end to end
+
+    def bounds(self, rows: int) -> tuple[Ints, Ints]:
+        lengths = self.lengths[:rows].astype(np.int64)
+        if self.stride:
+            starts = np.arange(len(lengths)) * self.stride
+        else:
+            starts = np.cumsum(lengths + self.gap) - lengths - self.gap
+        return starts, starts + lengths
+
+    def read_into(self, ids: IdsOut) -> tuple[int, int]:
+        """As `parse_rows`, in vectors if every row is two characters a card."""
+        rows, width = ids.shape
+        if rows >= WORTH_VECTORS and (self.lengths == 2 * width).all():
+            text, stride = self.text, self.stride or 2 * width + self.gap
+            if stride != 2 * width:
+                text = packed(text, stride, np.empty((rows, 2 * width), np.uint8)).reshape(-1)
+            if decode_pairs(text, ids):
+                return width, width
+        return parse_rows(self.text, *self.bounds(rows), ids)
 
 
 def parse(
@@ -26,17 +54,17 @@ def parse(
     while True:
         ids = np.empty((rows, width), dtype=np.uint8)
         done, padded = 0, False
-        for text, starts, ends in pieces():
-            bounds = np.ascontiguousarray(starts, np.int64), np.ascontiguousarray(ends, np.int64)
+        for piece in pieces():
+            part = ids[done : done + len(piece.lengths)]
             if width == 1:  # a glance at a few rows saves parsing a whole piece in vain
-                most = parse_rows(text, *bounds, ids[done : done + min(8, len(starts))])[1]
+                most = piece.read_into(part[:8])[1]
                 if most > width:
                     break
-            fewest, most = parse_rows(text, *bounds, ids[done : done + len(starts)])
+            fewest, most = piece.read_into(part)
             # More cards than the deck holds repeat one, which a row cut off there still shows.
             if most > width and width <= DECK_SIZE:
                 break
-            done, padded = done + len(starts), padded or fewest < width
+            done, padded = done + len(part), padded or fewest < width
         else:
             return Cards(ids.reshape(*shape, width), given, padded)
         width = min(most, DECK_SIZE + 1)
@@ -52,8 +80,7 @@ def list_pieces(texts: list[Any]) -> Iterator[Piece]:
         if joined is None or joined.count("\0") != len(piece) - 1:
             joined = "\0".join(map(_joinable, piece))
         text = np.frombuffer(encoded(joined + "\0"), dtype=np.uint8)
-        ends = np.flatnonzero(text == 0)
-        yield text, np.concatenate([[0], ends[:-1] + 1]), ends
+        yield Piece(text, np.diff(np.flatnonzero(text == 0), prepend=-1) - 1, gap=1)
 
 
 def _joinable(value: object) -> str:
@@ -70,8 +97,8 @@ def array_pieces(texts: NDArray[Any]) -> Iterator[Piece]:
         if units.max(initial=0) > 127:  # not ASCII, or not in this machine's byte order
             yield from list_pieces(piece.tolist())
             continue
-        starts = np.arange(len(piece)) * (len(units) // len(piece))
-        yield units.astype(np.uint8, copy=False), starts, starts + np.strings.str_len(piece)
+        text = units.astype(np.uint8, copy=False)
+        yield Piece(text, np.strings.str_len(piece), stride=len(units) // len(piece))
 
 
 def from_strings(texts: NDArray[Any] | list[Any]) -> Cards:

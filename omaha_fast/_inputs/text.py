@@ -4,14 +4,17 @@ from typing import Any
 
 import numpy as np
 
-from .._cards.deck import DECK_SIZE, NOT_A_CARD, PADDING
+from .._cards.deck import DECK_SIZE, NOT_A_CARD, PADDING, RANKS, SUITS
 from .._cards.sets import IdsOut
 from .._cards.spelling import END, RANK_VALUE, SUIT_VALUE, next_card
-from .._compile.arguments import Bytes, Ints
+from .._compile.arguments import Bytes, BytesOut, Ints
 from .._compile.kernels import inlined, kernel
+from .._compile.vectors import LANES, Lanes, Memory, vectorised
+
+LOWER_CASE = 0x20  # the bit that sets an ASCII letter in it
 
 
-@kernel
+@kernel(plain=lambda text, starts, ends, ids: 5 * len(ids) + 2 * int((ends - starts).sum()))
 def parse_rows(text: Bytes, starts: Ints, ends: Ints, ids: IdsOut) -> tuple[int, int]:
     """Fill a row of `ids` from each stretch of text; return the fewest and most cards in one.
 
@@ -20,7 +23,7 @@ def parse_rows(text: Bytes, starts: Ints, ends: Ints, ids: IdsOut) -> tuple[int,
     width = ids.shape[1]
     fewest, most = width, 0
     for number in range(len(ids)):
-        row, at, end = ids[number], starts[number], ends[number]
+        row, at, end = ids[number], int(starts[number]), int(ends[number])
         cards = width
         if end - at != 2 * width or not read_compact(text, at, row):
             cards = 0
@@ -48,3 +51,31 @@ def read_compact(text: Bytes, start: int, row: Any) -> bool:
         spare |= DECK_SIZE - 1 - card
         row[place] = card
     return spare >= 0
+
+
+def decode_pairs(text: Bytes, ids: IdsOut) -> bool:
+    """Fill `ids` from text that should be two bytes for each; return whether it was all cards."""
+    return not decode_vectors(text, ids.reshape(-1))
+
+
+@kernel
+def decode_vectors(text: Bytes, ids: BytesOut) -> int:
+    misspelt = 0
+    for first in range(0, len(ids), LANES):
+        misspelt |= decode_vector(text, ids, min(first, len(ids) - LANES))
+    return misspelt
+
+
+@vectorised()
+def decode_vector(text: Memory, ids: Memory, at: Lanes) -> Lanes:
+    rank_letters, suit_letters = text.after(at * 2).columns(2)
+    digit = rank_letters - ord(RANKS[0])
+    digits = sum(map(str.isdigit, RANKS))
+    cards = (digit * 4).where(digit < digits, DECK_SIZE)
+    for rank, letter in enumerate(RANKS[digits:].lower(), start=digits):
+        cards = cards.like(4 * rank).where((rank_letters | LOWER_CASE).equals(ord(letter)), cards)
+    suits = cards.like(DECK_SIZE)
+    for suit, letter in enumerate(SUITS):
+        suits = cards.like(suit).where((suit_letters | LOWER_CASE).equals(ord(letter)), suits)
+    ids.after(at).store(cards + suits)
+    return cards + suits >= DECK_SIZE

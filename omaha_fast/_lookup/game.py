@@ -3,11 +3,12 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .._cards.deck import HOLE_SIZES
 from .._runtime.checks import check_count
 from .._runtime.errors import OptionError, quoted
-from .tables import check_rules, folded
+from .tables import check_rules, folded, held_tables
 
 
 class Game(NamedTuple):
@@ -20,6 +21,10 @@ class Game(NamedTuple):
     @property
     def tables(self) -> np.void:
         return folded(self.rules)
+
+    @property
+    def holder(self) -> NDArray[np.void]:
+        return held_tables(self.rules)
 
 
 def read_game(hilo: bool = False, rules: str = "standard", hole_cards: int = 4) -> Game:

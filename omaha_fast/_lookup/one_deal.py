@@ -7,7 +7,7 @@ import numpy as np
 from .._cards.deck import CLUBS, DECK_SIZE, FEWEST_HOLE, MOST_CARDS
 from .._cards.sets import card_set
 from .._compile.kernels import inlined
-from .._compile.llvm import least, lowest, popcount, prefetch, smaller
+from .._compile.primitives import least, lowest, popcount, prefetch, smaller
 from .tables import NO_SCORE, ROW_WIDTH, SUIT_COUNTS, Tables
 
 CACHE_LINE = 64
@@ -22,17 +22,22 @@ def high(hole: int, board: int, tables: Tables) -> int:
 
 @inlined
 def low(hole: int, board: int, tables: Tables) -> int:
-    return tables.low[low_ranks(board), low_ranks(hole)]
+    return int(tables.low[low_ranks(board), low_ranks(hole)])
+
+
+@inlined
+def score(hole: int, board: int, want_low: bool, tables: Tables) -> int:
+    return low(hole, board, tables) if want_low else high(hole, board, tables)
 
 
 @inlined
 def read_board(cards: int, tables: Tables) -> tuple[int, int]:
     """The cards' row in the folded tables, and the whole suit of which they have three, or 0."""
-    key = 0
+    key, keys = 0, tables.card_keys
     for place in range(MOST_CARDS):
         if not cards:
             break
-        key += tables.card_keys[place, lowest(cards)]
+        key += int(keys[place, lowest(cards)])
         cards &= cards - 1
     reached_three = ((key >> SUIT_COUNTS) + 0x5555) & 0x8888  # only one suit can
     suit = CLUBS << (lowest(reached_three | (1 << 16)) >> 2)
@@ -128,7 +133,7 @@ def high_of_ids(hole: Any, board: Any, tables: Tables) -> int:
     shared = card_set(board)
     number, suit = read_board(shared, tables)
     row = tables.unsuited[number]
-    best = np.int64(least((
+    best: Any = np.int64(least((
         pair_entry(row, hole, 0, 1), pair_entry(row, hole, 0, 2), pair_entry(row, hole, 0, 3),
         pair_entry(row, hole, 1, 2), pair_entry(row, hole, 1, 3), pair_entry(row, hole, 2, 3),
     )))  # fmt: skip
@@ -136,11 +141,11 @@ def high_of_ids(hole: Any, board: Any, tables: Tables) -> int:
         if second < len(hole):
             for first in range(second):
                 best = smaller(best, pair_entry(row, hole, first, second))
-    return or_flush(best, card_set(hole), shared, suit, tables)  # type: ignore[arg-type]
+    return or_flush(best, card_set(hole), shared, suit, tables)
 
 
 @inlined
-def low_ranks(cards: int) -> int:
+def low_ranks(cards: Any) -> Any:
     """A bit for each rank from the ace (bit 0) to the eight (bit 7) among the cards."""
     nibbles = ((cards << 4) | (cards >> 48)) & 0xFFFFFFFF  # four bits a rank, the aces moved down
     nibbles |= nibbles >> 2

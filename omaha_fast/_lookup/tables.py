@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._cards.deck import DECK_SIZE, RANKS, RULES
-from .._compile.arguments import array, record
+from .._compile.arguments import Array
 from .._runtime.checks import check_choice
 from .._runtime.errors import TableError
 
@@ -42,11 +42,11 @@ FOLDED = np.dtype(
     ],
     align=True,
 )
-Tables = Annotated[Any, record(FOLDED)]
-# `tables.base`, the array that holds the record: numba takes it over a microsecond sooner.
-TablesHolder = Annotated[Any, array(FOLDED)]
-Scores = Annotated[NDArray[np.uint16], array(np.uint16)]
-ScoresOut = Annotated[NDArray[np.uint16], array(np.uint16, writable=True)]
+Tables = Annotated[Any, FOLDED]
+# The array that holds the record, for small calls: numba takes it over a microsecond sooner.
+TablesHolder = Annotated[Any, Array(FOLDED)]
+Scores = Annotated[NDArray[np.uint16], Array(np.uint16)]
+ScoresOut = Annotated[NDArray[np.uint16], Array(np.uint16, writable=True)]
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 _INSTALLED = (_PACKAGE / "_data").is_dir() or not (_PACKAGE.parent / "build_tables.py").exists()
@@ -104,10 +104,15 @@ def meanings(rules: str) -> NDArray[np.uint8]:
 @cache
 def folded(rules: str) -> np.void:
     """The folded tables, as one read-only FOLDED record."""
+    return held_tables(rules)[0]
+
+
+@cache
+def held_tables(rules: str) -> NDArray[np.void]:
     # numpy asks for huge pages for an allocation this large; aligned, the hot table fits in one.
     memory = np.zeros(3 * HUGE_PAGE, dtype=np.uint8)
     start = -memory.ctypes.data % HUGE_PAGE
-    tables = memory[start : start + FOLDED.itemsize].view(FOLDED)
+    tables = memory[start : start + FOLDED.itemsize].view((np.record, FOLDED))  # fields by name
     for field in ("unsuited", "suited"):
         tables[field][0, :, :PAIRS] = _load(f"{field}.{check_rules(rules)}.npy")
         tables[field][0, :, PAIRS:] = NO_SCORE
@@ -119,7 +124,7 @@ def folded(rules: str) -> np.void:
         ]
         tables["card_keys"][0, place, :DECK_SIZE] = keys
     tables.flags.writeable = False
-    return tables[0]
+    return tables
 
 
 def check_rules(rules: str) -> str:

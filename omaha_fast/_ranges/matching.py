@@ -9,7 +9,7 @@ from .._cards.indexes import BINOMIAL, set_index
 from .._cards.sets import Ids, Sets
 from .._compile.arguments import BytesOut
 from .._compile.kernels import inlined, kernel
-from .._compile.llvm import lowest, popcount, smaller, stack_array
+from .._compile.primitives import lowest, popcount, smaller, stack_array
 from .._lookup.tables import ScoresOut
 
 # How a slot's card must relate to that of an earlier slot; these flags combine.

@@ -1,4 +1,4 @@
-"""How each four-card hand ranks against one random hand, from the committed tables."""
+"""How starting hands rank, from the committed tables. tables/README.md has their layouts."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -8,30 +8,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._cards.classes import suit_pattern
+from .._cards.classes import renamings, suit_patterns
+from .._cards.deck import DECK_SIZE, HOLE_SIZES, SPADES, ids_of
 from .._cards.indexes import all_sets, indexes_of
+from .._cards.sets import Sets
+from .._compile.arguments import Floats
 from .._inputs.convert import as_cards
-from .._inputs.faults import HAND, refuse_first
+from .._inputs.faults import HAND, refuse_sizes
+from .._lookup.game import Game
 from .._lookup.tables import read_checked
 
 HEADER = "hand,quarter_pots"
 QUARTER_POTS = 4 * comb(48, 4) * comb(44, 5)  # at stake over all rival hands and boards
-
-
-def table_name(hilo: bool) -> str:
-    return f"starting-hands.{'hilo' if hilo else 'high'}.csv"
-
-
-@cache
-def rankings(hilo: bool) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """By set index: each hand's equity, and the percentage of hands that are better."""
-    text = read_checked(table_name(hilo)).decode().removeprefix(HEADER)
-    cells = text.replace(",", " ").split()
-    patterns, pots = as_cards(cells[::2], HAND).sets(), np.array(cells[1::2], dtype=np.int64)
-    order = np.argsort(patterns)
-    won = pots[order[np.searchsorted(patterns[order], suit_pattern(all_sets(4)))]]
-    better = np.searchsorted(np.sort(-won), -won)
-    return won / QUARTER_POTS, 100 * better / len(won)
+WHOLE_POT = 0xFFFF  # in the tables of five and six cards
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,19 +29,72 @@ class StartingHand:
 
     __module__ = "omaha_fast"
 
-    equity: Any  # exact, against one random hand
+    equity: Any  # against one random hand; exact for four cards
     percentile: Any  # the percentage of all hands that are better: 0 is best
 
 
 def starting_hand(hole: Any, *, hilo: bool = False) -> StartingHand:
-    """How a four-card hand, or each of a batch, fares before the flop against a random hand.
+    """How a hand, or each of a batch, fares before the flop against a random hand of its size.
 
     >>> round(starting_hand("AsAhKsKh").equity, 4)
     0.7068
     """
     cards = as_cards(hole, HAND)
-    sets = cards.sets()
-    refuse_first(cards, (sets < 0) | (np.bitwise_count(sets) != 4), HAND, [4])
-    indexes = indexes_of(sets)
-    found = [ranking[indexes] for ranking in rankings(bool(hilo))]
-    return StartingHand(*(found if cards.shape else map(float, found)))
+    refuse_sizes(cards, sets := cards.sets(), HAND, HOLE_SIZES)
+    patterns, sizes, found = suit_patterns(sets), np.bitwise_count(sets), np.empty((2, *sets.shape))
+    for size in np.unique(sizes).tolist():
+        places = np.searchsorted(hand_classes(size), patterns[sizes == size])
+        values, percentiles = rankings(size, bool(hilo), 2)
+        found[:, sizes == size] = values[places], percentiles[places]
+    return StartingHand(*(found if cards.shape else found.tolist()))
+
+
+def in_band(start: float, stop: float, game: Game, seats: int = 2) -> NDArray[np.bool_]:
+    """By hand index: the hands from one percentile up to another, for a table of this size."""
+    percentiles = rankings(game.hole_cards, game.hilo, seats)[1]
+    inside = np.zeros(comb(DECK_SIZE, game.hole_cards), dtype=np.bool_)
+    classes = hand_classes(game.hole_cards)[(start <= percentiles) & (percentiles < stop)]
+    for hands in renamings(classes):
+        inside[indexes_of(hands)] = True
+    return inside
+
+
+def table_name(hole_cards: int, hilo: bool, seats: int) -> str:
+    game = "hilo" if hilo else "high"
+    if seats > 2:
+        return f"table-order.{seats}h.{game}.u16"
+    return (
+        f"starting-hands.{game}.csv"
+        if hole_cards == 4
+        else f"starting-hands.{hole_cards}.{game}.u16"
+    )
+
+
+@cache
+def hand_classes(hole_cards: int) -> Sets:
+    """The hands that differ in more than the names of their suits, ascending."""
+    lower, parts = all_sets(hole_cards - 1), []
+    for top in ids_of(SPADES)[::-1]:  # a pattern has its highest card in spades
+        hands = lower[: comb(top, hole_cards - 1)] | (1 << top)
+        parts.append(hands[suit_patterns(hands) == hands])
+    return np.concatenate(parts)
+
+
+@cache
+def rankings(hole_cards: int, hilo: bool, seats: int) -> tuple[Floats, Floats]:
+    """For each of `hand_classes`: its value, and the percentage of hands that are better."""
+    content, classes = read_checked(table_name(hole_cards, hilo, seats)), hand_classes(hole_cards)
+    if content.startswith(HEADER.encode()):
+        cells = content.decode().removeprefix(HEADER).replace(",", " ").split()
+        order = np.argsort(as_cards(cells[::2], HAND).sets())
+        values = np.array(cells[1::2], dtype=np.int64)[order] / QUARTER_POTS
+    else:
+        values = np.frombuffer(content, "<u2") / WHOLE_POT
+    return values, percentiles_of(values, classes)
+
+
+def percentiles_of(values: Floats, classes: Sets) -> Floats:
+    hands = 24 // sum(renamed == classes for renamed in renamings(classes))  # in each class
+    _, level = np.unique(-values, return_inverse=True)
+    alike = np.bincount(level, hands)
+    return (100 * (alike.cumsum() - alike) / alike.sum())[level]

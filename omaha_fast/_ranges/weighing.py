@@ -11,7 +11,7 @@ from .._cards.deck import DECK_SIZE
 from .._cards.indexes import all_sets, indexes_of
 from .._lookup.game import Game
 from . import matching
-from .starting import rankings
+from .starting import in_band
 from .syntax import FULL_WEIGHT, Band, Hands, Item, Node, Pattern, Patterns, Slot, Union
 
 Table = NDArray[np.uint16]
@@ -72,8 +72,7 @@ def _mark(leaf: Patterns | Hands | Band, weight: int, game: Game, table: Table) 
     if isinstance(leaf, Hands):
         np.maximum.at(table, indexes_of(leaf.sets), leaf.weights)
     elif isinstance(leaf, Band):
-        percentiles = rankings(game.hilo)[1]
-        inside = (leaf.start <= percentiles) & (percentiles < leaf.stop)
+        inside = in_band(leaf.start, leaf.stop, game)
         np.maximum(table, inside * np.uint16(weight), out=table)
     else:
         for pattern in leaf.patterns:

@@ -7,6 +7,8 @@ from .errors import OptionError, quoted
 
 def check_count(name: str, value: int, least: int = 1) -> int:
     """`value` as an int, if it is a whole number of at least `least`."""
+    if type(value) is int and value >= least:
+        return value
     if isinstance(value, bool) or not hasattr(value, "__index__"):
         raise TypeError(f"{name} must be a whole number, not {quoted(value)}")
     if value < least:

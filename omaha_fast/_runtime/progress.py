@@ -1,5 +1,6 @@
 """A progress bar on stderr."""
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -17,3 +18,16 @@ def progress_bar(label: str, total: float | None, shown: bool) -> Iterator[Calla
     with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
         task = bar.add_task(label, total=total)
         yield lambda steps: bar.advance(task, steps)
+
+
+_to_say_when_compiling: list[str] = []
+
+
+def announce_compiling() -> None:
+    """Have the first kernel that must be compiled explain the wait."""
+    _to_say_when_compiling[:] = ["Compiling, once. `omaha-fast warm-up` does all of it ahead."]
+
+
+def compiling() -> None:
+    while _to_say_when_compiling:
+        print(_to_say_when_compiling.pop(), file=sys.stderr)

@@ -8,16 +8,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._cards.classes import rank_classes
-from .._cards.deck import BOARD_SIZES, HOLE_SIZES
+from .._cards.deck import BOARD_SIZES, HOLE_SIZES, NOT_A_CARD, PADDING
 from .._cards.sets import Sets
-from .._compile.kernels import kernel
+from .._compile.kernels import kernel, worth_compiling
 from .._compile.vectors import LANES
 from .._inputs.batch import Chunk, Deals, filled
 from .._inputs.cards import sets_of
+from .._inputs.outputs import writes_directly
 from .._lookup.game import Game
 from .._lookup.one_deal import best_pair, rank_row
 from .._lookup.tables import FIRST_ROW, ScoresOut, Tables, five_card
-from . import rows, staged, subsets
+from . import staged, subsets
+from .small_calls import PLAIN_DEAL, score_rows
 
 WORTH_FOLDING = 1 << 14  # rows from which one hand or board repays a table of its own
 
@@ -31,31 +33,30 @@ def score_by_subsets(deals: Deals, game: Game, threads: int | None, out: Any) ->
     return fill(deals, work, np.uint16, threads, out)
 
 
-def score_highs(deals: Deals, game: Game, threads: int | None, out: Any) -> Any:
-    tables = game.tables
-
-    def work(chunk: Chunk, scores: NDArray[np.uint16]) -> int:
+def score_batch(deals: Deals, game: Game, threads: int | None, out: Any, low: bool = False) -> Any:
+    def work(chunk: Chunk, scores: NDArray[Any]) -> int:
         if not _suits_stages(deals, chunk):
-            return rows.score_highs(*deals.sets(chunk), tables, scores)
+            return _deal_by_deal(deals, chunk, game, low, scores)
         shape, hole, board = _staged(chunk)
         by_ranks = staged.NOT_FOLDED
-        if shape.one_hole or shape.one_board:
+        if not low and (shape.one_hole or shape.one_board):
             by_ranks = _by_ranks(int(sets_of(hole[0] if shape.one_hole else board[0])), shape, game)
-        return staged.high_kernel(shape)(hole, board, tables.base, by_ranks, scores)
+        scorer = staged.low_kernel(shape) if low else staged.high_kernel(shape)
+        return scorer(hole, board, game.holder, by_ranks, scores)
 
-    return fill(deals, work, np.uint16, threads, out, _read_in_place(deals))
+    return fill(deals, work, np.uint8 if low else np.uint16, threads, out, _read_in_place(deals))
 
 
-def score_lows(deals: Deals, game: Game, threads: int | None, out: Any) -> Any:
-    tables = game.tables
-
-    def work(chunk: Chunk, lows: NDArray[np.uint8]) -> int:
-        if not _suits_stages(deals, chunk):
-            return rows.score_lows(*deals.sets(chunk), tables, lows)
-        shape, hole, board = _staged(chunk)
-        return staged.low_kernel(shape)(hole, board, tables.base, lows)
-
-    return fill(deals, work, np.uint8, threads, out, _read_in_place(deals))
+def _deal_by_deal(deals: Deals, chunk: Chunk, game: Game, low: bool, out: NDArray[Any]) -> int:
+    sides, padded = [chunk.hole, chunk.board], deals.hole.padded or deals.board.padded
+    for number, side in enumerate((deals.hole, deals.board)):
+        if padded and not side.padded:  # there PADDING is only a bad id
+            sides[number] = np.where(sides[number] == PADDING, np.uint8(NOT_A_CARD), sides[number])
+    scores = np.empty(chunk.size, dtype=np.uint16)
+    hole, board = (filled(side, chunk.size) for side in sides)
+    bad = score_rows(hole, board, padded, low, game.holder, scores)
+    out[:] = scores
+    return bad
 
 
 def _read_in_place(deals: Deals) -> bool:
@@ -69,7 +70,7 @@ def _read_in_place(deals: Deals) -> bool:
 def _suits_stages(deals: Deals, chunk: Chunk) -> bool:
     even = not (deals.hole.padded or deals.board.padded)
     sized = chunk.hole.shape[1] in HOLE_SIZES and chunk.board.shape[1] in BOARD_SIZES
-    return even and sized and chunk.size >= LANES
+    return even and sized and chunk.size >= LANES and worth_compiling(PLAIN_DEAL * deals.size)
 
 
 def _staged(chunk: Chunk) -> tuple[staged.Shape, NDArray[np.uint8], NDArray[np.uint8]]:
@@ -102,7 +103,9 @@ def fill(
     in_place: bool = False,
 ) -> Any:
     """One result a deal: in `out` if given, else in a new array, or as a scalar for one deal."""
-    direct = out is not None and _writes_directly(out, deals, dtype)
+    direct = out is not None and writes_directly(
+        out, deals.shape, dtype, [deals.hole.ids, deals.board.ids]
+    )
     results = np.asarray(out) if direct else np.empty(deals.shape, dtype=dtype)
     flat = results.reshape(-1)
     deals.run(lambda chunk: work(chunk, flat[chunk.rows]), threads, in_place=in_place)
@@ -111,18 +114,6 @@ def fill(
     if not direct:
         out[...] = results
     return out
-
-
-def _writes_directly(out: Any, deals: Deals, dtype: type[np.generic]) -> bool:
-    if not (isinstance(out, np.ndarray) and out.dtype == dtype and out.shape == deals.shape):
-        found = f"{out.dtype} of shape {out.shape}" if isinstance(out, np.ndarray) else type(out)
-        raise ValueError(
-            f"out must be a {dtype.__name__} array of shape {deals.shape}, not {found}"
-        )
-    if not out.flags.writeable:
-        raise ValueError("out is read-only")
-    overlaps = np.may_share_memory(out, deals.hole.ids) or np.may_share_memory(out, deals.board.ids)
-    return out.flags.c_contiguous and out.flags.aligned and not overlaps
 
 
 @kernel

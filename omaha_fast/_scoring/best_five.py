@@ -1,46 +1,83 @@
-"""The five cards that play."""
+"""The five cards that play, found from the ranks that their score needs.
 
-from typing import Any
+Ranks are counted in four bits each, at the place where a card set has that rank's cards.
+"""
+
+from functools import cache
 
 import numpy as np
 
-from .._cards.deck import ALL_LEGAL, NOT_A_CARD
-from .._cards.legality import is_deal
+from .._cards.deck import ALL_LEGAL, CLUBS, DEUCES, NOT_A_CARD, RANKS
 from .._cards.sets import IdsOut, Sets, write_ids
+from .._compile.arguments import Ints
 from .._compile.kernels import inlined, kernel
-from .._compile.llvm import popcount, stack_array
-from .._lookup.one_deal import high, low
-from .._lookup.tables import NO_LOW, NO_SCORE, Tables
+from .._compile.primitives import highest, lowest, popcount
+from .._lookup.tables import Scores, meanings
+from .describing import Category, low_names
 
-SUBSET_ROOM = 16  # six cards make 15 pairs, and `list_subsets` writes one past the last
+SUITED = 1 << 60  # beside the counts: the five cards are of one suit
+TOP_BITS = 8 * CLUBS
 
 
-@kernel
-def pick_five(holes: Sets, boards: Sets, want_low: bool, tables: Tables, out: IdsOut) -> int:
-    """The two hole cards and three board cards that play; NOT_A_CARD where there is no low."""
-    pairs, triples = stack_array(SUBSET_ROOM, np.int64), stack_array(SUBSET_ROOM, np.int64)
+@cache
+def needed_ranks(rules: str, low: bool) -> Ints:
+    """The counted ranks of each score; 0 for NO_LOW."""
+    if low:
+        ranks = [[RANKS.index(rank) for rank in name.replace("1", "A")] for name in low_names()]
+        return np.array([sum(1 << (4 * rank) for rank in five) for five in ranks], dtype=np.int64)
+    table = meanings(rules).astype(np.int64)
+    suited = np.isin(table[:, 0], (Category.STRAIGHT_FLUSH, Category.FLUSH))
+    return np.concatenate([[0], (1 << (4 * table[:, 1:])).sum(axis=1) + SUITED * suited])
+
+
+@kernel(plain=lambda holes, *_: 40 * len(holes))
+def pick_five(holes: Sets, boards: Sets, scores: Scores, needs: Ints, out: IdsOut) -> int:
+    """Of cards that serve equally, the highest ids play. A row with no low is NOT_A_CARD."""
     for row in range(len(out)):
-        if not is_deal(holes[row], boards[row]):
-            return row
-        out[row] = NOT_A_CARD
-        best = NO_LOW if want_low else NO_SCORE
-        triple_count = list_subsets(boards[row], 3, triples)
-        for pair in pairs[: list_subsets(holes[row], 2, pairs)]:
-            for triple in triples[:triple_count]:
-                score = low(pair, triple, tables) if want_low else high(pair, triple, tables)
-                if score < best:
-                    best = score
-                    write_ids(pair, 2, out[row])
-                    write_ids(triple, 3, out[row, 2:])
+        hole, board, need = int(holes[row]), int(boards[row]), int(needs[scores[row]])
+        if not need:
+            out[row] = NOT_A_CARD
+            continue
+        if need & SUITED:
+            suit = flush_suit(board)
+            hole, board, need = hole & suit, board & suit, need ^ SUITED
+        pair = pair_within(hole, need, rank_counts(board))
+        need, triple = need - rank_counts(pair), 0
+        for _ in range(3):
+            place = lowest(need) & ~3
+            triple |= 1 << highest(board & ~triple & (DEUCES << place))
+            need -= 1 << place
+        write_ids(pair, 2, out[row])
+        write_ids(triple, 3, out[row, 2:])
     return ALL_LEGAL
 
 
 @inlined
-def list_subsets(cards: int, size: int, subsets: Any) -> int:
-    """List the subsets that have `size` cards, those of the highest cards first."""
-    listed, subset = 0, cards
-    while subset:
-        subsets[listed] = subset
-        listed += popcount(subset) == size
-        subset = (subset - 1) & cards
-    return listed
+def pair_within(hole: int, need: int, on_board: int) -> int:
+    """The highest two hole cards among the needed ranks that leave the rest to the board."""
+    found, earlier = 0, 0
+    while hole:
+        card, lower = hole & -hole, earlier
+        rest = (need | TOP_BITS) - (1 << (lowest(card) & ~3))
+        while lower:
+            left = rest - (1 << (lowest(lower) & ~3))  # a count that is overdrawn loses its top bit
+            fits = (left & ((on_board | TOP_BITS) - (left & ~TOP_BITS)) & TOP_BITS) == TOP_BITS
+            found = max(found, (card | (lower & -lower)) * fits)
+            lower &= lower - 1
+        hole, earlier = hole ^ card, earlier | card
+    return found
+
+
+@inlined
+def rank_counts(cards: int) -> int:
+    return (
+        (cards & CLUBS) + ((cards >> 1) & CLUBS) + ((cards >> 2) & CLUBS) + ((cards >> 3) & CLUBS)
+    )
+
+
+@inlined
+def flush_suit(board: int) -> int:
+    suit = CLUBS
+    while popcount(board & suit) < 3:
+        suit <<= 1
+    return suit

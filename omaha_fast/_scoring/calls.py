@@ -6,14 +6,13 @@ from typing import Any
 import numpy as np
 
 from .._cards.legality import mark_deals
-from .._inputs.batch import CHUNK, Deals
+from .._inputs.batch import Deals
 from .._inputs.faults import BOARD, HAND
 from .._inputs.routing import Operand, is_dask_array, route
 from .._lookup.game import Game, read_game
-from .._lookup.tables import folded
-from .._runtime.checks import check_choice
-from .batches import fill, score_by_subsets, score_highs, score_lows
-from .best_five import pick_five
+from .._runtime.checks import check_choice, check_count
+from .batches import fill, score_batch, score_by_subsets
+from .best_five import needed_ranks, pick_five
 from .small_calls import score_small
 
 
@@ -35,10 +34,14 @@ def evaluate(
     >>> evaluate("AsKsQd2c", "5s6sTdJdQc")
     1600
     """
-    if method == "folded":
-        return _score(score_highs, hole, board, rules, threads, out)
-    check_choice("method", method, ("folded", "subsets"))
-    return _score(score_by_subsets, hole, board, rules, threads, out)
+    if method != "folded":
+        check_choice("method", method, ("folded", "subsets"))
+        return _score(score_by_subsets, np.uint16, hole, board, rules, threads, out)
+    if threads is not None:
+        check_count("threads", threads)
+    if out is None and (quick := score_small(hole, board, False, rules)) is not None:
+        return quick
+    return _score(score_batch, np.uint16, hole, board, rules, threads, out)
 
 
 def evaluate_low(hole: Any, board: Any, *, threads: int | None = None, out: Any = None) -> Any:
@@ -49,7 +52,11 @@ def evaluate_low(hole: Any, board: Any, *, threads: int | None = None, out: Any 
     >>> evaluate_low("As2sKdKh", "3c4d5hJsQs")
     1
     """
-    return _score(score_lows, hole, board, "standard", threads, out)
+    if threads is not None:
+        check_count("threads", threads)
+    if out is None and (quick := score_small(hole, board, True, "standard")) is not None:
+        return quick
+    return _score(partial(score_batch, low=True), np.uint8, hole, board, "standard", threads, out)
 
 
 def best_five(hole: Any, board: Any, *, low: bool = False, rules: str = "standard") -> Any:
@@ -61,13 +68,12 @@ def best_five(hole: Any, board: Any, *, low: bool = False, rules: str = "standar
     >>> format_cards(best_five("AsKsQd2c", "5s6sTdJdQc"))
     'AsKsQcJdTd'
     """
-    tables = folded(rules)
-    deals = Deals(hole, board)
-    five = np.empty((deals.size, 5), dtype=np.uint8)
+    game, deals = read_game(rules=rules), Deals(hole, board)
+    scores = np.asarray(score_batch(deals, game, None, None, bool(low)), np.uint16).reshape(-1)
+    five, needs = np.empty((deals.size, 5), dtype=np.uint8), needed_ranks(rules, bool(low))
     deals.run(
-        lambda chunk: pick_five(*deals.sets(chunk), bool(low), tables, five[chunk.rows]),
+        lambda chunk: pick_five(*deals.sets(chunk), scores[chunk.rows], needs, five[chunk.rows]),
         threads=None,
-        size=CHUNK // 8,
     )
     return five.reshape(*deals.shape, 5)
 
@@ -82,17 +88,14 @@ def valid(hole: Any, board: Any) -> Any:
     return fill(deals, lambda chunk, legal: mark_deals(*deals.sets(chunk), legal), np.bool_)
 
 
-def _score(scorer: Any, hole: Any, board: Any, rules: str, threads: int | None, out: Any) -> Any:
-    low = scorer is score_lows
-    if out is None and scorer is not score_by_subsets:
-        if (quick := score_small(hole, board, low, rules, threads)) is not None:
-            return quick
-    elif out is not None and (is_dask_array(hole) or is_dask_array(board)):
+def _score(
+    scorer: Any, dtype: Any, hole: Any, board: Any, rules: str, threads: int | None, out: Any
+) -> Any:
+    if out is not None and (is_dask_array(hole) or is_dask_array(board)):
         raise ValueError("out cannot be used with Dask arrays")
-    call = partial(_score_batch, scorer, read_game(rules=rules), out)
-    operands = Operand(hole, HAND), Operand(board, BOARD)
-    return route(call, operands, [np.uint8 if low else np.uint16], threads)[0]
+    call = partial(_read_and_score, scorer, read_game(rules=rules), out)
+    return route(call, [Operand(hole, HAND), Operand(board, BOARD)], [dtype], threads)[0]
 
 
-def _score_batch(scorer: Any, game: Game, out: Any, hole: Any, board: Any, threads: Any) -> Any:
+def _read_and_score(scorer: Any, game: Game, out: Any, hole: Any, board: Any, threads: Any) -> Any:
     return [scorer(Deals(hole, board), game, threads, out)]

@@ -1,87 +1,88 @@
-"""Shortcuts for one deal and for a small batch of bytes, where the general path would take longer
-than the scoring."""
+"""One deal, or a few: where the general path would take longer than the scoring."""
 
-from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
-from .._cards.deck import ALL_LEGAL, BOARD_SIZES, DECK_SIZE, HOLE_SIZES
+from .._cards.deck import ALL_LEGAL, BAD_SET, BOARD_SIZES, HOLE_SIZES
 from .._cards.legality import is_deal
-from .._cards.spelling import CARD_NAMES, encoded, parse_set
-from .._compile.arguments import Text
-from .._compile.kernels import kernel, unchecked
+from .._cards.rows import narrowed
+from .._cards.sets import Ids, checked_set
+from .._cards.spelling import encoded, parse_set
+from .._compile.kernels import Kernel, kernel, worth_compiling
 from .._compile.vectors import LANES
 from .._inputs.batch import CHUNK
-from .._inputs.cards import Index
-from .._lookup.one_deal import high, low
-from .._lookup.tables import Tables, folded
-from .._runtime.threads import thread_count
-from . import staged
-from .staged import NOT_FOLDED
+from .._inputs.one_hand import plain_set
+from .._lookup.one_deal import score
+from .._lookup.tables import ScoresOut, TablesHolder, held_tables
+from .staged import NOT_FOLDED, Shape, high_kernel, low_kernel
 
+NO_DEAL = 0  # no score is 0
+SMALL_BATCH = 1 << 16  # deals
+PLAIN_DEAL = 25  # microseconds to score one uncompiled
 _BYTE, _SCORE, _ARRAY, _empty = np.dtype(np.uint8), np.dtype(np.uint16), np.ndarray, np.empty
 
 
-def score_small(hole: Any, board: Any, low: bool, rules: str, threads: int | None) -> Any:
+def score_small(hole: Any, board: Any, low: bool, rules: str) -> Any:
     """The result, or None: anything unusual, bad cards included, is left to the general path."""
-    if threads is not None and not (type(threads) is int and threads > 0):
-        thread_count(threads)
-    if not (type(hole) is type(board) is _ARRAY and hole.ndim == board.ndim == 2):
-        if (hole_text := _one_hand(hole)) and (board_text := _one_hand(board)):
-            score = score_text(encoded(hole_text), encoded(board_text), low, folded(rules))
-            return None if score == NO_DEAL else score
-        return None
+    form = type(hole)
+    if form is str and type(board) is str:
+        return score_text.unchecked(encoded(hole), encoded(board), low, held_tables(rules)) or None
+    if form is not _ARRAY or hole.ndim != 2:
+        if (cards := plain_set(hole)) == BAD_SET:
+            return None
+        return score_sets.unchecked(cards, plain_set(board), low, held_tables(rules)) or None
 
-    (deals, hole_cards), (boards, board_cards) = hole.shape, board.shape
-    if not (
-        LANES <= deals == boards <= CHUNK
-        and hole.dtype is board.dtype is _BYTE
-        and (ready := _prepared(hole_cards, hole.strides, board_cards, board.strides, low, rules))
-    ):
+    if type(board) is not _ARRAY or board.ndim != 2:
         return None
-    kernel, tables = ready
-    if low:
-        scores = _empty(deals, _BYTE)
-        return scores if kernel(hole, board, tables, scores) == ALL_LEGAL else None
-    scores = _empty(deals, _SCORE)
-    return scores if kernel(hole, board, tables, NOT_FOLDED, scores) == ALL_LEGAL else None
+    if not (deals := len(hole)) == len(board) <= SMALL_BATCH:
+        return None
+    if not (
+        hole.dtype is board.dtype is _BYTE and hole.flags.c_contiguous and board.flags.c_contiguous
+    ):
+        if deals > CHUNK // 4 or hole.dtype.kind not in "iu" or board.dtype.kind not in "iu":
+            return None
+        hole, board = narrowed(hole), narrowed(board)
+    if deals < LANES or not worth_compiling(PLAIN_DEAL * deals):
+        scores = _empty(deals, _SCORE)
+        if score_rows.unchecked(hole, board, False, low, held_tables(rules), scores) != ALL_LEGAL:
+            return None
+        return scores.astype(_BYTE) if low else scores
+    if (staged := _staged(hole.shape[1], board.shape[1], low)) is None:
+        return None
+    scores = _empty(deals, _BYTE if low else _SCORE)
+    bad = staged.unchecked(hole, board, held_tables(rules), NOT_FOLDED, scores)
+    return scores if bad == ALL_LEGAL else None
 
 
 @lru_cache(maxsize=128)
-def _prepared(
-    hole_cards: int, hole_strides: Index, board_cards: int, board_strides: Index,
-    low: bool, rules: str,
-) -> tuple[Callable[..., int], Any] | None:  # fmt: skip
-    """The kernel and its tables, if rows of these widths are legal and lie end to end."""
-    packed = (hole_strides, board_strides) == ((hole_cards, 1), (board_cards, 1))
-    if not (packed and hole_cards in HOLE_SIZES and board_cards in BOARD_SIZES):
+def _staged(hole_cards: int, board_cards: int, low: bool) -> Kernel[..., int] | None:
+    if hole_cards not in HOLE_SIZES or board_cards not in BOARD_SIZES:
         return None
-    tables, shape = folded(rules).base, staged.Shape(hole_cards, board_cards)
-    return unchecked(staged.low_kernel(shape) if low else staged.high_kernel(shape)), tables
+    return (low_kernel if low else high_kernel)(Shape(hole_cards, board_cards))
 
 
-def _one_hand(cards: Any) -> str | None:
-    """The text of what is plainly one hand or board."""
-    if type(cards) is str:
-        return cards
-    if type(cards) is np.ndarray and cards.ndim == 1 and len(cards) <= HOLE_SIZES[-1]:
-        cards = cards.tolist()
-    if type(cards) not in (list, tuple) or len(cards) > HOLE_SIZES[-1]:
-        return None
-    if all(type(card) is int and 0 <= card < DECK_SIZE for card in cards):
-        return "".join([CARD_NAMES[card] for card in cards])
-    return " ".join(cards) if all(type(card) is str and len(card) == 2 for card in cards) else None
+@kernel(plain=lambda *_: PLAIN_DEAL)
+def score_sets(hole: int, board: int, want_low: bool, holder: TablesHolder) -> int:
+    return score(hole, board, want_low, holder[0]) if is_deal(hole, board) else NO_DEAL
 
 
-NO_DEAL = 0  # from `score_text`; no score is 0
-
-
-@kernel
-def score_text(hole_text: Text, board_text: Text, want_low: bool, tables: Tables) -> int:
-    """One deal's score in a single call, or NO_DEAL."""
+@kernel(plain=lambda hole, board, *_: PLAIN_DEAL + len(hole) + len(board))
+def score_text(hole_text: bytes, board_text: bytes, want_low: bool, holder: TablesHolder) -> int:
     hole, board = parse_set(hole_text), parse_set(board_text)
-    if not is_deal(hole, board):
-        return NO_DEAL
-    return low(hole, board, tables) if want_low else high(hole, board, tables)
+    return score(hole, board, want_low, holder[0]) if is_deal(hole, board) else NO_DEAL
+
+
+@kernel(plain=lambda holes, *_: PLAIN_DEAL * len(holes))
+def score_rows(
+    holes: Ids, boards: Ids, padded: bool, want_low: bool, holder: TablesHolder, out: ScoresOut
+) -> int:
+    """Score deal by deal, so that sizes may mix. Return the first illegal row, or ALL_LEGAL."""
+    tables = holder[0]
+    for row in range(len(out)):
+        hole, board = checked_set(holes[row], padded), checked_set(boards[row], padded)
+        if not is_deal(hole, board):
+            return row
+        out[row] = score(hole, board, want_low, tables)
+    return ALL_LEGAL

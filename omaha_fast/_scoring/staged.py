@@ -8,20 +8,20 @@ Each shape of deal is compiled separately, so that every inner loop has a consta
 kernel needs at least LANES deals, and returns its first illegal row or ALL_LEGAL.
 """
 
-from collections.abc import Callable
-from functools import cache
+from functools import cache, reduce
+from math import comb
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from .._cards.deck import ALL_LEGAL
-from .._cards.sets import Ids
+from .._cards.sets import Ids, Width
 from .._compile.arguments import BytesOut
-from .._compile.kernels import inlined, kernel, pasted
-from .._compile.llvm import NARROW_LANES, lowest, popcount, prefetch, smaller, stack_array
-from .._compile.vectors import LANES, Lanes, Memory, least_cells, vectorised
+from .._compile.kernels import Kernel, inlined, kernel, pasted
+from .._compile.primitives import NARROW_LANES, lowest, popcount, prefetch, smaller, stack_array
+from .._compile.vectors import LANES, Lanes, Memory, vectorised
 from .._lookup.one_deal import AHEAD, CACHE_LINE, prefetch_row
-from .._lookup.tables import PAIRS, Scores, ScoresOut, TablesHolder
+from .._lookup.tables import PAIRS, ROW_WIDTH, Scores, ScoresOut, TablesHolder
 from . import lanes
 
 BLOCK = 1024  # deals; their indexes stay in the first-level cache between stages
@@ -53,10 +53,9 @@ class Shape(NamedTuple):
 
 
 @cache
-def high_kernel(shape: Shape) -> Callable[..., int]:
+def high_kernel(shape: Shape) -> Kernel[..., int]:
     """With one hand or one board, `by_ranks` holds the scores for the other side's rank rows."""
     hole_cards, board_cards, one_hole, one_board = shape
-    pair_count = hole_cards * (hole_cards - 1) // 2
 
     def score_high(
         hole: Ids, board: Ids, holder: TablesHolder, by_ranks: Scores, out: ScoresOut
@@ -96,7 +95,7 @@ def high_kernel(shape: Shape) -> Callable[..., int]:
                 for at in range(size):
                     scores[at] = by_ranks[rows[at]]
             else:
-                look_up(tables.unsuited, rows, pairs, pair_count, size, scores)
+                look_up(tables.unsuited, rows, pairs, hole_cards, size, scores)
 
             size = list_set_bits(flush_bits, groups, flushes)
             if not one_hole:
@@ -110,19 +109,19 @@ def high_kernel(shape: Shape) -> Callable[..., int]:
                     board[0] if one_board else flush_boards[at * board_cards :],
                     rows[at:], pairs[at:],
                 )  # fmt: skip
-            look_up(tables.suited, rows, pairs, pair_count, size, flush_scores)
+            look_up(tables.suited, rows, pairs, hole_cards, size, flush_scores)
             for at in range(size):
                 scores[flushes[at]] = smaller(scores[flushes[at]], flush_scores[at])
         return ALL_LEGAL
 
-    return kernel(score_high, shape.name)
+    return kernel(score_high, variant=shape.name)
 
 
 @cache
-def low_kernel(shape: Shape) -> Callable[..., int]:
+def low_kernel(shape: Shape) -> Kernel[..., int]:
     hole_cards, board_cards, one_hole, one_board = shape
 
-    def score_low(hole: Ids, board: Ids, holder: TablesHolder, out: BytesOut) -> int:
+    def score_low(hole: Ids, board: Ids, holder: TablesHolder, _: Scores, out: BytesOut) -> int:
         tables = holder[0]
         cells = stack_array(BLOCK, np.uint16)
         done = 0
@@ -143,7 +142,7 @@ def low_kernel(shape: Shape) -> Callable[..., int]:
                 scores[at] = tables.low[cells[at] >> 8, cells[at] & 0xFF]
         return ALL_LEGAL
 
-    return kernel(score_low, shape.name)
+    return kernel(score_low, variant=shape.name)
 
 
 @vectorised(Shape)
@@ -154,7 +153,7 @@ def index_unsuited(
     rows.store(lanes.rank_row(hole if shape.one_board else board))
     if not (shape.one_hole or shape.one_board):
         for number, column in enumerate(lanes.pair_columns(hole)):
-            pairs.store(column, number * ROOM)
+            pairs.after(number * ROOM).store(column)
     suit, on_board = lanes.flush_suit(board)
     flushes.store_bits(on_board & lanes.any_of(lanes.suited_pairs(hole, suit)))
     return lanes.illegal(hole, board)
@@ -168,7 +167,7 @@ def index_suited(shape: Shape, holes: Memory, boards: Memory, rows: Memory, pair
     rows.store(lanes.suited_row(board, suit))
     columns = zip(lanes.pair_columns(hole), lanes.suited_pairs(hole, suit), strict=True)
     for number, (column, suited) in enumerate(columns):
-        pairs.store(column.where(suited, PAIRS), number * ROOM)
+        pairs.after(number * ROOM).store(column.where(suited, PAIRS))
 
 
 @vectorised(Shape)
@@ -189,14 +188,28 @@ def block_bounds(start: int, deals: int) -> tuple[int, int]:
 
 
 @pasted
-def look_up(table: Any, rows: Any, pairs: Any, pair_count: int, size: int, out: Any) -> None:
+def look_up(table: Any, rows: Any, pairs: Any, hole_cards: int, size: int, out: Any) -> None:
     """Each deal's best pair in its row. Fewer than NARROW_LANES deals are padded with row 0."""
     rows[size:NARROW_LANES] = 0
     for first in range(0, size, NARROW_LANES):
         at = max(0, min(first, size - NARROW_LANES))
         for deal in range(at, at + NARROW_LANES):
             prefetch_row(table, rows[deal + AHEAD])
-        least_cells(table, rows[at:], pairs[at:], ROOM, pair_count, out[at:])
+        least_entries(hole_cards, table, rows[at:], pairs[at:], out[at:])
+
+
+@vectorised(Width)
+def least_entries(hand: Width, table: Memory, rows: Memory, pairs: Memory, out: Memory) -> None:
+    """The least entry, over its pairs, of each of NARROW_LANES deals."""
+    entries: list[list[Lanes]] = [[] for _ in range(comb(hand.cards, 2))]
+    # Loads are the limit, so one brings the columns of four deals. More would run out of registers
+    # for their rows.
+    for first in range(0, NARROW_LANES, 4):
+        starts = [table.after(rows[first + deal].resized(64) * ROW_WIDTH) for deal in range(4)]
+        for pair, found in enumerate(entries):
+            columns = pairs.after(pair * ROOM + first).load(None, bits=32).resized(64)
+            found += [row[(columns >> (8 * deal)) & 0xFF] for deal, row in enumerate(starts)]
+    out.store(reduce(Lanes.lesser, (Lanes.beside(*found) for found in entries)))
 
 
 @inlined

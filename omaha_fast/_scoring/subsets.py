@@ -11,9 +11,9 @@ import numpy as np
 from .._cards.deck import ALL_LEGAL, FULL_BOARD, MOST_CARDS
 from .._cards.indexes import BINOMIAL
 from .._cards.legality import is_deal
-from .._cards.sets import Sets
+from .._cards.sets import Sets, write_ascending
 from .._compile.kernels import inlined, kernel
-from .._compile.llvm import least, lowest, popcount, prefetch, smaller, stack_array
+from .._compile.primitives import least, popcount, prefetch, smaller, stack_array
 from .._lookup.tables import NO_SCORE, Scores, ScoresOut
 
 MOST_SUBSETS = 150
@@ -88,11 +88,3 @@ def least_of(table: Scores, indexes: Any, size: int) -> int:
         six = table[at[0]], table[at[1]], table[at[2]], table[at[3]], table[at[4]], table[at[5]]
         best = smaller(best, least(six))
     return best
-
-
-@inlined
-def write_ascending(cards: int, ids: Any) -> None:
-    """The places past the last card get an id that is safe to look up."""
-    for place in range(MOST_CARDS):
-        ids[place] = lowest(cards | (1 << 62))
-        cards &= cards - 1

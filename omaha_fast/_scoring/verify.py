@@ -10,7 +10,7 @@ from .._cards.deck import DECK_SIZE, SPADES
 from .._cards.sets import Sets
 from .._compile.arguments import IntsOut
 from .._compile.kernels import kernel
-from .._compile.llvm import stack_array
+from .._compile.primitives import stack_array
 from .._lookup.one_deal import best_flush, best_pair, low, rank_row
 from .._lookup.tables import NO_LOW, WORST_LOW, WORST_SCORE, Tables, folded, manifest, read_checked
 from .._runtime.threads import run_spans
@@ -86,10 +86,10 @@ def count_scores(
             deals = 0 if hole & board & suit else board_ways * ways(hole, factors)
             if not deals:
                 continue
-            score = best_pair(row, hole)
+            plain = best_pair(row, hole)
             if suit:
-                highs[score] -= deals
-                highs[min(score, best_flush(hole, board, suit, tables))] += deals
+                highs[plain] -= deals
+                highs[min(plain, best_flush(hole, board, suit, tables))] += deals
             else:
-                highs[score] += deals
+                highs[plain] += deals
                 lows[low(hole, board, tables)] += deals

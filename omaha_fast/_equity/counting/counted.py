@@ -1,99 +1,82 @@
-"""Exact equity for any players: every way to seat them, with the boards counted by class."""
+"""Exact equity for any players: every way to seat them, with the runouts counted by rank."""
 
-import threading
-from functools import cache
 from math import comb, prod
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..._cards.deck import DECK, FULL_BOARD, RANKS
+from ..._cards.deck import CLUBS, FULL_BOARD, MOST_PLAYERS
 from ..._cards.sets import Sets
+from ..._compile.arguments import Floats, Ints
+from ..._compile.kernels import kernel, subroutine
+from ..._compile.primitives import popcount, stack_array
 from ..._lookup.game import Game
-from ..._lookup.tables import BOARD_ROWS, row_term
+from ..._lookup.rows import rank_rows
+from ..._lookup.tables import TablesHolder
+from ..._pots.splitting import EVERY_SEAT
 from ..._runtime.threads import run_spans, units_per_task
 from ..matchup import Matchup
 from ..result import Totals
-from ..tally import COLUMNS, new_tally
-from .kernels import NO_RANK, WORKSPACE, Choices, Spot, count_choices, count_tables, rank_rows
+from ..tally import COLUMNS, settle, start_tally
+from .outcomes import Workspace, last_totals, tally_rows, workspace
+from .rows import MULTISETS, NO_RANK, RowFacts, row_facts
+from .runouts import Spot, admit_hand, count_flushes, start_runouts
 
-_local = threading.local()
+SUITED_PARTS = 64  # hands of the same six ranks differ in at most this many ways within a suit
+
+
+class Choices(NamedTuple):
+    """The hands that each seat may hold. The last seat's are sorted into classes of equal ranks."""
+
+    hands: Sets
+    weights: Floats
+    seat_starts: Ints
+    class_starts: Ints
 
 
 def solve(matchup: Matchup, threads: int | None, progress: bool) -> Totals:
-    players = len(matchup.seats)
+    players, game = len(matchup.seats), matchup.game
     # The widest goes last, as it gains most by classes.
     order = sorted(range(players), key=matchup.sizes.__getitem__)
-    choices, spot = _choices(matchup, order), Spot(matchup.board, matchup.deck, matchup.game.hilo)
+    choices = _choices(matchup, order)
+    spot = Spot(matchup.board, matchup.deck, matchup.to_come, game.hilo)
     units = prod(matchup.sizes[seat] for seat in order[:-1]) * (len(choices.class_starts) - 1)
-    step, tables = units_per_task(cost(matchup) / units), matchup.game.tables
-    columns, seatings = np.zeros((players, COLUMNS)), 0
+    columns, seatings, facts = np.zeros((players, COLUMNS)), 0, row_facts(game.rules)
 
     def task(span: slice) -> tuple[int, Any]:
-        tally = new_tally(players)
-        return count_choices(
-            span.start, span.stop, choices, spot, tables, _workspace(), tally
-        ), tally
+        seated = count_choices(
+            span.start, span.stop, choices, spot, game.holder, facts, workspace()
+        )
+        return seated, last_totals()[:players].copy()
 
     def collect(result: tuple[int, Any]) -> None:
         nonlocal seatings
         seatings += result[0]
-        columns[order] += result[1]["totals"][:players]
+        columns[order] += result[1]
 
+    step = units_per_task(cost(matchup) / units)
     run_spans(task, units, step, threads, collect, "Counting" if progress else None)
     if not seatings:
         raise matchup.cannot_be_dealt()
-    return Totals(columns, seatings * matchup.runouts)
+    return Totals(columns.clip(min=0), seatings * matchup.runouts)  # weights leave rounding
 
 
 def cost(matchup: Matchup) -> float:
     """Rough nanoseconds for `solve`."""
     *others, last = sorted(matchup.sizes)
     seat = matchup.seats[matchup.sizes.index(last)]
-    classes = min(last, _multisets(matchup.missing(seat)))
+    classes = min(last, int(MULTISETS[NO_RANK, matchup.missing(seat)]))
     suits = min(4 * last, classes << matchup.game.hole_cards)
-    ranks_pass, suit_pass = _pass_costs(
-        len(matchup.seats), matchup.game.hole_cards, matchup.to_come
-    )
+    ranks_pass, suit_pass = pass_costs(len(matchup.seats), matchup.game, matchup.to_come)
     return float(prod(others)) * (classes * ranks_pass + suits * suit_pass + last * 30)
 
 
-@cache
-def _grown_rows() -> NDArray[np.uint16]:
-    terms = np.array(
-        [[row_term(place, rank) for rank in range(NO_RANK)] for place in range(FULL_BOARD)]
-    )
-    grown = np.zeros((BOARD_ROWS, 16), dtype=np.uint16)
-    grown[:, NO_RANK] = np.arange(BOARD_ROWS)
-    ranks, rows = np.zeros((1, 0), dtype=np.int64), np.zeros(1, dtype=np.int64)
-    for size in range(1, FULL_BOARD + 1):
-        added = np.tile(np.arange(NO_RANK), len(rows))
-        longer = np.sort(np.column_stack([ranks.repeat(NO_RANK, axis=0), added]), axis=1)
-        longer_rows = terms[np.arange(size), longer].sum(axis=1)
-        grown[rows.repeat(NO_RANK), added] = longer_rows
-        rows, first = np.unique(longer_rows, return_index=True)
-        ranks = longer[first]
-    return grown
-
-
-def _workspace() -> Any:
-    """This thread's scratch memory. It holds no answers between calls."""
-    if not hasattr(_local, "workspace"):
-        workspace = np.zeros(1, dtype=WORKSPACE)
-        workspace["grown"][0] = _grown_rows()
-        _local.workspace = workspace[0]
-    return _local.workspace
-
-
-def _multisets(size: int) -> int:
-    return comb(len(RANKS) - 1 + size, size)
-
-
-def _pass_costs(players: int, hole_cards: int, to_come: int) -> tuple[float, float]:
+def pass_costs(players: int, game: Game, to_come: int) -> tuple[float, float]:
     """Rough nanoseconds for the pass over ranks, and for one suit's pass over flushes."""
-    ranks_pass = 100 + _multisets(to_come) * players * 2 * comb(hole_cards, 2)
-    return ranks_pass, (50, 200, 900, 4e3, 15e3, 40e3)[to_come]
+    entry = 0.2 if to_come == FULL_BOARD else 1.5
+    rows, outcomes = int(MULTISETS[NO_RANK, to_come]), players ** (1 + game.hilo) / 2
+    ranks_pass = 300 + rows * players * (entry * comb(game.hole_cards, 2) + game.hilo)
+    return ranks_pass, (50, 150, 400, 1500, 3000, 6000)[to_come] * outcomes
 
 
 def _choices(matchup: Matchup, order: list[int]) -> Choices:
@@ -102,32 +85,71 @@ def _choices(matchup: Matchup, order: list[int]) -> Choices:
     hands, weights = map(np.concatenate, zip(*lists, strict=True))
     del lists
     last = slice(seat_starts[-2], None)
-    if len(hands[last]) == 1:
-        return Choices(hands, weights, seat_starts, seat_starts[-2:])
-    rows = np.empty(len(hands[last]), dtype=np.uint16)
-    rank_rows(hands[last], matchup.game.tables, rows)
+    rows = rank_rows(hands[last], matchup.game.holder)
     by_class = np.argsort(rows, kind="stable")
     hands[last], weights[last] = hands[last][by_class], weights[last][by_class]
     sizes = np.bincount(rows)
     return Choices(hands, weights, seat_starts, np.cumsum([last.start, *sizes[sizes > 0]]))
 
 
-def tables_per_task(players: int, hole_cards: int, to_come: int) -> int:
-    ranks_pass, suit_pass = _pass_costs(players, hole_cards, to_come)
-    return units_per_task(ranks_pass + 4 * suit_pass)
+@kernel
+def count_choices(
+    first: int, last: int, choices: Choices, spot: Spot,
+    holder: TablesHolder, row_facts: RowFacts, workspace: Workspace,
+) -> int:  # fmt: skip
+    """Tally units `first` to `last`, and return the number of ways they seat the players.
+
+    A unit is one hand for each seat but the last, and one class of the last seat's hands. The class
+    shares one pass over ranks, and those of its hands that agree in a suit share that suit's pass.
+    """
+    tables, facts, work = holder[0], row_facts[0], workspace[0]
+    hands, seatings = stack_array(MOST_PLAYERS, np.int64)[: len(choices.seat_starts) - 1], 0
+    examples, sums = stack_array(SUITED_PARTS, np.int64), stack_array(SUITED_PARTS, np.float64)
+    start_tally(work.tally, len(hands))
+    for unit in range(first, last):
+        rest, group = divmod(unit, len(choices.class_starts) - 1)
+        deck, scale, clash = spot.deck, 1.0, 0
+        for seat in range(len(hands) - 1):
+            start = choices.seat_starts[seat]
+            rest, offset = divmod(rest, choices.seat_starts[seat + 1] - start)
+            hands[seat] = choices.hands[start + offset]
+            clash |= hands[seat] & ~deck
+            deck, scale = deck & ~hands[seat], scale * choices.weights[start + offset]
+        span = slice(choices.class_starts[group], choices.class_starts[group + 1])
+        options, weights = choices.hands[span], choices.weights[span]
+        fitted = 0 if clash else sum_alike(options, weights, deck, 0, examples, sums)[1]
+        if not fitted:
+            continue
+        seatings, hands[-1] = seatings + fitted, examples[0]
+        here = Spot(spot.board, deck & ~hands[-1], spot.to_come, spot.hilo)
+        start_runouts(here, tables, facts, work)
+        for seat in range(len(hands)):
+            admit_hand(hands[seat], seat, here, tables, facts, work)
+        tally_rows(spot.to_come, scale * sums[0], work)
+        for suit in range(4):
+            if popcount(spot.board & (CLUBS << suit)) + spot.to_come < 3:
+                continue
+            for part in range(sum_alike(options, weights, deck, CLUBS << suit, examples, sums)[0]):
+                hands[-1], weight = examples[part], scale * sums[part]
+                here = Spot(spot.board, deck & ~hands[-1], spot.to_come, spot.hilo)
+                count_flushes(hands, EVERY_SEAT, suit, 0, weight, here, tables, facts, work)
+    settle(work.tally)
+    return seatings
 
 
-def count_known(
-    hands: Sets, boards: Sets, game: Game, out: NDArray[np.float64], dead: int = 0
-) -> NDArray[np.float64]:
-    """Fill `out` with the equities at legal tables of known hands; return the last one's tally."""
-    tally = new_tally(hands.shape[1])
-    count_tables(hands, boards, DECK & ~dead, game.hilo, game.tables, _workspace(), tally, out)
-    return tally["totals"][: hands.shape[1]]
-
-
-def count_one(matchup: Matchup) -> Totals:
-    """`solve` for known hands, without the lists and tasks that would take as long as the count."""
-    hands, boards = np.array([[seat.known for seat in matchup.seats]]), np.array([matchup.board])
-    columns = count_known(hands, boards, matchup.game, np.empty(hands.shape), matchup.dead)
-    return Totals(columns, matchup.runouts)
+@subroutine
+def sum_alike(
+    options: Sets, weights: Floats, deck: int, suit: int, examples: Any, sums: Any
+) -> tuple[int, int]:
+    """Group the options within `deck` by their cards of `suit`; return the groups and options."""
+    parts = fitted = 0
+    for option in range(len(options)):
+        if not options[option] & ~deck:
+            part = 0
+            while part < parts and (examples[part] ^ options[option]) & suit:
+                part += 1
+            if part == parts:
+                examples[part], sums[part], parts = options[option], 0.0, parts + 1
+            sums[part] += weights[option]
+            fitted += 1
+    return parts, fitted

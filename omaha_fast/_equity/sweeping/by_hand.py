@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ..._cards.indexes import subsets_of
 from ..._cards.sets import as_ids
 from ..._compile.arguments import Floats
-from ..._dealing.streams import stream_key
+from ..._dealing.streams import Seed, stream_key
 from ..._lookup.game import read_game
 from ..._runtime.checks import check_count
 from ..matchup import read_matchup
@@ -40,7 +40,7 @@ def equity_by_hand(
     rules: str = "standard",
     hole_cards: int | None = None,
     runouts: int = 2000,
-    seed: int | None = None,
+    seed: Seed = None,
     threads: int | None = None,
     progress: bool = False,
 ) -> tuple[HandEquities, HandEquities]:
@@ -56,23 +56,19 @@ def equity_by_hand(
     matchup = read_matchup(players, board, dead, read_game(hilo, rules), hole_cards)
     if len(matchup.seats) != 2:
         raise ValueError(f"equity by hand is for two players, not {len(matchup.seats)}")
-    if not swept.fits(matchup):
-        raise ValueError(
-            f"this call has room for {swept.MOST_SUBSETS >> matchup.game.hole_cards:,} hands of "
-            f"{matchup.game.hole_cards} cards, and these players hold {sum(matchup.sizes):,}"
-        )
     boards = subsets_of(matchup.unseen, matchup.to_come)
     exact = len(boards) <= runouts
     if not exact:
         boards = np.random.default_rng(key).choice(boards, runouts, replace=False)
 
     def curve(seat: int) -> HandEquities:
-        played = swept.Duel(matchup, seat).play(boards, threads, progress)
-        live = np.flatnonzero(played.met > 1e-9)  # below that lies only rounding
-        equities = played.won[live] / (played.met[live] * pot_size(2))
+        duel = swept.Duel(matchup, seat)
+        won, met = duel.play(boards, threads, progress).by_hand
+        live = np.flatnonzero(met > 0)
+        equities = won[live] / (met[live] * pot_size(2))
         best_first = np.argsort(-equities, kind="stable")
-        live, chances = live[best_first], played.weights * played.met
-        hands = as_ids(played.hands[live], matchup.game.hole_cards)
+        live, chances = live[best_first], duel.weights * met
+        hands = as_ids(duel.hands[live], matchup.game.hole_cards)
         label = matchup.seats[seat].label
         return HandEquities(
             label, hands, equities[best_first], chances[live] / chances.sum(), exact

@@ -1,145 +1,149 @@
-"""Exact equity of two wide ranges, and of each hand in them: a sweep for each runout."""
+"""Two ranges against each other: the sweep of a `Terminal`, with every outcome kept apart."""
 
-import threading
-from collections.abc import Callable
+import math
+from collections.abc import Iterator
 from math import comb
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..._cards.indexes import subsets_of
-from ..._cards.sets import Sets, single_cards
-from ..._compile.arguments import Floats
+from ..._cards.sets import Sets
+from ..._compile.arguments import Bytes, FloatRows, FloatRowsOut, Floats, IntRows
+from ..._compile.kernels import kernel
+from ..._compile.primitives import stack_array
+from ..._lookup.one_deal import low_ranks
 from ..._lookup.tables import NO_LOW
-from ..._runtime.threads import run_spans, thread_count, units_per_task
+from ..._pots.splitting import share
+from ..._runtime.threads import run_spans, units_per_task
 from ..matchup import Matchup
 from ..result import Totals
-from ..tally import COLUMNS, DEALS, new_tally
-from .kernels import Side, Sums, score_side, sweep
+from ..tally import COLUMNS, Tally, add_outcome, new_tally, settle
+from .field import LONGER_TASKS, Field, affordable, has_low, sweep_cost
+from .fixed_point import in_whole_numbers, magnitudes
+from .sweep import NOWHERE, Breadth, Sums, new_counters, sweep_kernel
 
-MOST_SUBSETS = 9_000_000  # of both players' hands: room for any two four-card ranges
-THREAD_MEMORY = 300e6  # bytes for all threads' scratch arrays
+OURS, THEIRS, BOTH = 1, 2, 3  # winners
+NO_LOWS = np.empty(0, dtype=np.uint8)
 
 
 class Swept(NamedTuple):
-    """Our hands, with the rival weight that each met and the pots that it won."""
+    """`won` is in units of `pot_size(2)`."""
 
-    hands: Sets
-    weights: Floats
-    met: Floats
-    won: Floats
-    columns: Floats  # our row, then the rival's
+    columns: Floats  # of the tally: our row, then the rival's
+    by_hand: FloatRows  # [won or met, our hand]: pots, and the rival weight that it met
+    by_runout: FloatRows  # [won or met, runout]: the same over our hands, by their weights
 
 
-def fits(matchup: Matchup) -> bool:
-    return (
-        len(matchup.seats) == 2 and (sum(matchup.sizes) << matchup.game.hole_cards) <= MOST_SUBSETS
-    )
-
-
-def runout_cost(matchup: Matchup, seat: int) -> float:
-    """Rough nanoseconds to sweep one board for this seat's hands."""
-    lows = 6 if matchup.game.hilo else 1  # the rival's hands are met once for each of their lows
-    ours, theirs = matchup.sizes[seat], matchup.sizes[1 - seat]
-    return 25e3 + (3 * lows * ours + 2 * theirs) * 2**matchup.game.hole_cards
-
-
-def runout_count(matchup: Matchup) -> int:
-    return comb(matchup.unseen.bit_count(), matchup.to_come)
-
-
-def _narrower(matchup: Matchup) -> int:
-    return matchup.sizes.index(min(matchup.sizes))
+def solve(matchup: Matchup, threads: int | None, progress: bool) -> Totals:
+    duel = Duel(matchup, narrower(matchup))
+    columns = duel.play(subsets_of(matchup.unseen, matchup.to_come), threads, progress).columns
+    return Totals(columns[[duel.seat, 1 - duel.seat]], duel.seatings * matchup.runouts)
 
 
 def cost(matchup: Matchup) -> float:
     """Rough nanoseconds for `solve`."""
-    if not fits(matchup):
-        return float("inf")
-    setting_up = 50 * sum(matchup.sizes) * 2**matchup.game.hole_cards
-    return setting_up + runout_count(matchup) * runout_cost(matchup, _narrower(matchup))
+    if len(matchup.seats) != 2:
+        return math.inf
+    runouts = comb(matchup.unseen.bit_count(), matchup.to_come)
+    return 150 * sum(matchup.sizes) + runouts * runout_cost(matchup, narrower(matchup))
 
 
-def number_subsets(
-    hands: Sets, size: int, rename: Callable[[Sets], Sets] = lambda sets: sets
-) -> tuple[Sets, NDArray[np.uint32]]:
-    """The distinct subsets of the hands, and for each hand the numbers of its own."""
-    subsets = np.zeros((len(hands), 1), dtype=np.int64)
-    for card in single_cards(hands, size):
-        subsets = np.hstack([subsets, subsets | card[:, None]])
-    subsets = rename(subsets)
-    ascending = np.sort(subsets, axis=None)
-    distinct = ascending[np.concatenate([[True], ascending[1:] != ascending[:-1]])]
-    return distinct, np.searchsorted(distinct, subsets).astype(np.uint32)
+def runout_cost(matchup: Matchup, seat: int) -> float:
+    lows = 3 if matchup.game.hilo else 1  # the rival's hands are met once for each of their lows
+    return sweep_cost(matchup.game, 2 * lows * matchup.sizes[seat], matchup.sizes[1 - seat])
 
 
-def signs(subsets: Sets) -> Floats:
-    return 1.0 - 2.0 * (np.bitwise_count(subsets) & 1)
-
-
-def new_side(subsets: NDArray[np.uint32], weights: Floats) -> Side:
-    """A side on which, until it is scored, all hands tie."""
-    highs, lows = np.ones(len(weights), np.uint16), np.full(len(weights), NO_LOW, np.uint16)
-    return Side(subsets, weights, highs, lows, *np.empty((2, len(weights)), dtype=np.uint32))
-
-
-def new_sums(hands: int) -> Sums:
-    return Sums(*np.zeros((4, hands)))
+def narrower(matchup: Matchup) -> int:
+    return matchup.sizes.index(min(matchup.sizes))
 
 
 class Duel:
-    """The hands of one seat against those of the other."""
+    """The hands of one seat, ascending, against those of the other."""
 
     def __init__(self, matchup: Matchup, seat: int) -> None:
         self.matchup, self.seat = matchup, seat
-        lists = [matchup.hands(matchup.seats[side]) for side in (seat, 1 - seat)]
-        self.hands, self.weights = zip(*lists, strict=True)
-        distinct, numbers = number_subsets(np.concatenate(self.hands), matchup.game.hole_cards)
-        self.subsets, self.signs = np.split(numbers, [len(self.hands[0])]), signs(distinct)
-        self.seatings = self._count_seatings()
+        self.hands, self.weights = matchup.hands(matchup.seats[seat])
+        rivals, weights = matchup.hands(matchup.seats[1 - seat])
+        # One list holds each hand once: ours first, and then the rival's others.
+        places = np.searchsorted(self.hands, rivals).clip(max=len(self.hands) - 1)
+        others = self.hands[places] != rivals
+        places[others] = len(self.hands) + np.arange(np.count_nonzero(others))
+        self.field = Field(np.concatenate([self.hands, rivals[others]]), matchup.game)
+        self.breadth = Breadth(matchup.game.hole_cards, 1)
+        reach = np.zeros((1, len(self.field.sets)))
+        reach[0, places] = weights
+        every = np.arange(reach.size)
+        self.parts = list(in_whole_numbers(reach, magnitudes(reach), every, self.field.sets))
+        self.low_masks = low_ranks(self.field.sets).astype(np.uint8) if matchup.game.hilo else None
+
+        fits, held = np.zeros((len(self.hands), 1)), (reach.T > 0).astype(np.int64, order="C")
+        sums, counters = Sums(NOWHERE, fits, NOWHERE), new_counters(self.breadth)
+        sweep_kernel(self.breadth)(*self.field.all_tied, len(fits), held, 0, counters, sums)
+        self.seatings = int(fits.astype(np.int64).sum())
         if not self.seatings:
             raise matchup.cannot_be_dealt()
 
-    def _count_seatings(self) -> int:
-        ours, rival = (new_side(subsets, np.ones(len(subsets))) for subsets in self.subsets)
-        tally = new_tally(2)
-        sweep(ours, rival, self.signs, np.empty_like(self.signs), new_sums(len(ours.highs)), tally)
-        return int(tally["totals"][0, DEALS])
-
     def play(self, runouts: Sets, threads: int | None, progress: bool) -> Swept:
-        matchup, tables = self.matchup, self.matchup.game.tables
-        step = units_per_task(runout_cost(matchup, self.seat))
-        scratch: dict[int, tuple[list[Side], Floats, Sums]] = {}
-        columns = np.zeros((2, COLUMNS))
+        board, ours, sweep = self.matchup.board, len(self.hands), sweep_kernel(self.breadth)
+        total = Swept(np.zeros((2, COLUMNS)), np.zeros((2, ours)), np.zeros((2, len(runouts))))
 
-        def task(span: slice) -> Any:
-            if threading.get_ident() not in scratch:
-                made = list(map(new_side, self.subsets, self.weights))
-                scratch[threading.get_ident()] = (
-                    made,
-                    np.empty_like(self.signs),
-                    new_sums(len(self.hands[0])),
-                )
-            sides, counters, sums = scratch[threading.get_ident()]
-            tally = new_tally(2)
-            for runout in runouts[span].tolist():
-                for hands, side in zip(self.hands, sides, strict=True):
-                    score_side(
-                        hands, matchup.board | runout, runout, True, matchup.game.hilo, tables, side
+        def task(span: slice) -> tuple[Any, FloatRows]:
+            tally, by_hand, counters = new_tally(2), np.zeros((2, ours)), new_counters(self.breadth)
+            sums = Sums(*np.zeros((3, ours, 1)))
+            for number, runout in enumerate(runouts[span].tolist(), start=span.start):
+                ranking = self.field.ranked(board, runout)
+                for lows, their_low, whole, unit in self._by_low(board | runout):
+                    sweep(*ranking, ours, whole, 0, counters, sums)
+                    total.by_runout[:, number] += tally_sums(
+                        sums, unit, self.weights, lows, their_low, by_hand, tally
                     )
-                sweep(sides[0], sides[1], self.signs, counters, sums, tally)
-            return tally["totals"][:2]
+            return tally["totals"][:2], by_hand
 
-        affordable = max(1, int(THREAD_MEMORY / (self.signs.nbytes + 44 * sum(matchup.sizes))))
-        threads, label = min(thread_count(threads), affordable), "Sweeping" if progress else None
-        run_spans(task, len(runouts), step, threads, columns.__iadd__, label)
-        # Sums of whole numbers, so the share of each thread does not matter.
-        met, won = np.sum([(sums.met, sums.won) for _, _, sums in scratch.values()], axis=0)
-        return Swept(self.hands[0], self.weights[0], met, won, columns)
+        def collect(result: tuple[Any, FloatRows]) -> None:
+            total.columns[:] += result[0]
+            total.by_hand[:] += result[1]
+
+        step = units_per_task(runout_cost(self.matchup, self.seat) / LONGER_TASKS)
+        threads = affordable(threads, 60 * len(self.field.sets))
+        run_spans(task, len(runouts), step, threads, collect, "Sweeping" if progress else None)
+        return total
+
+    def _by_low(self, board: int) -> Iterator[tuple[Bytes, int, IntRows, float]]:
+        """Each hand's low, and the rival's weights for one of its lows at a time."""
+        if self.low_masks is None or not has_low(board):
+            yield from ((NO_LOWS, NO_LOW, whole, units[0]) for whole, units in self.parts)
+            return
+        lows = self.matchup.game.tables["low"][low_ranks(board)].take(self.low_masks)
+        for whole, units in self.parts:
+            for their_low in np.flatnonzero(np.bincount(lows[whole[:, 0] != 0])).tolist():
+                yield lows, their_low, whole * (lows == their_low)[:, None], units[0]
 
 
-def solve(matchup: Matchup, threads: int | None, progress: bool) -> Totals:
-    duel = Duel(matchup, _narrower(matchup))
-    swept = duel.play(subsets_of(matchup.unseen, matchup.to_come), threads, progress)
-    return Totals(swept.columns[[duel.seat, 1 - duel.seat]], duel.seatings * matchup.runouts)
+@kernel
+def tally_sums(
+    sums: Sums, unit: float, weights: Floats, lows: Bytes, their_low: int,
+    by_hand: FloatRowsOut, tally: Tally,
+) -> tuple[float, float]:  # fmt: skip
+    """Tally and clear the sums against rivals with one low; return the pots won and weight met."""
+    outcomes, pots = stack_array(16, np.float64), stack_array(16, np.float64)
+    for outcome in range(4, 16):  # the winners of high, above those of low
+        outcomes[outcome], pots[outcome] = 0, share(0, outcome >> 2, outcome & 3, tally.pot)
+    for hand in range(len(weights)):
+        below, through = sums.below[hand, 0] * unit, sums.through[hand, 0] * unit
+        met, low = sums.met[hand, 0] * unit, np.uint64(0)
+        sums.below[hand, 0] = sums.through[hand, 0] = sums.met[hand, 0] = 0
+        if len(lows) and min(lows[hand], their_low) != NO_LOW:
+            low = np.uint64(OURS * (lows[hand] <= their_low) + THEIRS * (their_low <= lows[hand]))
+        won = 0.0
+        for high, weight in ((OURS, below), (BOTH, through - below), (THEIRS, met - through)):
+            won += weight * pots[np.uint64(4 * high) + low]
+            outcomes[np.uint64(4 * high) + low] += weight * weights[hand]
+        by_hand[0, hand] += won
+        by_hand[1, hand] += met
+    won = met = 0.0
+    for outcome in range(4, 16):
+        add_outcome(tally, outcome >> 2, outcome & 3, outcomes[outcome])
+        won, met = won + outcomes[outcome] * pots[outcome], met + outcomes[outcome]
+    settle(tally)
+    return won, met

@@ -10,8 +10,8 @@ from numpy.lib import format as npy_format
 from numpy.typing import NDArray
 
 from ..._cards.deck import BOARD_SIZES, DECK_SIZE, FULL_BOARD, HOLE_SIZES
+from ..._cards.rows import narrowed
 from ..._frames.card_columns import card_column
-from ..._inputs.cards import narrowed
 from ..._inputs.faults import read_ids
 from ..._runtime.arrow import from_numpy, strings
 from ..._runtime.errors import CardError, FileError

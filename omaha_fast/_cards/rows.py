@@ -1,0 +1,73 @@
+"""Bring rows of ids together as C-contiguous bytes, from wherever and however they lie."""
+
+from typing import Annotated, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._compile.arguments import Array, Bytes, BytesOut
+from .._compile.kernels import kernel
+from .._compile.vectors import Lanes, Memory, vectorised
+from .deck import NOT_A_CARD
+from .sets import IdsOut
+
+WORTH_A_KERNEL = 1 << 14  # ids
+WIDEST = 16  # bytes that one move carries
+WIDEST_STRIDE = 32  # ids from one row to the next, up to which those between are worth reading too
+
+Words = Annotated[NDArray[np.uint64], Array(np.uint64)]
+
+
+def narrowed(ids: NDArray[Any]) -> NDArray[np.uint8]:
+    """Ids as C-contiguous bytes. One that does not fit becomes NOT_A_CARD; it never wraps."""
+    large, size = ids.size >= WORTH_A_KERNEL, ids.itemsize
+    if large and not ids.flags.c_contiguous and _has_short_gaps(ids):
+        stride, (rows, width) = ids.strides[0] // size, ids.shape
+        span = np.lib.stride_tricks.as_strided(
+            ids, [(rows - 1) * stride + width], [size], writeable=False
+        )
+        return packed(narrowed(span), stride, np.empty(ids.shape, np.uint8))
+    if size == 1:
+        return np.ascontiguousarray(ids).view(np.uint8)
+    unsigned = ids.view(ids.dtype.str.replace("i", "u"))  # negative ids become huge ones
+    out = np.empty(ids.shape, np.uint8)
+    if large and unsigned.dtype == np.uint64 and ids.flags.c_contiguous and ids.flags.aligned:
+        narrow_words(unsigned.reshape(-1).view(np.uint64), out.reshape(-1))
+        return out
+    return np.minimum(unsigned, NOT_A_CARD, out=out, casting="unsafe")
+
+
+def _has_short_gaps(ids: NDArray[Any]) -> bool:
+    """Whether these are some neighbouring columns of a narrow array."""
+    if ids.ndim != 2 or ids.strides[1] != ids.itemsize or ids.strides[0] % ids.itemsize:
+        return False
+    return 0 < ids.strides[0] <= WIDEST_STRIDE * ids.itemsize
+
+
+def packed(span: Bytes, stride: int, out: IdsOut) -> IdsOut:
+    """Fill each row of `out` from `span`, where a row starts every `stride` bytes."""
+    pack_rows(span, stride, out)
+    return out
+
+
+@kernel
+def pack_rows(span: Bytes, stride: int, out: IdsOut) -> None:
+    width = out.shape[1]
+    # A move carries too much, which the next row overwrites; the last rows have no room for that.
+    roomy = max(0, len(out) - WIDEST) if 0 < width <= WIDEST else 0
+    for row in range(roomy):
+        move_bytes(span, row * stride, out, row * width)
+    for row in range(roomy, len(out)):
+        for place in range(width):
+            out[row, place] = span[row * stride + place]
+
+
+@vectorised()
+def move_bytes(source: Memory, start: Lanes, target: Memory, place: Lanes) -> None:
+    target.after(place).store(source.after(start).load(WIDEST))
+
+
+@kernel
+def narrow_words(words: Words, out: BytesOut) -> None:
+    for place in range(len(words)):
+        out[place] = min(words[place], np.uint64(NOT_A_CARD))

@@ -1,0 +1,105 @@
+"""Random cards for many rows at once, each row from a stream of its own.
+
+A row's cards are the first steps of a shuffle of the cards that it has left. No deck is kept: a
+card is found by following its place back through the earlier swaps, which vectors can do.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from .._cards.deck import DECK_SIZE, ids_of
+from .._cards.rows import packed
+from .._cards.sets import IdsOut, Sets
+from .._compile.arguments import IntRows, IntRowsOut, Ints
+from .._compile.kernels import kernel
+from .._compile.primitives import popcount, stack_array
+from .._compile.vectors import LANES, Lanes, Memory, lanewise
+from .streams import INCREMENT, new_stream, scramble
+
+BLOCK = 256  # rows
+SWAP_ROOM = DECK_SIZE * BLOCK
+WORD = 8  # bytes: a hand's ids travel in one number, the first id lowest
+
+
+def draw_words(key: int, first_row: int, taken: Sets, sizes: Sequence[int]) -> IntRows:
+    """[hand, row]: hands of these sizes, none with a card that is `taken` in its row."""
+    words = np.empty((len(sizes), len(taken) + LANES), dtype=np.int64)
+    draw_rows(key, first_row, taken, np.array(sizes, dtype=np.int64), words)
+    return words[:, : len(taken)]
+
+
+def write_words(words: Ints, out: IdsOut) -> IdsOut:
+    return packed(np.ascontiguousarray(words).reshape(-1).view(np.uint8), WORD, out)
+
+
+def as_word(cards: int) -> int:
+    return int.from_bytes(bytes(ids_of(cards)), "little")
+
+
+@kernel
+def draw_rows(key: int, first_row: int, taken: Sets, sizes: Ints, words: IntRowsOut) -> None:
+    states, gone = stack_array(BLOCK, np.uint64), stack_array(BLOCK, np.int64)
+    left, cards = stack_array(BLOCK, np.uint8), stack_array(BLOCK, np.uint8)
+    swaps, skipped = stack_array(SWAP_ROOM, np.uint8), stack_array(SWAP_ROOM, np.uint8)
+    for start in range(0, len(taken), BLOCK):
+        rows, most_gone = min(BLOCK, len(taken) - start), 0
+        for row in range(rows):
+            states[row] = new_stream(key, first_row + start + row)
+        for row in range(rows):
+            gone[row] = taken[np.uint64(start + row)]
+            left[row], most_gone = (
+                DECK_SIZE - popcount(gone[row]),
+                max(most_gone, popcount(gone[row])),
+            )
+        for number in range(most_gone):
+            pop_lowest(rows, gone, skipped[number * BLOCK :])
+        step = 0
+        for hand in range(len(sizes)):
+            hand_words = words[hand, start : start + rows]
+            hand_words[:] = 0
+            for place in range(sizes[hand]):
+                choose_swap(rows, states, left, step, swaps[step * BLOCK :], cards)
+                for earlier in range(step - 1, -1, -1):
+                    undo_swap(rows, swaps[earlier * BLOCK :], earlier, cards)
+                for number in range(most_gone):
+                    skip_card(rows, skipped[number * BLOCK :], cards)
+                add_to_words(rows, cards, 8 * place, hand_words)
+                step += 1
+
+
+@lanewise
+def pop_lowest(sets: Memory, ids: Memory) -> None:
+    """An empty set gives 64, which is above every card."""
+    cards = sets.load()
+    below = (cards - 1) & (cards ^ -1)
+    ids.store(below.popcount().resized(8))
+    sets.store(cards & (cards - 1))
+
+
+@lanewise
+def choose_swap(states: Memory, left: Memory, step: Lanes, swaps: Memory, cards: Memory) -> None:
+    """As `below`, whose product of 128 bits is made here from two halves."""
+    state = states.load() + int(INCREMENT)
+    states.store(state)
+    fraction, limit = scramble(state), (left.load() - step).resized(64)
+    offset = ((fraction >> 32) * limit + (((fraction & 0xFFFFFFFF) * limit) >> 32)) >> 32
+    for memory in (swaps, cards):
+        memory.store(offset.resized(8) + step)
+
+
+@lanewise
+def undo_swap(swaps: Memory, step: Lanes, cards: Memory) -> None:
+    place = cards.load()
+    cards.store(place.like(step).where(place.equals(swaps.load()), place))
+
+
+@lanewise
+def skip_card(skipped: Memory, cards: Memory) -> None:
+    card = cards.load()
+    cards.store(card.where(card < skipped.load(), card + 1))
+
+
+@lanewise
+def add_to_words(cards: Memory, shift: Lanes, words: Memory) -> None:
+    words.store(words.load() | (cards.load().resized(64) << shift))

@@ -1,0 +1,129 @@
+"""Ranges, laid out for drawing hands from them."""
+
+from collections.abc import Callable, Sequence
+from itertools import accumulate
+from typing import Annotated, Any, NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._cards.deck import DECK
+from .._cards.indexes import all_sets
+from .._cards.sets import SeatSetsOut, Sets, SetsOut
+from .._compile.arguments import Array, Floats, Ints
+from .._compile.kernels import inlined, kernel
+from .._ranges.listing import WORTH_KEEPING, count_within
+from .._ranges.range import Range, members
+from .streams import below, new_stream
+
+TOP_SHIFT = 24  # a hand's code is its top card, above the set index of its other cards
+FULL_SCALE = 1 << 62
+
+
+class Pools(NamedTuple):
+    """The hands of every range, in groups of equal weight. Codes take half the room of sets."""
+
+    codes: Annotated[NDArray[np.uint32], Array(np.uint32)]
+    lower_cards: Sets  # by set index
+    group_starts: Ints  # in `codes`
+    thresholds: Ints  # the chance, of FULL_SCALE, of a range's groups up to this one
+    first_groups: Ints  # of each range
+
+
+Odds = Callable[[Sets], Floats]
+Pool = tuple[NDArray[np.uint32], Ints, Ints]  # one range's codes, group sizes and thresholds
+_whole_pools: WeakKeyDictionary[Range, Pool] = WeakKeyDictionary()
+
+
+def make_pools(ranges: Sequence[Range], deck: int = DECK, odds: Odds | None = None) -> Pools:
+    """The hands that the ranges have within `deck`, of which each must have some.
+
+    `odds` scales the chances of hands.
+    """
+    codes = np.empty(sum(count_within(held, deck) for held in ranges), dtype=np.uint32)
+    sizes, thresholds, filled = [np.zeros(1, dtype=np.int64)], [], 0
+    for held in ranges:
+        if deck != DECK or odds is not None or len(held) > WORTH_KEEPING:
+            pool = _pool(held, deck, odds, codes[filled:])
+        else:
+            if held not in _whole_pools:
+                _whole_pools[held] = _pool(held, DECK, None, np.empty(len(held), np.uint32))
+            pool = _whole_pools[held]
+            codes[filled : filled + len(held)] = pool[0]
+        filled += len(pool[0])
+        sizes.append(pool[1])
+        thresholds.append(pool[2])
+    first_groups = np.array([0, *accumulate(map(len, thresholds))])
+    lower_cards = all_sets(ranges[0].hole_cards - 1)
+    starts = np.concatenate(sizes).cumsum()
+    return Pools(codes, lower_cards, starts, np.concatenate(thresholds), first_groups)
+
+
+def _pool(held: Range, deck: int, odds: Odds | None, codes: NDArray[np.uint32]) -> Pool:
+    run_chances, run_sizes, filled = [], [], 0
+    for part in members(held, deck):
+        chances = part.weights if odds is None else part.weights * odds(part.sets)
+        order = np.argsort(chances, kind="stable")
+        codes[filled : filled + len(order)] = part.places[order] | (part.top << TOP_SHIFT)
+        filled += len(order)
+        chances, sizes = _runs(chances[order], np.ones(len(order), dtype=np.int64))
+        run_chances.append(chances)
+        run_sizes.append(sizes)
+    chances, sizes = _runs(np.concatenate(run_chances), np.concatenate(run_sizes))
+    totals = np.cumsum(chances * sizes)
+    return codes[:filled], sizes, (totals / totals[-1] * FULL_SCALE).astype(np.int64)
+
+
+def _runs(chances: Floats, sizes: Ints) -> tuple[Floats, Ints]:
+    """Merge neighbouring groups of equal chances."""
+    starts = np.flatnonzero(np.concatenate([[True], chances[1:] != chances[:-1]]))
+    return chances[starts], np.add.reduceat(sizes, starts)
+
+
+@kernel
+def seat_together(
+    key: int, first_row: int, attempts: int, pools: Pools, taken: SetsOut, out: SeatSetsOut
+) -> int:
+    """Draw a hand from each range for each row, as out[range, row], and add them to `taken`.
+
+    Returns the rows done within `attempts`. A clash redraws the whole row: redrawing only the
+    later hand would favour the earlier ones.
+    """
+    row, state = 0, new_stream(~key, first_row)  # the key itself is for the other cards
+    for _ in range(attempts if len(taken) else 0):
+        at, clash = np.uint64(row), 0
+        held = taken[at]
+        for pool in range(len(out)):
+            state, hand = draw_hand(state, pools, pool)
+            out[pool, at], clash, held = hand, held & hand, held | hand
+            if clash:
+                break
+        if not clash:
+            taken[at], row = held, row + 1
+            if row == len(taken):
+                break
+            state = new_stream(~key, first_row + row)
+    return row
+
+
+@inlined
+def decode(pools: Pools, position: int) -> int:
+    code = pools.codes[np.uint64(position)]
+    return pools.lower_cards[code & ((1 << TOP_SHIFT) - 1)] | (1 << (code >> TOP_SHIFT))
+
+
+@inlined
+def draw_hand(state: Any, pools: Pools, pool: int) -> tuple[Any, int]:
+    group, last = np.uint64(pools.first_groups[pool]), np.uint64(pools.first_groups[pool + 1] - 1)
+    if group < last:
+        state, chance = below(state, FULL_SCALE)
+        while group < last:
+            middle = (group + last) >> np.uint64(1)
+            if chance < pools.thresholds[middle]:
+                last = middle
+            else:
+                group = middle + np.uint64(1)
+    start = pools.group_starts[group]
+    state, offset = below(state, pools.group_starts[group + np.uint64(1)] - start)
+    return state, decode(pools, start + offset)

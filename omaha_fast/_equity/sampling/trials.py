@@ -1,0 +1,91 @@
+"""Play out trials whose ranges are seated: deal the other cards, score them and tally."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..._cards.deck import FULL_BOARD, ids_of
+from ..._cards.sets import Sets, as_ids
+from ..._compile.arguments import Array, Floats
+from ..._compile.kernels import kernel
+from ..._compile.primitives import stack_array
+from ..._compile.vectors import LANES
+from ..._dealing.drawing import as_word, draw_words, write_words
+from ..._lookup.tables import NO_LOW, NO_SCORE
+from ..._pots.splitting import admit, share
+from ..._scoring.batches import WORTH_FOLDING
+from ..._scoring.calls import evaluate, evaluate_low
+from ..matchup import Matchup
+from ..tally import Tally, add_outcome, credit, new_tally, settle
+
+Winners = Annotated[Any, Array(np.uint16, 2)]
+WinnersOut = Annotated[Any, Array(np.uint16, writable=True)]
+SeatScores = Annotated[Any, Array(np.uint16, 2)]
+BLOCK = 1024  # trials
+UNWEIGHTED = np.empty(0)
+
+
+def play_trials(
+    matchup: Matchup, key: int, first: int, taken: Sets, seated: Mapping[int, Sets],
+    weights: Floats = UNWEIGHTED,
+) -> Floats:  # fmt: skip
+    """The tally columns of a trial for each of `taken`. `seated` has the hands of the ranges."""
+    game, players, trials = matchup.game, len(matchup.seats), len(taken)
+    known = [*(seat.known for seat in matchup.seats), *matchup.boards]
+    widths = [game.hole_cards] * players + [FULL_BOARD] * len(matchup.boards)
+    sizes = [
+        (widths[at] - cards.bit_count()) * (at not in seated) for at, cards in enumerate(known)
+    ]
+    words = draw_words(key, first, taken, sizes)
+
+    def rows(at: int) -> NDArray[np.uint8]:
+        if at in seated:
+            return as_ids(seated[at], widths[at])
+        if not sizes[at] and trials >= WORTH_FOLDING:
+            return np.array(ids_of(known[at]), dtype=np.uint8)
+        if known[at]:
+            words[at] |= as_word(known[at]) << (8 * sizes[at])
+        return write_words(words[at], np.empty((trials, widths[at]), np.uint8))
+
+    hands, boards = [*map(rows, range(players))], [*map(rows, range(players, len(known)))]
+    scores = np.empty((players, trials + LANES), dtype=np.uint16)
+    highs, lows = np.zeros((2, len(boards), trials + LANES), dtype=np.uint16)
+    for board, high, low in zip(boards, highs, lows, strict=True):
+        for seat, hand in enumerate(hands):
+            scores[seat, :trials] = evaluate(hand, board, rules=game.rules, threads=1)
+        find_winners(scores, trials, NO_SCORE, high)
+        if game.hilo:
+            for seat, hand in enumerate(hands):
+                scores[seat, :trials] = evaluate_low(hand, board, threads=1)
+            find_winners(scores, trials, NO_LOW, low)
+    tally = new_tally(players)
+    tally_trials(highs, lows, trials, weights, tally)
+    return tally["totals"][:players]
+
+
+@kernel
+def find_winners(scores: SeatScores, trials: int, nothing: int, seats: WinnersOut) -> None:
+    best = stack_array(BLOCK, np.uint16)
+    for start in range(0, trials, BLOCK):
+        best[:] = nothing - 1
+        for seat in range(len(scores)):
+            admit(min(BLOCK, trials - start), scores[seat, start:], best, seats[start:], seat)
+
+
+@kernel
+def tally_trials(highs: Winners, lows: Winners, trials: int, weights: Floats, tally: Tally) -> None:
+    """Tally the winners [board, trial]. `weights` is empty if all are 1."""
+    for trial in range(trials):
+        weight = weights[trial] if len(weights) else 1.0
+        if len(highs) == 1:
+            add_outcome(tally, highs[0, trial], lows[0, trial], weight)
+            continue
+        for seat in range(tally.players):
+            part, high, low = 0.0, 0, 0
+            for board in range(len(highs)):
+                part += share(seat, highs[board, trial], lows[board, trial], tally.pot)
+                high, low = high | highs[board, trial], low | lows[board, trial]
+            credit(tally, seat, part / len(highs), high, low, weight)
+    settle(tally)

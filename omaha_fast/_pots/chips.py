@@ -1,0 +1,80 @@
+"""Bets as whole chips, and the pots that they make."""
+
+import math
+from numbers import Number
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._compile.kernels import inlined
+from .._inputs.seated import Seated
+from .._runtime.errors import CardError, as_row, quoted
+
+MOST_CHIPS = np.iinfo(np.int64).max
+
+
+def read_bets(bets: Any, seated: Seated) -> NDArray[np.int64]:
+    """Checked bets, for which the batch is widened."""
+    given = seated.by_seat(bets, "bets")
+    if (
+        given.dtype.kind == "f"
+        and not isinstance(bets, np.ndarray)
+        and not (abs(given) < 2**53).all()
+    ):
+        given = np.asarray(bets, dtype=object)  # floats may have rounded a large whole number
+    whole: Any = given.dtype.kind in "iu"
+    if given.dtype.kind == "f":
+        whole = np.isfinite(given) & (np.floor(given) == given)
+    elif not whole:
+        given = np.asarray(bets, dtype=object)
+        whole = np.vectorize(_is_whole, otypes=[bool])(given)
+    _refuse(np.logical_not(whole), given, "is not a whole number of chips")
+    _refuse(given < 0, given, "is negative")
+    if given.size and int(given.max()) > MOST_CHIPS // seated.players:
+        totals = np.frompyfunc(int, 1, 1)(given).sum(axis=-1, keepdims=True)
+        for index in np.argwhere(totals > MOST_CHIPS)[:1]:
+            cause = f"the bets add up to more than {MOST_CHIPS:,} chips"
+            raise CardError(cause, as_row(tuple(index[:-1])))
+    return given.astype(np.int64, copy=False)
+
+
+def _is_whole(bet: Any) -> bool:
+    is_number = isinstance(bet, Number) and not isinstance(bet, bool | complex)
+    return is_number and (isinstance(bet, int) or (math.isfinite(bet) and bet == int(bet)))
+
+
+def _refuse(wrong: Any, bets: NDArray[Any], fault: str) -> None:
+    if wrong.any():
+        *row, seat = index = tuple(np.argwhere(wrong)[0])
+        cause = f"player {seat + 1}'s bet, {quoted(bets.item(index))}, {fault}"
+        raise CardError(cause, as_row(tuple(row)))
+
+
+@inlined
+def cut_pots(bets: Any, hands: Any, chips: Any, seats: Any, returned: Any) -> int:
+    """List each pot's chips and seats, the main pot first, and return how many there are.
+
+    `returned` gets the part of each bet that nobody matched. A seat with no hand has folded.
+    """
+    largest, matched, still_in = 0, 0, 0
+    for seat in range(len(bets)):
+        bet = int(bets[seat])
+        largest, matched = max(largest, bet), max(matched, min(largest, bet))
+        still_in |= (1 if hands[seat] else 0) << seat
+    for seat in range(len(bets)):
+        returned[seat] = max(0, bets[seat] - matched)
+    pots, floor = 0, 0
+    while still_in:
+        cut = matched
+        for seat in range(len(bets)):
+            if (still_in >> seat) & 1:
+                cut = min(cut, int(bets[seat]))
+        seats[pots], chips[pots] = still_in, 0
+        for seat in range(len(bets)):
+            still_in &= ~((1 if min(bets[seat], matched) <= cut else 0) << seat)
+        top = cut if still_in else matched  # folded chips above the last cut join the last pot
+        for seat in range(len(bets)):
+            chips[pots] += max(0, min(bets[seat], top) - floor)
+        pots, floor = pots + 1, cut
+    return pots
