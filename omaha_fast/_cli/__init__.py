@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from .._files.paths import closed_pipe
 from .._runtime.errors import OptionError, TableError
 from . import checks, equity, files, hands, ranges
 from .output import as_flags, warn
@@ -18,12 +19,19 @@ BAD_DATA, BAD_USAGE, INTERRUPTED = 1, 2, 130
 class _Commands(click.Group):
     """Turns an error into a message and a status, never a traceback."""
 
+    def main(self, args: Any = None, *more: Any, **options: Any) -> Any:
+        """On Windows click would turn the player `*` into file names. `eval` expands patterns."""
+        if args is None and sys.platform == "win32":
+            args = list(map(os.path.expanduser, sys.argv[1:]))
+        return super().main(args, *more, **options)
+
     def invoke(self, context: click.Context) -> Any:
         if threading.current_thread() is threading.main_thread():
             _unwind_when_killed()
         try:
-            result = super().invoke(context)
-            sys.stdout.flush()
+            with closed_pipe():
+                result = super().invoke(context)
+                sys.stdout.flush()
         except BrokenPipeError:  # the reader has had enough, as `| head` does
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             sys.exit(0)

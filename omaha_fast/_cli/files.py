@@ -41,16 +41,19 @@ def _shows_progress(output: str) -> bool:
 @click.option("--hole-cards", type=flags.HOLE_CARDS, help="Where a row of a .npy input splits.")
 @click.option("--encoding", help="Of text input.  [default: detected]")
 @flags.output_format
+@click.option(
+    "--for-spreadsheet", is_flag=True, help="Write CSV with a byte-order mark and no formulas."
+)
 @click.option("--scheduler", metavar="ADDRESS", help="Score on a Dask cluster, into a folder.")
 @flags.threads
 @click.option("--json", "as_json", is_flag=True, help="Print the summary, on stderr, as JSON.")
 def evaluate(
     inputs: tuple[str, ...], output: str, output_format: str | None, as_json: bool, **options: Any
 ) -> None:
-    """Add scores to CSV, TSV, JSON Lines, Parquet or .npy files.
+    """Add scores to CSV, TSV, JSON Lines, Parquet, Feather or .npy files.
 
-    An INPUT is a file, a quoted glob pattern, or - for stdin. An OUTPUT that ends in a slash is a
-    folder with one file for each input; a rerun does only the missing ones.
+    An INPUT is a file, a folder, a quoted glob pattern, or - for stdin. An OUTPUT that ends in a
+    slash is a folder with one file for each input; a rerun does only the missing ones.
     """
     if not inputs and sys.stdin.isatty():
         raise click.UsageError("Give an INPUT, or pipe one in.")

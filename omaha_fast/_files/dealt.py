@@ -11,7 +11,7 @@ from .._runtime.progress import progress_bar
 from .formats.npy_writing import write_header
 from .formats.source import ROWS_PER_BLOCK
 from .formats.writing import Rows, open_writer, whole_file
-from .naming import naming
+from .naming import naming, shown_name
 from .paths import output_format
 
 
@@ -29,7 +29,7 @@ def write_deals(
                     writer.write(writer.render(Rows(table)))
                     advance(len(table))
             return
-        with naming(output), whole_file(output) as file:
+        with naming(shown_name(output, "stdout")), whole_file(output) as file:
             if board_cards == FULL_BOARD:
                 write_header(file, np.dtype(np.uint8), (rows, hole_cards + board_cards))
             else:  # plain rows would be read back with the last five ids as the board

@@ -4,6 +4,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from .._frames.card_columns import as_card_text, trimmed_text
+from .._frames.ids import spelt_ids
 from .._runtime.arrow import decoded, is_list, is_text, to_numpy
 from .._runtime.errors import quoted
 from .columns.layout import Layout, card_count, stray_error
@@ -18,6 +19,8 @@ def refuse_late_cards(block: Block, layout: Layout) -> None:
         is_street = names_board_cards(*keys_of([block.table.field(column).name]))
         if not (is_text(values.type) or is_list(values.type) or is_street):
             continue
+        if is_street and layout.ids:
+            values = spelt_ids(values)[0]
         texts = trimmed_text(as_card_text(values))
         for row in np.flatnonzero(to_numpy(pc.binary_length(texts)))[:SAMPLE_ROWS].tolist():
             if 0 < card_count(texts[row].as_py()) <= layout.board_room:

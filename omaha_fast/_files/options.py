@@ -18,6 +18,7 @@ class Options:
     on_error: str = "stop"
     hole_cards: int | None = None
     encoding: str | None = None
+    for_spreadsheet: bool = False
 
     @property
     def wanted(self) -> Wanted:

@@ -5,10 +5,14 @@ the parts that are missing or out of date.
 """
 
 import json
+import logging
 import os
+import time
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -16,21 +20,24 @@ from typing import Any
 from .._runtime.errors import FileError, OptionError
 from .._runtime.progress import progress_bar
 from .formats.writing import whole_file
+from .inputs import Input
 from .naming import naming
 from .options import Options
-from .paths import STANDARD_STREAM, split_name
+from .paths import ARROW_SUFFIXES, STANDARD_STREAM, split_name
 from .streaming import refuse_overwriting, score_files
 from .summary import FileSummary, add_summary
 
 RECEIPTS = ".omaha-fast"  # readers of Parquet folders skip names that start with a dot
 CONNECT_SECONDS = 10
+POLL_SECONDS = 0.1
 
 
 @dataclass(frozen=True)
 class Part:
-    input: str
+    input: Input
     output: str
     options: Options
+    nested: bool  # in the same subfolders as its input
 
     @property
     def receipt(self) -> Path:
@@ -44,7 +51,11 @@ class Part:
         options = asdict(self.options)
         game = options.pop("game")  # a receipt has a key for each of evaluate_file's arguments
         options |= {"hilo": game.hilo, "rules": game.rules}
-        return json.loads(json.dumps([self.input, self.stamp(self.input), options]))
+        if not options["for_spreadsheet"]:  # older receipts, which lack these keys, still hold
+            del options["for_spreadsheet"]
+        if self.input.partitions:
+            options["partitions"] = self.input.partitions
+        return json.loads(json.dumps([self.input.path, self.stamp(self.input.path), options]))
 
     def finished(self) -> FileSummary | None:
         try:
@@ -60,9 +71,13 @@ class Part:
 
 def score_part(part: Part, threads: int | None) -> FileSummary:
     """A plain function: a pickled kernel would lose its disk cache on the workers."""
-    with naming(part.input):
+    with naming(part.input.path):
         job = part.job()
-    summary = score_files([part.input], part.output, None, part.options, threads)
+    with naming(part.output):
+        part.receipt.parent.mkdir(parents=True, exist_ok=True)
+    summary = score_files(
+        [part.input], part.output, None, part.options, threads, False, part.nested
+    )
     with naming(str(part.receipt)), whole_file(str(part.receipt)) as file:
         counts = {
             "rows": summary.rows,
@@ -73,31 +88,46 @@ def score_part(part: Part, threads: int | None) -> FileSummary:
     return summary
 
 
-def _plan(
-    inputs: Sequence[str], folder: str, output_format: str | None, options: Options
+def plan_parts(
+    inputs: Sequence[Input], folder: str, output_format: str | None, options: Options, nested: bool
 ) -> list[Part]:
+    """Parts keep their subfolders if asked to, or if nothing else tells them apart."""
+    if any(given.path == STANDARD_STREAM for given in inputs):
+        raise OptionError("stdin has no name to take in a folder; write it to a file")
+    with naming(folder):
+        Path(folder, RECEIPTS).mkdir(parents=True, exist_ok=True)
+    ignores_case = Path(folder, RECEIPTS.upper()).exists()
+
+    def key(name: str) -> str:
+        return unicodedata.normalize("NFC", name).casefold() if ignores_case else name
+
+    names = [_part_name(given.path, output_format) for given in inputs]
+    if len(set(map(key, names))) < len(names):  # but an earlier run's parts must not come twice
+        nested = nested or not any(Path(folder, name).exists() for name in names)
     parts: dict[str, Part] = {}
-    for path in inputs:
-        if path == STANDARD_STREAM:
-            raise OptionError("stdin has no name to take in a folder; write it to a file")
-        stem, named, _ = split_name(path)
-        name = (
-            Path(path).name if named and not output_format else f"{stem}.{output_format or 'csv'}"
-        )
-        if name in parts:
-            raise FileError(f"{parts[name].input} and {path} would both be written to {name}", path)
-        parts[name] = Part(os.path.abspath(path), os.path.abspath(Path(folder, name)), options)
+    for given, name in zip(inputs, names, strict=True):
+        output = os.path.abspath(Path(folder, *given.folders * nested, name))
+        if clash := parts.get(key(output)):
+            both = f"{clash.input.path} and {given.path}"
+            raise FileError(f"{both} would both be written to {clash.output}", given.path)
+        given = given._replace(path=os.path.abspath(given.path))
+        parts[key(output)] = Part(given, output, options, nested)
     refuse_overwriting(inputs, [part.output for part in parts.values()])
     return list(parts.values())
 
 
+def _part_name(path: str, output_format: str | None) -> str:
+    stem, named, _ = split_name(path)
+    if named and not output_format:
+        return Path(path).name
+    usual = "parquet" if path.lower().endswith(ARROW_SUFFIXES) else "csv"
+    return f"{stem}.{output_format or usual}"
+
+
 def score_parts(
-    inputs: Sequence[str], folder: str, output_format: str | None, options: Options,
-    scheduler: str | None, threads: int | None, progress: bool,
-) -> FileSummary:  # fmt: skip
-    parts, total = _plan(inputs, folder, output_format, options), FileSummary()
-    with naming(folder):
-        Path(folder, RECEIPTS).mkdir(parents=True, exist_ok=True)
+    parts: list[Part], scheduler: str | None, threads: int | None, progress: bool
+) -> FileSummary:
+    total = FileSummary()
     missing = []
     for part in parts:
         if (finished := part.finished()) is None:
@@ -132,13 +162,21 @@ def _on_cluster(parts: list[Part], scheduler: str) -> Iterator[FileSummary]:
         raise ConnectionError(f"cannot reach a Dask scheduler at {scheduler}: {error}") from None
     with client:
         futures = {client.submit(score_part, part, 1, pure=False): part for part in parts}
-        for future in as_completed(futures, loop=client.loop):
-            if future.status == "finished":
+        done, had_workers = as_completed(futures, loop=client.loop), True
+        while not done.is_empty():
+            if not done.has_ready():
+                with suppress(OSError):  # a lost scheduler shows in the futures
+                    had_workers, expected = bool(client.nthreads()), had_workers
+                    if expected and not had_workers:  # some clusters start them on demand
+                        waiting = f"The scheduler at {scheduler} has no workers; waiting for one."
+                        logging.getLogger("omaha_fast").warning(waiting)
+                time.sleep(POLL_SECONDS)
+            elif (future := next(done)).status == "finished":
                 yield future.result()
         for future, part in futures.items():
             try:
                 future.result()
             except (KilledWorker, CancelledError) as error:
-                raise FileError(
-                    f"{part.input}: the cluster lost this part; run again ({error})", part.input
-                ) from None
+                path = part.input.path
+                lost = f"{path}: the cluster lost this part; run again ({error})"
+                raise FileError(lost, path) from None

@@ -1,6 +1,10 @@
-"""File formats and compressions, by name."""
+"""File formats, compressions and the standard streams, by name."""
 
+import errno
 import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import PurePath
 
 from .._runtime.errors import OptionError
@@ -18,6 +22,7 @@ FORMATS = {
 }
 FORMAT_NAMES = tuple(dict.fromkeys(FORMATS.values()))
 COMPRESSIONS = {".gz": "gzip", ".gzip": "gzip", ".zst": "zstd", ".zstd": "zstd"}
+ARROW_SUFFIXES = (".feather", ".arrow", ".arrows", ".ipc")  # read, but not written
 TEXT_FORMATS = ("csv", "tsv", "jsonl")
 
 
@@ -48,3 +53,14 @@ def output_format(path: str, asked: str | None) -> tuple[str, str | None]:
     if compression and chosen not in TEXT_FORMATS:
         raise OptionError(f"{path}: only CSV, TSV and JSON Lines are written with {compression}")
     return chosen, compression
+
+
+@contextmanager
+def closed_pipe() -> Iterator[None]:
+    """Windows reports a write to a closed pipe as an invalid argument."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno == errno.EINVAL and error.filename is None and sys.platform == "win32":
+            raise BrokenPipeError(errno.EPIPE, os.strerror(errno.EPIPE)) from None
+        raise

@@ -1,7 +1,6 @@
 """The one call that scores files."""
 
 import codecs
-import glob
 import os
 import time
 from collections.abc import Iterable
@@ -9,11 +8,12 @@ from collections.abc import Iterable
 from .._cards.deck import MOST_PLAYERS
 from .._lookup.game import check_hole_cards, read_game
 from .._runtime.checks import check_choice
-from .._runtime.errors import FileError, OptionError, quoted
+from .._runtime.errors import OptionError, quoted
 from .._runtime.threads import thread_count
+from .inputs import find_inputs
 from .options import Options
-from .parts import score_parts
-from .paths import STANDARD_STREAM, is_folder, output_format
+from .parts import plan_parts, score_parts
+from .paths import is_folder, output_format
 from .streaming import refuse_overwriting, score_files
 from .summary import FileSummary
 
@@ -34,36 +34,44 @@ def evaluate_file(
     hole_cards: int | None = None,
     encoding: str | None = None,
     format: str | None = None,
+    for_spreadsheet: bool = False,
     scheduler: str | None = None,
     threads: int | None = None,
     progress: bool = False,
 ) -> FileSummary:
     """Copy files of hands to `output` with their scores added, as `omaha-fast eval` does.
 
-    `inputs` are paths or glob patterns; "-" is stdin or stdout. An `output` that is a folder, or
-    ends in a slash, gets one file for each input. `hole` and `board` name columns; several `hole`
-    columns make a showdown. A bad row raises `FileError` unless `on_error` is "keep".
-    docs/files.md has the rest.
+    `inputs` are files, folders or glob patterns; "-" is stdin or stdout. An `output` that is a
+    folder, or ends in a slash, gets one file for each input. `hole` and `board` name columns;
+    several `hole` columns make a showdown. A bad row raises `FileError` unless `on_error` is
+    "keep". docs/files.md has the rest.
     """
     started = time.perf_counter()
     seats = tuple(map(str, [hole] if isinstance(hole, str | int) else hole))
     board = None if board is None else str(board)
     game, describe, equity = read_game(hilo, rules), bool(describe), bool(equity)
-    options = Options(seats, board, game, describe, equity, on_error, hole_cards, encoding)
+    options = Options(
+        seats, board, game, describe, equity, on_error, hole_cards, encoding, bool(for_spreadsheet)
+    )
     _check(options)
     threads, output = thread_count(threads), os.fspath(output)
-    if not is_folder(output):
-        if scheduler is not None:
-            raise OptionError("a scheduler needs a folder as the output, such as out/")
-        output_format(output, format)
-    elif format is not None:
-        output_format("", format)
-    paths = _expanded(inputs)
+    if scheduler is not None and not is_folder(output):
+        raise OptionError("a scheduler needs a folder as the output, such as out/")
+    if is_folder(output) and for_spreadsheet:
+        format = format or "csv"
+    if format is not None or not is_folder(output):
+        kind, _ = output_format("" if is_folder(output) else output, format)
+        if for_spreadsheet and kind not in ("csv", "tsv"):
+            raise OptionError(f"`for_spreadsheet=` writes CSV or TSV, not {kind}")
+    given = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
+    names = [os.fspath(name) for name in given]
+    found = find_inputs(names, output)
     if is_folder(output):
-        summary = score_parts(paths, output, format, options, scheduler, threads, progress)
+        parts = plan_parts(found, output, format, options, any(map(os.path.isdir, names)))
+        summary = score_parts(parts, scheduler, threads, progress)
     else:
-        refuse_overwriting(paths, [output])
-        summary = score_files(paths, output, format, options, threads, progress)
+        refuse_overwriting(found, [output])
+        summary = score_files(found, output, format, options, threads, progress)
     summary.seconds = time.perf_counter() - started
     return summary
 
@@ -83,18 +91,3 @@ def _check(options: Options) -> None:
             "".encode(codecs.lookup(options.encoding).name)
         except LookupError:
             raise OptionError(f"{quoted(options.encoding)} is not a text encoding") from None
-
-
-def _expanded(inputs: PathLike | Iterable[PathLike]) -> list[str]:
-    paths = []
-    for given in [inputs] if isinstance(inputs, str | os.PathLike) else inputs:
-        path = os.fspath(given)
-        if path == STANDARD_STREAM or os.path.exists(path):
-            paths.append(path)
-        elif matches := sorted(glob.glob(path, recursive=True)):
-            paths += matches
-        else:
-            raise FileError(f"{path}: no such file", path)
-    if not paths or paths.count(STANDARD_STREAM) > 1:
-        raise OptionError("give at least one input, and stdin at most once")
-    return paths

@@ -12,6 +12,7 @@ from typing import Any
 import pyarrow as pa
 
 from .._frames.card_columns import group_name
+from .._frames.ids import with_ids_spelt
 from .._frames.schemas import conform, merged
 from .._frames.scoring import Scored, result_fields, score_frame
 from .._runtime.errors import FileError
@@ -21,6 +22,7 @@ from .._scoring.describing import Category
 from .formats.opening import open_source
 from .formats.source import Block, Source
 from .formats.writing import Rows, Writer, open_writer
+from .inputs import Input
 from .late_cards import refuse_late_cards
 from .naming import naming, shown_name
 from .options import Options
@@ -33,7 +35,7 @@ LONGEST_CAUSE = 600  # characters in a message; the error column has the whole c
 EQUITY_ROWS = 1024  # at a time, so that the progress bar moves
 
 
-def refuse_overwriting(inputs: Sequence[str], outputs: Sequence[str]) -> None:
+def refuse_overwriting(inputs: Sequence[Input], outputs: Sequence[str]) -> None:
     def identity(path: str, stream: int) -> tuple[int, int] | None:
         try:
             status = os.stat(stream if path == STANDARD_STREAM else path)
@@ -41,7 +43,7 @@ def refuse_overwriting(inputs: Sequence[str], outputs: Sequence[str]) -> None:
             return None
         return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
 
-    read = {identity(path, 0) for path in inputs} - {None}
+    read = {identity(given.path, 0) for given in inputs} - {None}
     for path in outputs:
         if identity(path, 1) in read:
             name = shown_name(path, "stdout")
@@ -49,27 +51,22 @@ def refuse_overwriting(inputs: Sequence[str], outputs: Sequence[str]) -> None:
 
 
 def score_files(
-    inputs: Sequence[str],
-    output: str,
-    output_format: str | None,
-    options: Options,
-    threads: int | None,
-    progress: bool = False,
-) -> FileSummary:
+    inputs: Sequence[Input], output: str, output_format: str | None, options: Options,
+    threads: int | None, progress: bool = False, in_partition: bool = False,
+) -> FileSummary:  # fmt: skip
+    """An output that is `in_partition` leaves the partition columns to its folders' names."""
     summary = FileSummary()
     with ExitStack() as stack:
         sources: list[Source] = []
         kept: list[AbstractContextManager[Source]] = []
-        for path in inputs:
-            if len(inputs) > 1 and os.path.isfile(path):  # opened again in its turn, to save memory
-                with open_source(path, options) as source:
-                    sources.append(Source(source.schema, source.layout, iter(()), source.notes))
-                kept.append(open_source(path, options))
+        for given in inputs:
+            if len(inputs) > 1 and os.path.isfile(given.path):  # opened again later, to save memory
+                with open_source(given, options) as source:
+                    sources.append(Source(source.schema, source.layout, iter(())))
+                kept.append(open_source(given, options))
             else:
-                sources.append(stack.enter_context(open_source(path, options)))
+                sources.append(stack.enter_context(open_source(given, options)))
                 kept.append(nullcontext(sources[-1]))
-            notes = [*sources[-1].notes, *sources[-1].layout.notes]
-            summary.notes += [f"{shown_name(path)}: {note}" for note in notes]
 
         passed = merged([source.schema for source in sources])
         seat_names = [group_name(seat, sources[0].schema.names) for seat in sources[0].layout.seats]
@@ -79,15 +76,20 @@ def score_files(
                 summary.notes.append(
                     f"the input has a column {usual.name}, so ours is {field.name}"
                 )
+        for name in sources[0].partitions * in_partition:
+            passed = passed.remove(passed.get_field_index(name))
         schema = pa.schema([*passed, *added], passed.metadata)
 
-        writer = stack.enter_context(open_writer(output, output_format, schema))
+        writer = stack.enter_context(
+            open_writer(output, output_format, schema, options.for_spreadsheet)
+        )
         advance = stack.enter_context(progress_bar("Scoring", len(inputs), progress))
-        for path, opened in zip(inputs, kept, strict=True):
+        for (path, *_), opened in zip(inputs, kept, strict=True):
             with opened as source:
-                _Stream(path, source, passed, schema, options, writer, summary).run(
-                    threads, advance
-                )
+                stream = _Stream(path, source, passed, schema, options, writer, summary)
+                stream.run(threads, advance)
+            notes = [*source.notes, *source.layout.guesses, *source.layout.notes]
+            summary.notes += [f"{shown_name(path)}: {note}" for note in notes]
     return summary
 
 
@@ -146,15 +148,19 @@ class _Stream:
             block = read()
             layout, wanted = self.source.layout, self.options.wanted
             refuse_late_cards(block, layout)
-            scored = score_frame(
-                block.table, layout.seats, layout.board, wanted, block.problems, threads
-            )
+            problems = dict(block.problems)
+            cards = with_ids_spelt(block.table, layout.ids, problems)
+            scored = score_frame(cards, layout.seats, layout.board, wanted, problems, threads)
             for row, cause in () if wanted.errors else scored.causes.items():
                 ellipsis = "..." * (len(cause) > LONGEST_CAUSE)
                 raise FileError(block.place(row) + cause[:LONGEST_CAUSE] + ellipsis)
             columns = conform(block.table, self.passed).columns + scored.columns
             table = pa.Table.from_arrays(columns, schema=self.schema)
-            return scored, self.writer.render(Rows(table, block.json_lines, len(self.passed)))
+            added = [
+                number for number, name in enumerate(self.schema.names)
+                if number >= len(self.passed) or name in self.source.partitions
+            ]  # fmt: skip
+            return scored, self.writer.render(Rows(table, block.json_lines, added))
 
     def _collect(self, result: tuple[Scored, Any] | None) -> None:
         if result is None:  # from reading ahead

@@ -20,12 +20,15 @@ from .._runtime.arrow import (
     is_list,
     literal,
     strings,
+    text_bytes,
     to_numpy,
 )
 from .._runtime.errors import quoted
 from .cells import Column, cell_text, join_lists, joined
 
 Group = tuple[int, ...]  # the columns that together hold a hand or a board
+# What R, SQL, pandas and spreadsheets write for no value.
+NULL_WORDS = ("NA", "N/A", "n/a", "#N/A", "<NA>", "NULL", "null", "\\N", "NaN", "nan", "None")
 
 
 def card_column(ids: NDArray[Any]) -> pa.Array:
@@ -40,10 +43,18 @@ def as_card_text(column: Column) -> pa.Array:
     if is_list(array.type):
         return join_lists(array, as_card_text(array.flatten()).fill_null(literal("null")), " ")
     if not pa.types.is_integer(array.type):
-        return cell_text(array)
+        return without_null_words(cell_text(array))
     ids = narrowed(to_numpy(array))
     known = (ids < DECK_SIZE) & to_numpy(array.is_valid())
     return pc.coalesce(strings(CARD_NAMES).take(from_numpy(ids * known, known)), cell_text(array))
+
+
+def without_null_words(texts: pa.Array) -> pa.Array:
+    data = text_bytes(texts).tobytes()
+    if b"N" not in data and b"n" not in data:  # as in all cards
+        return texts
+    is_null = pc.is_in(pc.ascii_trim_whitespace(texts), strings(NULL_WORDS))
+    return pc.if_else(is_null, pa.nulls(1, texts.type)[0], texts)
 
 
 def trimmed_text(texts: pa.Array) -> pa.Array:

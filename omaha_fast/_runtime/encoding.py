@@ -15,9 +15,10 @@ def encoding_of(sample: bytes) -> str:
     # The library prefers what looks like prose, and so misreads UTF-8's "€5" and "A♠K♠".
     # Of the readings that it finds, the right one for cards is the nearest to ASCII.
     readings = from_bytes(sample, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False)
-    best = max(readings, key=lambda reading: _plainness(str(reading)), default=None)
-    return "utf_8" if best is None else best.encoding
+    best = max(readings, key=_plainness, default=None)
+    return best.encoding if best is not None and _plainness(best) > 0 else "utf_8"
 
 
-def _plainness(text: str) -> float:
-    return (len(text.encode("ascii", "ignore")) / (len(text) + 1)) - ("\0" in text)
+def _plainness(reading: object) -> float:
+    text = str(reading)
+    return (len(text.encode("ascii", "ignore")) - 3 * text.count("\0")) / (len(text) + 1)

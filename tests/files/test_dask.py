@@ -84,6 +84,24 @@ def test_a_rerun_does_only_the_missing_and_outdated_parts(cli, client):
     assert Path("out/a.csv").read_text().startswith("hole,board,score,low\n")
 
 
+def test_a_scheduler_with_no_workers_says_so_and_waits(cli, caplog):
+    cli("deal", 10, "-o", "a.csv")
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "protocol": "tcp"}
+    with LocalCluster(n_workers=0, processes=False, **options) as cluster:
+
+        def start_a_worker_once_told():
+            deadline = time.monotonic() + 30
+            while "no workers" not in caplog.text and time.monotonic() < deadline:
+                time.sleep(0.01)
+            cluster.scale(1)
+
+        starter = threading.Thread(target=start_a_worker_once_told)
+        starter.start()
+        result = cli("eval", "a.csv", "-o", "out/", "--scheduler", cluster.scheduler_address)
+        starter.join()
+    assert caplog.text.count("has no workers; waiting") == 1 and "10 rows" in result.stderr
+
+
 def test_a_worker_killed_mid_run_changes_nothing(cli, client):
     os.mkdir("parts")
     for number in range(12):

@@ -1,5 +1,7 @@
 """Finding the columns that hold the cards, and refusing to guess."""
 
+import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -10,6 +12,13 @@ import omaha_fast as of
 
 def cards(text, width):
     return [text[at : at + 2] for at in range(0, 2 * width, 2)]
+
+
+def ids(text):
+    return " ".join(
+        str(4 * "23456789TJQKA".index(rank) + "cdhs".index(suit))
+        for rank, suit in cards(text, len(text) // 2)
+    )
 
 
 def table_text(header, cells, delimiter=","):
@@ -57,6 +66,23 @@ TYPED = {
     "streets": table_text(
         "Hand|Flop|Turn|River", lambda hole, board: [hole, board[:6], board[6:8], board[8:]]
     ),
+    "pandas' header": table_text("0|1", lambda *deal: deal),
+    "pandas' header and index": table_text("|0|1", lambda *deal: ["0", *deal]),
+    "a space": table_text("", lambda *deal: deal, " "),
+    "ids": table_text("hand|cards|board", lambda *deal: ["7", *map(ids, deal)]),
+    "lists of ids": table_text(
+        "hole|board", lambda *deal: [str(of.parse_cards(side).tolist()) for side in deal], ";"
+    ),
+    "an id a column": table_text(
+        "h1|h2|h3|h4|c1|c2|c3|c4|c5", lambda *deal: ids("".join(deal)).split()
+    ),
+    **{
+        f"{word} for no street": table_text(
+            "hand|flop|turn|river",
+            lambda hole, board, word=word: [hole, board[:6], board[6:8] or word, board[8:] or word],
+        )
+        for word in ["NA", "NULL", r"\N", "nan", " #N/A"]
+    },
     "spellings": table_text(
         "",
         lambda hole, board: [", ".join(cards(hole, 4)), board.replace("s", "♠").replace("T", "10")],
@@ -92,6 +118,13 @@ def test_columns_are_found(cli, content):
         ("hole,table,best\nAsKsQd2c,5s6sTdJdQx,AsKsTdJdQc\n", "line 2: 'Qx'", None),
         ("p1,c1,c2,c3,c4,c5\nAsKsQd2c,5s,6s,Td,Jd,Qc\n", "--board", ["--hole", "p1"]),
         ("hand,board\nAsKsQd2x,5s6sTdJdQc\n", "line 2: '2x' in the hand", None),
+        ("a,b\n51 47 41 0,15 19 33 37 40\n", "--hole", ["--hole", "a", "--board", "b"]),
+        ("51,47,41,0,15,19,33,37,40\n", "--hole", ["--hole", "1+2+3+4", "--board", "5+6+7+8+9"]),
+        ("hole,board\n51 47 41 0,15 19 33\n1 2 3 52,4 5 6\n", "line 3: '52' in the column", None),
+        ("hole,flop,turn,river\nAsKsQd2c,5s6sTd,NA,Qc\n", "'turn' is empty", None),
+        ("hole,board\n51 47 41 0,15 19 33 nan 40\n", "line 2", None),
+        ("hole,board,turn\n51 47 41 0,15 19 33,37\n", "include 'turn'", None),
+        ("hole,board,turn\n" + "0 1 2 3,4 5 6,NA\n" * 60 + "0 1 2 3,4 5 6,7", "line 62", None),
         ("a,b,c\nAsKs,Qd2c,5s6sTdJdQc\n", "--hole", ["--hole", "a+b"]),
     ],
 )
@@ -107,6 +140,34 @@ def test_streets_stored_as_ids_are_not_left_out(cli):
     pq.write_table(pa.table(list(ids[:, None]), names), "a.parquet")
     assert "'turn', 'river_id'" in cli("eval", "a.parquet", status=1).stderr
     assert cli("eval", "a.parquet", "--board", "5+6+7+8+9").stdout.endswith(",1600\n")
+
+
+@pytest.mark.parametrize("name", ["a.parquet", "a.csv", "a.jsonl", "a.npy"])
+def test_ids_as_floats_with_nan_for_no_street(cli, name):
+    names = ["h1", "h2", "h3", "h4", "flop1", "flop2", "flop3", "turn", "river"]
+    frame = pd.DataFrame(
+        [dict(zip(names, map(float, ids("".join(deal)).split()), strict=False)) for deal in DEALS]
+    )
+    frame.to_parquet("a.parquet")
+    frame.to_csv("a.csv")
+    frame.to_json("a.jsonl", orient="records", lines=True)
+    np.save("a.npy", frame.to_numpy())
+    result = cli("eval", name)
+    assert [row["score"] for row in rows_of(result.stdout)] == SCORES
+    assert ("as our card ids" in result.stderr) == (name == "a.csv")
+
+
+@pytest.mark.parametrize(
+    ("content", "flags", "cause"),
+    [
+        ("a,b\nx,y\n", "--hole a --board c", "'c' names no column; the columns are 'a', 'b'"),
+        ("x;y\nx;y\n", "--hole 1 --board 2", "found no cards"),
+        ("0,1,2,3,4,5,6\n", "--hole 1+2+3+4 --board 5+6+7", "may be a header or ids"),
+    ],
+)
+def test_no_error_asks_for_the_flags_that_were_given(cli, content, flags, cause):
+    message = cli("eval", *flags.split(), stdin=content, status=1).stderr
+    assert cause in message and "with --" not in message
 
 
 def test_guessed_columns_are_noted(cli):

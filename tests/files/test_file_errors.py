@@ -1,10 +1,14 @@
 """Bad files, and outputs that must appear whole or not at all."""
 
+import bz2
 import csv
 import gzip
 import io
 import json
+import lzma
 import os
+import pickle
+import random
 import signal
 import subprocess
 import sys
@@ -110,6 +114,12 @@ def test_bad_json_lines(cli):
         ("a.npy", b"\x93NUMPY\x01\x00nonsense", "not a whole .npy"),
         ("a.json", b'[\n {"hole": "AsKsQd2c", "board": "5s6sTd"}]', "one JSON array"),
         ("a.xlsx", b"PK\x03\x04", "save the sheet as CSV"),
+        ("a.csv.bz2", bz2.compress(GOOD.encode()), "with bzip2"),
+        ("a.csv.xz", lzma.compress(GOOD.encode()), "with xz"),
+        ("a.pkl", pickle.dumps([GOOD]), "a Python pickle"),
+        ("a.db", b"SQLite format 3\0\x10\0", "an SQLite database"),
+        ("a.bin", random.Random(1).randbytes(5000), "a binary file"),
+        ("a.feather", b"ARROW1\0\0 nonsense", "a.feather"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 50 else "",
 )

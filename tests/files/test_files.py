@@ -29,6 +29,9 @@ SAVED = {
     "empty rows": CLEAN.replace("\n", '\n\n,,\n \n"",""\n'),
     "quoted": '"' + CLEAN.rstrip().replace(",", '","').replace("\n", '"\n"') + '"\n',
     "trailing separators": CLEAN.replace("\n", ",\n"),
+    "spaces": CLEAN.replace(",", " "),
+    "aligned with spaces": "  " + CLEAN.replace(",", "   ").replace("\n", " \n "),
+    "utf-32": CLEAN.encode("utf-32"),
     "gzip": gzip.compress(CLEAN.encode()),
 }
 
@@ -39,6 +42,43 @@ def test_a_file_saved_another_way_gives_the_same_output(cli, content):
     expected = cli("eval", "-", stdin=CLEAN).stdout
     assert [row["score"] for row in rows_of(expected)] == SCORES
     assert cli("eval", "in.csv").stdout == expected
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.jsonl"])
+def test_windows_1252_is_noted_however_late_it_shows(cli, monkeypatch, name):
+    monkeypatch.setattr(text_stream, "PIECE", 300)
+    monkeypatch.setattr("omaha_fast._files.formats.delimited.LONGEST_LINE", 100)
+    lines = json_lines(*["ann"] * 30, "?") if "json" in name else "hole,board,v\n"
+    lines += "".join(f"AsKsQd2c,5s6sTd,{who}\n" for who in ["ann"] * 30 + ["?"]) * ("csv" in name)
+    Path(name).write_bytes(lines.replace("?", "Иван").encode("cp1251"))
+    assert "Windows-1252; if it is garbled, name its encoding with --encoding" in (
+        cli("eval", name).stderr
+    )
+    named = cli("eval", name, "--encoding", "cp1251")
+    assert rows_of(named.stdout)[-1]["v"] == "Иван" and "Note" not in named.stderr
+    assert cli("eval", name, "--encoding", "utf8", status=1).stderr.endswith("not utf-8 text\n")
+
+
+@given(st.text(st.sampled_from("aé€5Ивн♠名🙂ÅÄ"), min_size=1, max_size=6))
+def test_utf_8_is_never_taken_for_another_encoding(tmp_path_factory, who):
+    folder = tmp_path_factory.getbasetemp()
+    (folder / "in.csv").write_bytes(f"hole,board,who\nAsKsQd2c,5s6sTdJdQc,{who}".encode())
+    assert not of.evaluate_file(folder / "in.csv", folder / "out.csv").notes
+    assert (folder / "out.csv").read_bytes().endswith(f",{who},1600\n".encode())
+
+
+def test_for_a_spreadsheet_no_text_runs_as_a_formula(cli):
+    risky, safe = ["=1+1", "@bob", "-2+3", "+A1", " =1", "\tx"], ["-5", "+1.5e3", "a=b", "é", ""]
+    Path("a.csv").write_bytes(
+        ("hole,board,=v\n" + "".join(f"AsKsQd2c,5s6sTd,{v}\n" for v in risky + safe)).encode()
+    )
+    assert [row["=v"] for row in rows_of(cli("eval", "a.csv").stdout)] == risky + safe
+    cli("eval", "a.csv", "-o", "out/")
+    cli("eval", "a.csv", "-o", "out/", "--for-spreadsheet")
+    written = Path("out/a.csv").read_bytes().decode()
+    assert written.startswith("\ufeffhole,board,'=v,score\n")
+    assert [row["'=v"] for row in rows_of(written)] == [f"'{cell}" for cell in risky] + safe
+    assert "CSV or TSV" in cli("eval", "a.csv", "--for-spreadsheet", "-o", "b.npy", status=2).stderr
 
 
 CELLS = st.text(st.sampled_from('ab07 ,;"\n\r\t=é♠'), max_size=6)
@@ -145,8 +185,11 @@ def test_npy_field_names_in_any_script(cli):
 
 
 def test_npy_cards_must_be_whole_numbers(cli):
-    np.save("a.npy", np.zeros(1, [("hole", "f8", 4), ("board", "u1", 5)]))
-    assert "'hole' holds float64" in cli("eval", "a.npy", status=1).stderr
+    np.save("a.npy", np.array([[51, 47, 41, 0.5, 15, 19, 33]]))
+    assert (
+        "row 1: '0.5' in the column 'hole' is not a card id"
+        in cli("eval", "a.npy", status=1).stderr
+    )
 
 
 def test_parquet_keeps_its_types_and_may_hold_ids(cli):
@@ -224,6 +267,28 @@ def test_json_values_that_no_column_type_holds_become_text(cli, monkeypatch, val
     monkeypatch.setattr(text_stream, "PIECE", piece)
     cli("eval", "-o", "a.parquet", stdin=json_lines(*values))
     assert list(map(json.loads, pq.read_table("a.parquet")["v"].to_pylist())) == values
+
+
+@pytest.mark.parametrize("piece", [500, 2 << 20])
+@pytest.mark.parametrize(
+    "shape",
+    [
+        lambda n: {f"p{n}": 100},
+        lambda n: [{f"p{n}": 1}],
+        lambda n: {f"p{n % 20}": {f"p{n // 20}": 1}},
+    ],
+)
+def test_objects_keyed_by_player_do_not_swell(cli, monkeypatch, shape, piece):
+    monkeypatch.setattr(text_stream, "PIECE", piece)
+    values = list(map(shape, range(400)))
+    written = cli("eval", stdin=json_lines(*values)).stdout
+    assert [json.loads(row["v"]) for row in rows_of(written)] == values
+    assert len(written) < len(json_lines(*values))
+
+
+def test_lines_keyed_by_player_are_refused_past_the_limit(cli):
+    lines = [json_lines(1).replace('"v"', f'"p{number}"') for number in range(1001)]
+    assert "over 1,000 different keys" in cli("eval", stdin="".join(lines), status=1).stderr
 
 
 def test_a_huge_integer_beside_a_float_stays_a_number(cli):

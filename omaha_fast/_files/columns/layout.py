@@ -1,13 +1,14 @@
 """Tell which columns hold the hands and the board: by the flags, by names, or by contents."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from ..._cards.deck import BOARD_SIZES, FULL_BOARD, HOLE_SIZES
-from ..._frames.card_columns import Group, group_name
-from ..._inputs.faults import is_id, read_ids
+from ..._frames.card_columns import NULL_WORDS, Group, group_name
+from ..._frames.ids import id_count
+from ..._inputs.faults import read_ids
 from ..._runtime.errors import CardError, FileError, quoted
 from ..options import Options
 from .names import (
@@ -19,15 +20,19 @@ from .names import (
     names_board_cards,
 )
 
+ID_ORDER = "0 is 2c, 1 is 2d, 2 is 2h, 3 is 2s, and so on to 51, As"
+
 
 @dataclass(frozen=True)
 class Layout:
     seats: tuple[Group, ...]
     board: Group
-    notes: tuple[str, ...] = ()  # on the columns that were chosen by their contents
+    guesses: tuple[str, ...] = ()  # notes on the columns that were chosen by their contents
     # Unused columns that were blank in the sample, and how many cards the board lacked there.
     watched: Group = ()
     board_room: int = 0
+    ids: Group = ()  # the columns of cards that were not spelt in the sample
+    notes: tuple[str, ...] = ()
 
 
 def card_count(value: Any) -> int:
@@ -38,13 +43,13 @@ def card_count(value: Any) -> int:
         return 0
 
 
-def _usual_count(values: Sequence[Any]) -> int:
-    counts = [count for value in values if (count := card_count(value))]
+def _usual_count(values: Sequence[Any], count_in: Callable[[Any], int]) -> int:
+    counts = [count for value in values if (count := count_in(value))]
     return max(counts, key=counts.count, default=0)
 
 
 def _is_blank(value: Any) -> bool:
-    return value in (None, []) or (isinstance(value, str) and not value.strip())
+    return value == [] or str(value).strip() in ("", *NULL_WORDS)
 
 
 def stray_error(what: str, columns: str, option: str, place: str = "") -> FileError:
@@ -57,7 +62,7 @@ def stray_error(what: str, columns: str, option: str, place: str = "") -> FileEr
 class _Finder:
     def __init__(self, names: Sequence[str], sample: Sequence[Sequence[Any]]) -> None:
         self.names, self.keys, self.sample = names, keys_of(names), sample
-        self.counts = [_usual_count(values) for values in sample]
+        self.counts = [_usual_count(values, card_count) for values in sample]
         self.taken: set[int] = set()
 
     def shown(self, groups: Sequence[Group]) -> str:
@@ -82,8 +87,8 @@ class _Finder:
     def choose(self, groups: list[Group], what: str, option: str) -> Group:
         """The one free group, or none. Among several, `hand` may be an id: contents decide."""
         groups = [group for group in groups if not self.taken & set(group)]
-        if len(groups) > 1:
-            groups = [group for group in groups if any(self.counts[n] for n in group)] or groups
+        groups = [group for group in groups if self.is_spelt(group)] or groups
+        groups = [group for group in groups if self.holds_cards(group)] or groups
         if len(groups) > 1:
             repeat = ", once for each seat of a showdown" if option == "`hole=`" else ""
             raise FileError(
@@ -97,10 +102,16 @@ class _Finder:
         ]
 
     def cards_in(self, group: Group) -> int:
-        """A column with no spelt cards may hold one id a row."""
-        return sum(
-            self.counts[n] or any(map(is_id, self.sample[n])) or len(group) > 1 for n in group
-        )
+        return sum(self.counts[n] or self.ids_in(n) or len(group) > 1 for n in group)
+
+    def ids_in(self, column: int) -> int:
+        return _usual_count(self.sample[column], id_count)
+
+    def is_spelt(self, group: Group) -> bool:
+        return any(self.counts[column] for column in group)
+
+    def is_text(self, group: Group) -> bool:
+        return any(isinstance(value, str) for column in group for value in self.sample[column])
 
     def candidates(self, seats: list[Group]) -> tuple[list[Group], list[Group]]:
         """The groups that are named like a hand, and like a board."""
@@ -118,9 +129,8 @@ class _Finder:
         return holes, boards
 
     def holds_cards(self, group: Group) -> bool:
-        """Whether there are spelt cards, or ids in several columns."""
-        has_ids = len(group) > 1 and any(map(is_id, self.sample[group[0]]))
-        return has_ids or any(self.counts[column] for column in group)
+        """Whether there are spelt cards, or several ids."""
+        return self.is_spelt(group) or self.ids_in(group[0]) * len(group) > 1
 
     def numbers_the_hands(self, column: int) -> bool:
         numbers = (re.fullmatch("#?[0-9]+", str(value)) for value in self.sample[column])
@@ -128,12 +138,12 @@ class _Finder:
 
     def unspelt_streets(self, board: Group) -> list[Group]:
         """Unused columns with a street's name that hold ids, beside a board of ids."""
-        if any(isinstance(value, str) for column in board for value in self.sample[column]):
+        if self.is_spelt(board) and self.is_text(board):
             return []
         return [
             (n,)
             for n, key in enumerate(self.keys)
-            if n not in self.taken and names_board_cards(key) and any(map(is_id, self.sample[n]))
+            if n not in self.taken and names_board_cards(key) and self.ids_in(n)
         ]
 
     def blank_columns(self) -> Group:
@@ -209,13 +219,18 @@ def find_layout(names: Sequence[str], sample: Sequence[Sequence[Any]], options: 
         finder.refuse_strays(finder.unspelt_streets(board), "the board", "`board=`")
     if not options.hole and len(seats[0]) > 1 and finder.cards_in(seats[0]) < HOLE_SIZES[-1]:
         finder.refuse_strays([], "the hand", "`hole=`")
-    notes = [
+    guesses = [
         f"took {finder.shown([group])} for {what}, by its contents"
         for group, what in ((seats[0], "the hand"), (board, "the board"))
         if set(group) - by_name
     ]
     watched = finder.blank_columns() if room > 0 else ()
-    return Layout(tuple(seats), board, tuple(notes), watched, room)
+    unspelt = [group for group in [*seats, board] if not finder.is_spelt(group)]
+    numbered = [group for group in unspelt if any(map(finder.ids_in, group))]
+    ids, notes = sum(unspelt, ()) if numbered else (), []
+    if typed := list(filter(finder.is_text, numbered)):
+        notes.append(f"read the numbers in {finder.shown(typed)} as our card ids: {ID_ORDER}")
+    return Layout(tuple(seats), board, tuple(guesses), watched, room, ids, tuple(notes))
 
 
 def default_names(columns: int, layout: Layout | None = None) -> list[str]:

@@ -13,7 +13,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
+from ..._cards.deck import BOARD_SIZES, HOLE_SIZES
 from ..._cards.spelling import CARD_PATTERN
+from ..._frames.ids import id_count
 from ..._runtime.arrow import TEXT
 from ..._runtime.errors import FileError
 from ..columns.layout import Layout, card_count, default_names, find_layout
@@ -47,7 +49,9 @@ class Head(NamedTuple):
 
 
 def _records(lines: list[bytes], delimiter: str) -> list[Record]:
-    reader = csv.reader(map(bytes.decode, lines), delimiter=delimiter)
+    spaced = delimiter == " "
+    texts = (line.decode().rstrip() if spaced else line.decode() for line in lines)
+    reader = csv.reader(texts, delimiter=delimiter, skipinitialspace=spaced)
     records, start = [], 0
     with suppress(csv.Error):  # a huge cell ends the sample, not the file
         for cells in reader:
@@ -63,6 +67,10 @@ def _holds_cards(cells: list[str]) -> bool:
 
 def _resembles_cards(cells: list[str]) -> bool:
     return _holds_cards(cells) or (len(cells) > 1 and bool(_CARDS.search(" ".join(cells))))
+
+
+def _holds_ids(cells: list[str]) -> bool:
+    return sum(map(id_count, cells)) >= HOLE_SIZES[0] + BOARD_SIZES[0]
 
 
 def _first(records: list[Record], test: Callable[[list[str]], bool]) -> int:
@@ -89,7 +97,7 @@ def _head_from(
     if titles := first_row - has_header:
         notes.append(f"skipped {titles} line{'s' * (titles > 1)} above the table")
     if not has_header:
-        names, layout = default_names(len(names), layout), replace(layout, notes=())
+        names, layout = default_names(len(names), layout), replace(layout, guesses=())
         notes.append(f"found no header, and named the columns {', '.join(names)}")
     skipped = records[first_row - 1].stop if has_header else records[first_row].start
     return Head(delimiter, names, layout, skipped, notes)
@@ -108,6 +116,12 @@ def _head_by_contents(
     has_header = top < first_data and not any(
         name.strip().isdecimal() or (card_count(cell) and not name.strip()) for name, cell in pairs
     )
+    names = records[top].cells  # pandas numbers unnamed columns from 0, after a blank for its index
+    if names[not names[0] :] == list(map(str, range(len(names) - (not names[0])))):
+        if names[0] and top == first_data:
+            line = records[top].start + 1
+            raise FileError(f"line {line}: this may be a header or ids; give the columns names")
+        has_header = True
     head = _head_from(delimiter, records, top + has_header, has_header, options)
     if has_header:
         head.notes.append(f"took line {records[top].start + 1} for the header")
@@ -115,8 +129,26 @@ def _head_by_contents(
 
 
 def _find_head(lines: list[bytes], options: Options) -> Head:
+    if not any(line.strip() for line in lines):
+        raise FileError("the file is empty")
+    # Spaces come last, as they are inside the cells of any file. Numbers need the flags' word.
+    searches = [(DELIMITERS, _resembles_cards), (" ", _resembles_cards)]
+    searches += [(DELIMITERS + " ", _holds_ids)] * bool(options.hole)
+    for delimiters, is_data in searches:
+        if head := _search(lines, delimiters, is_data, options):
+            return head
+    splits = [(one, _records(lines, one)) for one in DELIMITERS]
+    delimiter, records = max(splits, key=lambda split: sum(len(row.cells) for row in split[1]))
+    if records:  # for its error, which says what the flags or the names lack
+        _head_from(delimiter, records, 1, True, options)
+    raise FileError(f"found no cards, such as AsKsQd2c, in the first {HEAD_LINES:,} lines")
+
+
+def _search(
+    lines: list[bytes], delimiters: str, is_data: Callable[[list[str]], bool], options: Options
+) -> Head | None:
     tried = []
-    for delimiter in DELIMITERS:
+    for delimiter in delimiters:
         records = _records(lines, delimiter)
         for number in reversed(range(_first(records, _holds_cards))):
             if is_header(records[number].cells, options):
@@ -125,7 +157,7 @@ def _find_head(lines: list[bytes], options: Options) -> Head:
 
     errors = []  # no known names: go by the first row of cards
     for delimiter, records in tried:
-        first_data = _first(records, _resembles_cards)
+        first_data = _first(records, is_data)
         if first_data < len(records) and len(records[first_data].cells) > 1:
             try:
                 return _head_by_contents(delimiter, records, first_data, options)
@@ -133,9 +165,7 @@ def _find_head(lines: list[bytes], options: Options) -> Head:
                 errors.append(error)
     if errors:
         raise errors[0]
-    if not any(line.strip() for line in lines):
-        raise FileError("the file is empty")
-    raise FileError("found no columns of hands and boards; name them with `hole=` and `board=`")
+    return None
 
 
 def read_delimited(text: TextStream, options: Options) -> Source:
@@ -149,7 +179,8 @@ def read_delimited(text: TextStream, options: Options) -> Source:
     head = _find_head(lines, options)
     text.consume(sum(map(len, islice(lines, head.skipped))), head.skipped + 1)
     schema = pa.schema([(name, TEXT) for name in head.names])
-    return Source(schema, head.layout, _blocks(text, head.delimiter, schema), head.notes)
+    text.notes += head.notes
+    return Source(schema, head.layout, _blocks(text, head.delimiter, schema), text.notes)
 
 
 def _blocks(

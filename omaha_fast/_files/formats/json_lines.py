@@ -26,44 +26,62 @@ from ..._runtime.arrow import (
 from ..._runtime.errors import FileError
 from ..columns.layout import find_layout
 from ..options import Options
+from .json_keys import refuse_scattered_lines, scattered_keys, width
 from .records import LONGEST_LINE, NEWLINE
-from .source import Block, Source, sample_of
+from .source import SAMPLE_ROWS, Block, Source, sample_of
 from .text_stream import TextStream, too_long
 
 KeyPath = tuple[str, ...]
 MOST_BRACKETS = 200  # a line with more is checked for depth before Arrow recurses into it
+_dumps = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def read_json_lines(file: Any, options: Options) -> Source:
-    schema, first, huge = pa.schema([]), None, set()
-    for lines, numbers, _ in _lines(file, options):
-        table = _parse(lines, numbers).table
+    schema, first, huge, rows, size = pa.schema([]), None, set(), 0, 0
+    as_text: set[str] = set()
+    notes: list[str] = []
+    for lines, numbers, _ in _lines(file, options, notes):
+        known = schema if rows else _survey(lines[:SAMPLE_ROWS], numbers, schema, set()).schema
+        table = _survey(lines, numbers, known, as_text)
         schema = merged([schema, table.schema])
         huge |= _huge(table, pa.types.is_integer)
         first = first if first is not None and first.num_columns else table
+        rows, size = rows + len(lines), size + len(text_bytes(lines))
+        refuse_scattered_lines(len(schema), rows, size)
     if first is None or not len(schema):
         raise FileError("the file is empty" if first is None else "no line is a JSON object")
+    as_text |= {field.name for field in schema if width(field.type) * rows > size}
     schema = pa.schema(
-        field.with_type(TEXT) if _needs_text(field, huge) else field for field in schema
+        field.with_type(TEXT) if field.name in as_text or _needs_text(field, huge) else field
+        for field in schema
     )
-    layout = find_layout(schema.names, sample_of(conform(first, schema)), options)
+    layout = find_layout(schema.names, sample_of(conform(first[:SAMPLE_ROWS], schema)), options)
 
     def block(lines: pa.Array, numbers: Any) -> Block:
-        parsed = _parse(lines, numbers)
+        parsed = _parse(lines, numbers, as_text)
         parsed.table = conform(parsed.table, schema, len(lines))
         return parsed
 
-    pieces = _lines(file, options)
-    return Source(
-        schema, layout, ((partial(block, *piece), fraction) for *piece, fraction in pieces)
-    )
+    pieces = _lines(file, options, [])
+    blocks = ((partial(block, *piece), fraction) for *piece, fraction in pieces)
+    return Source(schema, layout, blocks, notes)
 
 
-def _lines(file: Any, options: Options) -> Iterator[tuple[pa.Array, Any, float]]:
+def _survey(lines: pa.Array, numbers: Any, known: pa.Schema, as_text: set[str]) -> pa.Table:
+    """Arrow is given no new key until they are counted. Scattered ones are added to `as_text`."""
+    size = len(text_bytes(lines))
+    fits = not as_text and width(pa.struct(known)) * len(lines) <= size and _is_shallow(lines)
+    if fits and (table := _by_arrow(lines, known)) is not None:
+        return table
+    as_text |= scattered_keys([_object(text) or {} for text in lines.to_pylist()], size)
+    return _parse(lines, numbers, as_text).table
+
+
+def _lines(file: Any, options: Options, notes: list[str]) -> Iterator[tuple[pa.Array, Any, float]]:
     """The lines that are not blank, their numbers, and the fraction read; a piece at a time."""
     size = max(1, file.seek(0, os.SEEK_END))
     file.seek(0)
-    text = TextStream(file, options.encoding, lambda: file.tell() / size)
+    text = TextStream(file, options.encoding, lambda: file.tell() / size, notes)
     while not text.ended:
         text.read_more()
         whole = 1 + max(text.pending.rfind(b"\n"), text.pending.rfind(b"\r", 0, -1))
@@ -119,15 +137,20 @@ def _needs_text(field: pa.Field, huge_integers: set[KeyPath]) -> bool:
     )
 
 
-def _by_arrow(lines: pa.Array) -> pa.Table | None:
-    """The lines as a table, or None unless each is one object and each key has one type."""
+def _by_arrow(lines: pa.Array, known: pa.Schema | None = None) -> pa.Table | None:
+    """The lines as a table, or None unless each is one object and each key has one type.
+
+    With `known`, the keys and types must be among those.
+    """
     objects = pc.and_(pc.starts_with(lines, "{"), pc.ends_with(lines, "}"))
     if not pc.all(objects).as_py():
         return None
     data = pa.py_buffer(text_bytes(joined([lines, literal("\n")])))
     reading = pyarrow.json.ReadOptions(use_threads=False, block_size=data.size + 1)
     try:
-        table = pyarrow.json.read_json(pa.BufferReader(data), reading)
+        new_keys = "infer" if known is None else "error"
+        parsing = pyarrow.json.ParseOptions(known, unexpected_field_behavior=new_keys)
+        table = pyarrow.json.read_json(pa.BufferReader(data), reading, parsing)
         schema = pa.schema(_without_times(pa.struct(table.schema)))
         if schema != table.schema:
             parsing = pyarrow.json.ParseOptions(explicit_schema=schema)
@@ -139,21 +162,31 @@ def _by_arrow(lines: pa.Array) -> pa.Table | None:
     return table if len(table) == len(lines) and not rounded else None
 
 
-def _parse(lines: pa.Array, numbers: Any) -> Block:
+def _is_shallow(lines: pa.Array) -> bool:
     brackets = to_numpy(pc.add(pc.count_substring(lines, "["), pc.count_substring(lines, "{")))
-    table = _by_arrow(lines) if brackets.max() <= MOST_BRACKETS else None
+    return brackets.max() <= MOST_BRACKETS
+
+
+def _object(text: str) -> dict[str, Any] | None:
+    try:
+        value = json.loads(text)
+    except (ValueError, RecursionError):
+        return None
+    return value if isinstance(value, dict) else None
+
+
+def _parse(lines: pa.Array, numbers: Any, as_text: set[str]) -> Block:
+    table = _by_arrow(lines) if not as_text and _is_shallow(lines) else None
     if table is not None:
         return Block(table, "line", numbers, json_lines=lines)
 
     # Only an irregular piece is read line by line, to tell its good lines from its bad ones.
     texts, objects, problems = lines.to_pylist(), [], {}
     for row, text in enumerate(texts):
-        try:
-            value = json.loads(text)
-        except (ValueError, RecursionError):
-            value = None
-        if not isinstance(value, dict):
+        if (value := _object(text)) is None:
             problems[row], texts[row], value = f"the line is not a JSON object: {text!r}", "{}", {}
+        for key in value.keys() & as_text:
+            value[key] = value[key] if isinstance(value[key], str | None) else _dumps(value[key])
         objects.append(value)
     keys = list(dict.fromkeys(key for value in objects for key in value))
     columns = [_column([value.get(key) for value in objects]) for key in keys]
@@ -163,7 +196,7 @@ def _parse(lines: pa.Array, numbers: Any) -> Block:
 
 def _column(values: list[Any]) -> pa.Array:
     """Values of one type keep it; mixed ones become text."""
-    texts = [json.dumps(value, ensure_ascii=False) for value in values]
+    texts = ["null" if value is None else _dumps(value) for value in values]
     shallow = all(text.count("[") + text.count("{") <= MOST_BRACKETS for text in texts)
     table = _by_arrow(strings(f'{{"v":{text}}}' for text in texts)) if shallow else None
     if table is not None:

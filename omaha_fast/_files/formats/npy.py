@@ -50,7 +50,7 @@ def _block(fields: dict[str, NDArray[Any]], start: int, cards: Container[int] = 
     columns, problems = [], {}
     for number, (name, mapped) in enumerate(fields.items()):
         values = mapped[start : start + ROWS_PER_BLOCK]
-        if number in cards and values.dtype.kind in "fb":
+        if number in cards and values.dtype.kind == "b":
             raise FileError(f"the field {name!r} holds {values.dtype}, not whole card ids")
         if not (number in cards and values.ndim == 2 and values.dtype.kind in "iu"):
             columns.append(_column(name, values))
@@ -81,7 +81,7 @@ def read_npy(file: Any, options: Options) -> Source:
             return np.memmap(file, dtype, "r", offset, shape, "F" if fortran else "C")
 
         if dtype.hasobject or not (
-            len(shape) == 1 if dtype.names else len(shape) == 2 and dtype.kind in "iu"
+            len(shape) == 1 if dtype.names else len(shape) == 2 and dtype.kind in "iuf"
         ):
             raise FileError(f"expected rows of whole card ids, not {dtype} of shape {shape}")
         mapped()

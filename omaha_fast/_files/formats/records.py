@@ -47,6 +47,9 @@ def tidy_records(
                     break
                 breaks += byte == RETURN or text[at - 1] != RETURN
             elif byte == delimiter and not quoted:
+                if byte == SPACE and at == cell_start:  # a run of spaces separates once
+                    at = cell_start = at + 1
+                    continue
                 if found == cells:
                     cut, cut_to = at + 1, to
                 found, cell_start = found + 1, at + 1

@@ -39,7 +39,8 @@ class Source:
     # Each block is a call that finishes reading it, which any thread may make, and the fraction
     # of the file that lies up to its end.
     blocks: Iterator[tuple[Callable[[], Block], float]]
-    notes: list[str] = field(default_factory=list)  # what was assumed about the file
+    notes: list[str] = field(default_factory=list)  # what was assumed about the file, so far
+    partitions: tuple[str, ...] = ()  # the columns that came from the names of its folders
 
 
 def sample_of(table: pa.Table) -> list[list[Any]]:

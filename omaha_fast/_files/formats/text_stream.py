@@ -5,44 +5,27 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from ..._runtime.encoding import encoding_of
 from ..._runtime.errors import FileError
 from .records import LONGEST_LINE
 
 PIECE = 2 << 20
-_MARKS = {
-    codecs.BOM_UTF8: "utf-8-sig",
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+_ADVICE = "name its encoding with `encoding=`"
+_NOT_ASCII = re.compile(rb"[\x80-\xff][^\r\n]*.?", re.DOTALL)  # to the end of its line
 
 
 def line_breaks(text: bytes) -> int:
     return text.count(b"\n") + text.count(b"\r") - text.count(b"\r\n")
 
 
-def _wide_or_marked(head: bytes) -> str | None:
-    for mark, encoding in _MARKS.items():
-        if head.startswith(mark):
-            return encoding
-    if re.match(rb"([^\0]\0){2}", head):
-        return "utf-16-le"
-    return "utf-16-be" if re.match(rb"(\0[^\0]){2}", head) else None
-
-
-def _narrow(piece: bytes) -> str:
-    """UTF-8 unless most of what is not ASCII fails as that: one damaged byte must not decide."""
-    text = codecs.getincrementaldecoder("utf-8")("replace").decode(piece)
-    failed = text.count("\ufffd")
-    beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
-    return "cp1252" if 2 * failed > beyond_ascii else "utf-8"
-
-
 class TextStream:
     """`pending` is the text that was read and not yet consumed; it begins on line `line`."""
 
-    def __init__(self, file: Any, encoding: str | None, fraction: Callable[[], float]) -> None:
-        self.file, self.encoding, self.fraction = file, encoding, fraction
+    def __init__(
+        self, file: Any, encoding: str | None, fraction: Callable[[], float], notes: list[str]
+    ) -> None:
+        self.file, self.encoding, self.fraction, self.notes = file, encoding, fraction, notes
+        self._guessing = encoding is None
         self.pending, self.line, self.ended = b"", 1, False
         self._decoder: codecs.IncrementalDecoder | None = None
         self._started = False
@@ -50,11 +33,15 @@ class TextStream:
     def read_more(self) -> None:
         """Extend `pending`. At the end of the file it gets a newline, and `ended` is set."""
         piece = self._read()
-        if not self._started:
-            self.encoding = self.encoding or _wide_or_marked(piece)
-        if self.encoding is None and not piece.isascii():
-            piece += self.file.read(3)  # enough to finish a character that would decide
-            self.encoding = _narrow(piece)
+        if self.encoding is None and not self._started and b"\0" in piece:
+            self.encoding = encoding_of(piece)
+        elif self.encoding is None and not piece.isascii():
+            piece += self.file.readline(LONGEST_LINE)
+            # One line decides, so that a damaged byte further on is reported as that.
+            start, end = next(_NOT_ASCII.finditer(piece)).span()
+            self.encoding = encoding_of(piece[max(0, start - 100) : end])
+        if self.encoding == "cp1252" and self._guessing and not self._decoder:
+            self.notes.append(f"took the text for Windows-1252; if it is garbled, {_ADVICE}")
         self.ended = not piece
         text = piece if self.encoding is None else self._recoded(piece, self.encoding)
         self.pending += text if self._started else text.removeprefix(codecs.BOM_UTF8)
@@ -79,9 +66,8 @@ class TextStream:
             self._decoder.errors = "replace"
             before = self._decoder.decode(piece, self.ended).partition("\ufffd")[0]
             line = self.line + line_breaks(self.pending + before.encode(errors="replace"))
-            raise FileError(
-                f"line {line}: this is not {encoding} text; name its encoding with `encoding=`"
-            ) from None
+            name, advice = codecs.lookup(encoding).name, f"; {_ADVICE}" * self._guessing
+            raise FileError(f"line {line}: this is not {name} text{advice}") from None
 
     def consume(self, size: int, next_line: int) -> None:
         self.pending, self.line = self.pending[size:], next_line

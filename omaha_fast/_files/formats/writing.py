@@ -1,11 +1,12 @@
 """Write tables in any format, to a file that appears whole or not at all."""
 
+import codecs
 import io
 import os
 import secrets
 import shutil
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,20 +15,20 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..._frames.cells import csv_text, joined, json_members
+from ..._frames.cells import csv_text, joined, json_members, without_formulas
 from ..._runtime.arrow import literal, strings, text_bytes, to_text
 from ..._runtime.errors import FileError
 from ..naming import naming, shown_name
-from ..paths import STANDARD_STREAM, TEXT_FORMATS, output_format
+from ..paths import STANDARD_STREAM, TEXT_FORMATS, closed_pipe, output_format
 from .npy_writing import RecordWriter
 from .records import append_cells
 
 
 class Rows(NamedTuple):
     table: pa.Table
-    # If the rows came as JSON, their lines, and how many of the table's columns those hold.
+    # If the rows came as JSON, their lines, and which of the table's columns those lack.
     json_lines: pa.Array | None = None
-    json_columns: int = 0
+    added: Sequence[int] = ()
 
 
 class Writer(NamedTuple):
@@ -41,9 +42,10 @@ class Writer(NamedTuple):
 def whole_file(path: str) -> Iterator[Any]:
     """A binary file that takes the place of `path` only if the block succeeds."""
     if path == STANDARD_STREAM:
-        sys.stdout.flush()
-        yield sys.stdout.buffer
-        sys.stdout.buffer.flush()
+        with closed_pipe():
+            sys.stdout.flush()
+            yield sys.stdout.buffer
+            sys.stdout.buffer.flush()
         return
     if os.path.exists(path) and not os.path.isfile(path):  # a device or a pipe must stay one
         with open(path, "wb") as file:
@@ -63,9 +65,10 @@ def whole_file(path: str) -> Iterator[Any]:
         temporary.unlink(missing_ok=True)
 
 
-def _delimited(table: pa.Table, delimiter: str) -> memoryview:
+def _delimited(table: pa.Table, delimiter: str, for_spreadsheet: bool) -> memoryview:
     """Arrow's writer quotes every string or none, and its join takes twice as long."""
-    columns = [to_text(csv_text(column, delimiter)) for column in table.columns]
+    cells = map(without_formulas, table.columns) if for_spreadsheet else table.columns
+    columns = [to_text(csv_text(column, delimiter)) for column in cells]
     starts = sum(bounds - bounds[0] for _, bounds in columns) + len(columns) * np.arange(
         len(table) + 1
     )
@@ -78,7 +81,7 @@ def _delimited(table: pa.Table, delimiter: str) -> memoryview:
 def _json_lines(rows: Rows) -> memoryview:
     table, opening = rows.table, [literal("{")]
     if rows.json_lines is not None:  # the user's own keys stay exactly as they were written
-        table = table.select(range(rows.json_columns, table.num_columns))
+        table = table.select(rows.added)
         inside = pc.ascii_rtrim_whitespace(
             pc.binary_slice(rows.json_lines.cast(pa.large_binary()), 0, -1).cast(pa.large_string())
         )
@@ -89,13 +92,15 @@ def _json_lines(rows: Rows) -> memoryview:
 
 
 @contextmanager
-def open_writer(path: str, asked_format: str | None, schema: pa.Schema) -> Iterator[Writer]:
+def open_writer(
+    path: str, asked_format: str | None, schema: pa.Schema, for_spreadsheet: bool = False
+) -> Iterator[Writer]:
     kind, compression = output_format(path, asked_format)
     if kind in ("jsonl", "parquet") and len(set(schema.names)) < len(schema):
         raise FileError(f"{path}: two columns have one name, which only CSV and TSV can keep", path)
     with naming(shown_name(path, "stdout")), whole_file(path) as file:
         if kind in TEXT_FORMATS:
-            yield _text_writer(file, kind, compression, schema)
+            yield _text_writer(file, kind, compression, schema, for_spreadsheet)
             return
         if kind == "npy":
             tables: Any = RecordWriter(file, schema)
@@ -129,7 +134,9 @@ class _Abandonable(io.RawIOBase):
         return len(data) if self.abandoned else self.file.write(data)
 
 
-def _text_writer(file: Any, kind: str, compression: str | None, schema: pa.Schema) -> Writer:
+def _text_writer(
+    file: Any, kind: str, compression: str | None, schema: pa.Schema, for_spreadsheet: bool
+) -> Writer:
     delimiter = "\t" if kind == "tsv" else ","
 
     def packed(data: Any) -> Any:  # gzip and zstd both allow one stream after another
@@ -146,5 +153,7 @@ def _text_writer(file: Any, kind: str, compression: str | None, schema: pa.Schem
         write(packed(b""))
         return Writer(lambda rows: packed(_json_lines(rows)), write)
     header = pa.Table.from_arrays([strings([name]) for name in schema.names], schema.names)
-    write(packed(_delimited(header, delimiter)))
-    return Writer(lambda rows: packed(_delimited(rows.table, delimiter)), write)
+    write(
+        packed(codecs.BOM_UTF8 * for_spreadsheet + _delimited(header, delimiter, for_spreadsheet))
+    )
+    return Writer(lambda rows: packed(_delimited(rows.table, delimiter, for_spreadsheet)), write)

@@ -1,0 +1,121 @@
+"""Parquet and Feather as dataframe libraries write them, alone and in folders."""
+
+import json
+import os
+from datetime import date, datetime
+from pathlib import Path
+
+import dask.dataframe as dd
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from file_samples import CLEAN, DEALS, SCORES, rows_of
+
+FRAME = pd.DataFrame(DEALS * 4, columns=["hole", "board"]).assign(
+    hand_id=range(100, 112), day=[1] * 4 + [2] * 4 + [10] * 4, site=["a b/é", "007", None, "x"] * 3
+)
+SCORED = FRAME.assign(score=list(map(int, SCORES)) * 4)
+PARTITIONED = {
+    "pandas": lambda by: FRAME.to_parquet("ds", partition_cols=by),
+    "polars": lambda by: pl.from_pandas(FRAME).write_parquet("ds", partition_by=by),
+}
+
+
+def assert_scored(table):
+    expected = pa.Table.from_pandas(SCORED)
+    assert sorted(table.schema.names) == sorted(expected.schema.names)
+    assert (
+        table.select(expected.schema.names).sort_by("hand_id").to_pylist() == expected.to_pylist()
+    )
+
+
+@pytest.mark.parametrize("writer", PARTITIONED)
+@pytest.mark.parametrize("by", [["day", "site"], ["board"]], ids=str)
+def test_partition_columns_are_kept(cli, writer, by):
+    PARTITIONED[writer](by)
+    Path("ds/_SUCCESS").touch()
+    for inputs in [["ds"], ["ds/**/*.parquet"], Path("ds").rglob("*.parquet")]:
+        cli("eval", *inputs, "-o", "out.parquet")
+        assert_scored(pq.read_table("out.parquet"))
+
+
+@pytest.mark.parametrize("given", ["ds", "ds/*/*.parquet"])
+def test_parts_of_equal_names_keep_their_folders(cli, given):
+    PARTITIONED["pandas"](["day"])
+    cli("eval", given, "-o", "out/")
+    assert_scored(pq.read_table("out"))
+    assert "3 of 3 parts were done already" in cli("eval", given, "-o", "out/").stderr
+    assert "into the input folder" in cli("eval", "ds", "-o", "ds/out/", status=1).stderr
+
+
+def test_a_part_is_not_written_twice_when_a_namesake_appears(cli):
+    for day, status in [(1, 0), (2, 1)]:
+        os.makedirs(f"ds/day={day}")
+        Path(f"ds/day={day}/a.csv").write_bytes(CLEAN.encode())
+        cli("eval", "ds/*/a.csv", "-o", "out/", status=status)
+    assert list(Path("out").rglob("*.csv")) == [Path("out/a.csv")]
+    assert rows_of(Path("out/a.csv").read_text("utf-8"))[0]["day"] == "1"
+
+
+def test_json_lines_gain_their_partition(cli):
+    os.makedirs("ds/day=7")
+    Path("ds/day=7/a.jsonl").write_text('{"hole": "AsKsQd2c", "board": "5s6sTdJdQc"}')
+    assert json.loads(cli("eval", "ds", "--format", "jsonl").stdout)["day"] == 7
+
+
+def test_parts_come_in_order_of_their_numbers(cli):
+    dd.from_pandas(FRAME, npartitions=12).to_parquet("ds", write_metadata_file=True)
+    for given in ("ds", "ds/*.parquet"):
+        assert [int(row["hand_id"]) for row in rows_of(cli("eval", given).stdout)] == list(
+            FRAME.hand_id
+        )
+
+
+def test_names_that_differ_in_case_clash_where_case_is_ignored(cli):
+    for name in ("x/a.csv", "y/A.csv"):
+        os.mkdir(name[0])
+        Path(name).write_bytes(CLEAN.encode())
+    os.makedirs("out/.omaha-fast")
+    os.makedirs("out/.OMAHA-FAST", exist_ok=True)  # how such a file system looks
+    cli("eval", "x/a.csv", "y/A.csv", "-o", "out/")
+    assert sorted(Path("out").rglob("*.csv")) == [Path("out/x/a.csv"), Path("out/y/A.csv")]
+    Path("x/A.tsv").write_bytes(CLEAN.encode())
+    assert "both be written" in cli("eval", "x", "-o", "out/", "--format", "csv", status=1).stderr
+
+
+@pytest.mark.parametrize("method", ["to_parquet", "to_feather"])
+def test_an_index_that_pandas_kept_in_the_metadata(cli, method):
+    frame = FRAME.drop(columns="hand_id").set_axis(pd.RangeIndex(100, 112, name="hand_id"))
+    getattr(frame, method)("in")
+    assert rows_of(cli("eval", "in").stdout)[-1]["hand_id"] == "111"
+    cli("eval", "in", "-o", "out.parquet")
+    assert_scored(pq.read_table("out.parquet"))
+    assert pd.read_parquet("out.parquet").index.equals(frame.index)
+
+
+@pytest.mark.parametrize("method", ["write_ipc", "write_ipc_stream"])
+def test_arrow_files_from_polars(cli, method):
+    frame = pl.from_pandas(FRAME).with_columns(pl.col("site").cast(pl.Categorical))
+    getattr(frame, method)("a.arrow", compression="zstd")
+    cli("eval", "a.arrow", "-o", "out/")
+    assert_scored(pq.read_table("out/a.parquet"))
+    piped = cli("eval", stdin=Path("a.arrow").read_bytes()).stdout
+    assert [row["score"] for row in rows_of(piped)] == SCORES * 4
+
+
+def test_int96_times_keep_their_years_and_their_nanoseconds(cli):
+    times = {
+        "far": pa.array([datetime(9999, 12, 31)]),
+        "near": pa.array([datetime(2026, 1, 2)]),
+        "fine": pa.array([1_600_000_000_123_456_789], pa.timestamp("ns")),
+    }
+    for name, time in times.items():
+        table = pa.table({"hole": ["AsKsQd2c"], "board": ["5s6sTd"], "at": time})
+        pq.write_table(table, name, use_deprecated_int96_timestamps=True)
+        cli("eval", name, "-o", "out.parquet")
+        assert pq.read_table("out.parquet")["at"].cast(time.type).chunk(0) == time
+    cli("eval", "near", "far", "-o", "out.parquet")
+    days = pq.read_table("out.parquet")["at"].cast(pa.date32())
+    assert days.to_pylist() == [date(2026, 1, 2), date(9999, 12, 31)]
