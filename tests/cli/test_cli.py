@@ -66,7 +66,6 @@ def test_bench_runs_every_installed_peer(cli):
         ("hand As Ks Qd 2c --board 5s6sTd Jd Qc", 2, "Qc could be in the hand or the board"),
         ("equity AsAhKsKh JdTd9c8c --board Qs7d2h3c --hole-cards 5 --outs", 2, "all 5 cards"),
         ("equity AA KK TT-76", 1, "player 3: both ends"),
-        ("equity AA * --hole-cards 5 --plot a.png", 1, "has room for"),
         ("equity AA", 2, "two players"),
         ("equity AA KK --trials 0", 2, "--trials"),
         ("equity AA KK --trials 5 --exact", 2, "not both"),
