@@ -25,7 +25,7 @@ if _typing.TYPE_CHECKING:
     from ._pots.showdown import Showdown, showdown
     from ._ranges.range import Range
     from ._ranges.starting import StartingHand, starting_hand
-    from ._runtime.errors import CardError, FileError, RangeError, TableError
+    from ._runtime.errors import CardError, FileError, RangeError, RangeWarning, TableError
     from ._scoring.calls import best_five, evaluate, evaluate_low, valid
     from ._scoring.describing import Category, category, describe, describe_low
     from ._scoring.numbering import all_hands, canonical, hand_index
@@ -40,6 +40,7 @@ __all__ = [
     "HandEquities",
     "Range",
     "RangeError",
+    "RangeWarning",
     "Showdown",
     "StartingHand",
     "TableError",
@@ -83,7 +84,7 @@ _HOMES = {
     "_pots.payouts": ["payouts"],
     "_scoring.numbering": ["all_hands", "canonical", "hand_index"],
     "_scoring.describing": ["Category", "category", "describe", "describe_low"],
-    "_runtime.errors": ["CardError", "FileError", "RangeError", "TableError"],
+    "_runtime.errors": ["CardError", "FileError", "RangeError", "RangeWarning", "TableError"],
     "_files.run": ["evaluate_file"],
     "_files.summary": ["FileSummary"],
     "_ranges.range": ["Range"],

@@ -4,12 +4,16 @@ import os
 import signal
 import sys
 import threading
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 import click
 
 from .._files.paths import closed_pipe
-from .._runtime.errors import OptionError, TableError
+from .._runtime.errors import OptionError, RangeWarning, TableError
 from . import checks, equity, files, hands, ranges
 from .output import as_flags, warn
 
@@ -29,7 +33,7 @@ class _Commands(click.Group):
         if threading.current_thread() is threading.main_thread():
             _unwind_when_killed()
         try:
-            with closed_pipe():
+            with closed_pipe(), _warnings_as_notes():
                 result = super().invoke(context)
                 sys.stdout.flush()
         except BrokenPipeError:  # the reader has had enough, as `| head` does
@@ -42,6 +46,14 @@ class _Commands(click.Group):
             warn(f"Error: {_message(error)}")
             sys.exit(BAD_USAGE if isinstance(error, OptionError) else BAD_DATA)
         return result
+
+
+@contextmanager
+def _warnings_as_notes() -> Iterator[None]:
+    note = cache(warn)  # once each, though a command may read a range twice
+    with warnings.catch_warnings(action="always", category=RangeWarning):
+        warnings.showwarning = lambda message, *_, **__: note(f"Note: {as_flags(str(message))}")
+        yield
 
 
 def _unwind_when_killed() -> None:

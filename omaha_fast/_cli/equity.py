@@ -12,11 +12,13 @@ from . import flags
 from .output import bar, on_terminal, print_json, print_table
 
 
-def _range_text(argument: str) -> str:
+def _range_text(argument: str, notation: str | None) -> str:
     """The argument itself, or the contents of the file that @FILE names."""
-    from .._ranges.range import read_range_text
+    if not argument.startswith("@"):
+        return argument
+    from .._ranges.files import file_text
 
-    return read_range_text(argument[1:]) if argument.startswith("@") else argument
+    return file_text(argument[1:], notation)
 
 
 @click.command()
@@ -30,12 +32,13 @@ def _range_text(argument: str) -> str:
 @click.option("--trials", type=click.IntRange(min=1), help="Sample this many deals.")
 @click.option("--outs", is_flag=True, help="Show who leads after each next card.")
 @click.option("--plot", metavar="FILE", help="Draw two players' equity curves.")
+@flags.notation
 @flags.seed
 @flags.threads
 @flags.as_json
 def equity(
     players: tuple[str, ...], exact: bool, trials: int | None, outs: bool, plot: str | None,
-    as_json: bool, **options: Any,
+    notation: str | None, as_json: bool, **options: Any,
 ) -> None:  # fmt: skip
     """Compute each player's share of the pot.
 
@@ -63,7 +66,7 @@ def equity(
         from .plot import check_plot, draw_curves
 
         check_plot(plot)
-    texts = [_range_text(player) for player in players]
+    texts = [_range_text(player, notation) for player in players]
     by_card = None
     if outs:
         shared = {name: options[name] for name in ("board", "dead", "hilo", "rules")}

@@ -16,6 +16,11 @@ rules = click.option(
     show_default=True,
     help="With no-wheel, A-2-3-4-5 is not a straight.",
 )
+notation = click.option(
+    "--notation",
+    type=click.Choice(["generic", "monker"]),
+    help="How @FILE is written.  [default: monker for a .rng file, else generic]",
+)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON instead of a table.")
 seed = click.option("--seed", type=click.IntRange(min=0), help="Make the result repeatable.")
 threads = click.option("--threads", type=click.IntRange(min=1), help="[default: all cores]")

@@ -1,9 +1,10 @@
 """Give the parser's tree its meaning, and check what the grammar cannot."""
 
 import re
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterable
 from functools import reduce
-from itertools import islice
+from itertools import combinations, islice
 from operator import or_
 from typing import Any, NamedTuple
 
@@ -15,9 +16,10 @@ from lark.visitors import Transformer_NonRecursive
 from .._cards.deck import DECK_SIZE, RANKS
 from .._cards.spelling import CARD_NAMES, text_of
 from .._inputs.strings import from_strings
+from .._reading.words import MASKS
+from .habits import Habits, is_wordlike
 from .syntax import (
     EVERY_HAND,
-    FULL_WEIGHT,
     RANK_LETTERS,
     SUIT_VARIABLES,
     Band,
@@ -25,10 +27,13 @@ from .syntax import (
     Hands,
     Item,
     Node,
+    Parsed,
     Pattern,
     Patterns,
     Slot,
     Union,
+    Word,
+    percent_as_weight,
 )
 
 FILTERS = {
@@ -42,6 +47,7 @@ FILTERS = {
     "tp": "rroo",
     "0g": "akqj-",
     "1g": "akqt-,akjt-,aqjt-",
+    "2g": "akq9-,akt9-,ajt9-",
 }
 CARD_MACROS = {
     "b": "akqj",
@@ -59,50 +65,75 @@ class Written(NamedTuple):
     """Slots as they were written; a span has several patterns."""
 
     patterns: list[Pattern]
-    text: str
+    text: str  # without spaces, and with [ for a choice or braces
     position: int
+    end: int
+    span: str = ""  # the sign that follows the text
 
 
 def _bare(text: str) -> str:
     return "".join(text.split())
 
 
-def _weight(text: str, position: int) -> int:
-    percent = float(_bare(text).strip("@%"))
-    if percent > 100:
+def _weight(text: str, position: int) -> float:
+    weight = percent_as_weight(_bare(text).strip("@%"))
+    if weight > 1:
         raise Fault("a weight is a percentage, at most 100", position)
-    return max(round(percent / 100 * FULL_WEIGHT), percent > 0)
+    return weight
 
 
-def _shifted(pattern: Pattern, steps: int) -> Pattern:
-    return tuple(
-        slot
-        if slot.literal_rank is None
-        else slot._replace(rank=RANK_LETTERS[slot.literal_rank + steps])
-        for slot in pattern
-    )
+def _shifted(pattern: Pattern, moving: Iterable[int], steps: int) -> Pattern:
+    slots = list(pattern)
+    for place in moving:
+        rank = RANK_LETTERS.index(slots[place].rank) + steps
+        slots[place] = slots[place]._replace(rank=RANK_LETTERS[rank])
+    return tuple(slots)
 
 
-def _ranks(pattern: Pattern) -> list[int]:
-    return [slot.literal_rank for slot in pattern if slot.literal_rank is not None]
+def _ranks(pattern: Pattern) -> dict[int, int]:
+    """The literal ranks, by their places."""
+    ranks = enumerate(slot.literal_rank for slot in pattern)
+    return {place: rank for place, rank in ranks if rank is not None}
+
+
+def _route(first: Pattern, last: Written) -> tuple[Iterable[int], int]:
+    """The places whose ranks move from one end of a span to the other, and by how many steps."""
+    ranks, goal = _ranks(first), last.patterns[0]
+    distance = sum(_ranks(goal).values()) - sum(ranks.values())
+    for count in range(len(ranks), 0, -1):  # as many as can
+        steps = distance // count
+        for moving in combinations(ranks, count):
+            within = all(0 <= ranks[place] + steps < len(RANKS) for place in moving)
+            if within and Counter(_shifted(first, moving, steps)) == Counter(goal):
+                return moving, steps
+    raise Fault("both ends of a span need the same gaps and suits", last.position)
 
 
 class TreeBuilder(Transformer_NonRecursive[Token, Node]):
     """A method for each rule of grammar.lark."""
 
-    def __init__(self, hole_cards: int, parse: Callable[[str], Node]) -> None:
+    def __init__(
+        self, text: str, hole_cards: int, words: bool, parse: Callable[[str], Node]
+    ) -> None:
         super().__init__()
-        self.hole_cards, self.parse = hole_cards, parse
-        self.filters: dict[str, Node] = {}
+        self.text, self.hole_cards, self.words, self.parse = text, hole_cards, words, parse
+        self.habits = Habits(text, hole_cards)
+        self.nodes: dict[tuple[Any, ...], Node] = {}
 
-    def build(self, tree: Any) -> Node:
+    def build(self, tree: Any) -> Parsed:
         try:
-            return self.transform(tree)
+            return Parsed(self.transform(tree), self.habits.doubts())
         except VisitError as error:
             raise error.orig_exc from None
 
+    def _node(self, make: Callable[..., Node], *fields: Any) -> Node:
+        """Equal branches are one node, whose hands need be found only once."""
+        if (make, *fields) not in self.nodes:
+            self.nodes[make, *fields] = make(*fields)
+        return self.nodes[make, *fields]
+
     def union(self, items: list[Node]) -> Node:
-        return items[0] if len(items) == 1 else Union(items, sum(item.leaves for item in items))
+        return items[0] if len(items) == 1 else self._node(Union, tuple(dict.fromkeys(items)))
 
     def item(self, parts: list[Any]) -> Node:
         leading_not, *middle, weight = parts
@@ -110,89 +141,99 @@ class TreeBuilder(Transformer_NonRecursive[Token, Node]):
         removed: list[Node] = []
         for operator, term in zip([leading_not, *middle[1::2]], middle[::2], strict=True):
             (removed if operator == "!" else kept).append(term)
-        return self._item(
-            kept, removed, _weight(weight, weight.start_pos) if weight else FULL_WEIGHT
-        )
+        return self._item(kept, removed, _weight(weight, weight.start_pos) if weight else 1)
 
-    def _item(self, kept: list[Any], removed: list[Node], weight: int = FULL_WEIGHT) -> Node:
-        if len(kept) == 1 and not removed and weight == FULL_WEIGHT:
+    def _item(self, kept: list[Node], removed: list[Node], weight: float = 1) -> Node:
+        if len(kept) == 1 and not removed and weight == 1:
             return kept[0]
-        return Item(kept, removed, weight, sum(term.leaves for term in kept + removed))
+        return self._node(Item, tuple(kept), tuple(removed), weight)
 
     def term(self, parts: list[Any]) -> Node:
         terms = []
         for part in parts:
             if isinstance(part, Written):
-                terms += self._hand_patterns(part)
+                terms += self._word(part) or self._hand_patterns(part)
             else:
                 terms.append(self._filter(_bare(part)[1:]) if isinstance(part, Token) else part)
         return self._item(terms, [])
 
     def _filter(self, name: str) -> Node:
-        if name not in self.filters:
-            self.filters[name] = self.parse(FILTERS[name])
-        return self.filters[name]
+        return self._node(self.parse, FILTERS[name])
+
+    def _word(self, written: Written) -> list[Node]:
+        word = written.text + written.span
+        if word in ("any", "random"):
+            return [EVERY_HAND]
+        if written.text not in MASKS:
+            return []
+        if word not in MASKS:
+            raise Fault(f"{written.text} takes no {written.span}", written.position)
+        if not self.words:
+            cause = f"{word} needs a board of three to five cards: give `board=`"
+            raise Fault(cause, written.position)
+        return [self._node(Word, MASKS[word])]
 
     def _hand_patterns(self, written: Written) -> list[Node]:
-        patterns, text, position = written
-        padded = re.fullmatch(f"([{RANK_LETTERS}]+)(xx+)", text)
-        if padded and len(text) == self.hole_cards:
-            ranks = padded[1].upper()
-            raise Fault(
-                f"{ranks}{padded[2]} is ambiguous: write {ranks} for any other cards, "
-                f"or {ranks}{'y' * len(padded[2])} for suited ones",
-                position,
-            )
+        patterns, text, position, end, _ = written
         if re.fullmatch(f"[^cdhs{SUIT_VARIABLES}\\[$]{{{self.hole_cards}}}[ds]s", text):
-            bare = [tuple(Slot(slot.rank) for slot in pattern[:-1]) for pattern in patterns]
-            return [Patterns(bare), self._filter(text[-2:])]
-        self._check(patterns[0], position)
-        return [Patterns(patterns)]
+            bare = tuple(tuple(Slot(slot.rank) for slot in pattern[:-1]) for pattern in patterns)
+            return [self._node(Patterns, bare), self._filter(text[-2:])]
+        self._check(patterns[0], position, self.text[position:end])
+        self.habits.see_pattern(text, position, end)
+        return [self._node(Patterns, tuple(patterns))]
 
-    def _check(self, pattern: Pattern, position: int) -> None:
+    def _check(self, pattern: Pattern, position: int, typed: str = "") -> None:
         if len(pattern) > self.hole_cards:
             cause = f"this pattern has {len(pattern)} cards, and a hand has {self.hole_cards}"
-            raise Fault(cause, position)
+            raise Fault("this is no word of the notation; " * is_wordlike(typed) + cause, position)
         named = [slot.cards for slot in pattern if slot.rank_cards and slot.suit_cards]
         for place, card in enumerate(named):
             if card in named[:place]:
                 raise Fault(f"{text_of(card)} is twice in this hand", position)
 
-    def percent(self, parts: list[Token]) -> Band:
+    def percent(self, parts: list[Token]) -> Node:
         position = parts[0].start_pos or 0
-        bounds = [float(number) for number in _bare(parts[0]).replace("%", "").split("-")]
+        numbers, _, table = _bare(parts[0]).rpartition("%")
+        bounds = [float(number) for number in numbers.replace("%", "").split("-")]
         start, stop = bounds if len(bounds) == 2 else (0, bounds[0])
-        if self.hole_cards != 4:
-            raise Fault("percentages rank four-card hands only", position)
+        if table and self.hole_cards != 4:
+            raise Fault(f"{table} ranks four-card hands only", position)
         if max(bounds) > 100:
             raise Fault("a percentage is at most 100", position)
         if start > stop:
             raise Fault("a band runs from the smaller percentage to the larger", position)
-        return Band(start, stop)
+        self.habits.see_band(start, stop, table, position)
+        return self._node(Band, start, stop, int(table[:-1] or 2))
 
     def patterns(self, parts: list[Any]) -> Written:
         first, direction, *rest = parts
-        last = rest[0] if rest else None
         if direction is None:
             return first
+        first, last = first._replace(span=str(direction)), rest[0] if rest else None
         pattern, ranks = first.patterns[0], _ranks(first.patterns[0])
+        if first.text in MASKS or len(pattern) > self.hole_cards + 1:  # for `term` to judge
+            return first
         if not ranks:
             raise Fault("a span needs a rank to shift", direction.start_pos)
-        possible = range(-min(ranks), len(RANKS) - max(ranks))
-        if last is None:
-            end = possible[-1] if direction == "+" else possible[0]
-        else:
-            ends = [steps for steps in possible if _shifted(pattern, steps) == last.patterns[0]]
-            if not ends:
-                raise Fault("both ends of a span need the same gaps and suits", last.position)
-            end = ends[0]
-        steps = range(min(0, end), max(0, end) + 1)
-        return first._replace(patterns=[_shifted(pattern, step) for step in steps])
+        up, down = len(RANKS) - 1 - max(ranks.values()), -min(ranks.values())
+        moving, end = _route(pattern, last) if last else (ranks, up if direction == "+" else down)
+        steps = range(end + 1) if end > 0 else range(0, end - 1, -1)
+        return first._replace(patterns=[_shifted(pattern, moving, step) for step in steps])
 
     def pattern(self, parts: list[Any]) -> Written:
-        slots = [part if isinstance(part, Written) else self._slot(part) for part in parts]
-        text = "".join(slot.text for slot in slots)
-        return Written([tuple(slot.patterns[0][0] for slot in slots)], text, slots[0].position)
+        pieces = [part if isinstance(part, Written) else self._slot(part) for part in parts]
+        slots = tuple(
+            slot._replace(group=number) if slot.group else slot
+            for number, piece in enumerate(pieces, start=1)
+            for slot in piece.patterns[0]
+        )
+        text = "".join(piece.text for piece in pieces)
+        return Written([slots], text, pieces[0].position, pieces[-1].end)
+
+    def distinct(self, parts: list[Any]) -> Written:
+        inside = self.pattern(parts[1:])
+        slots = tuple(slot._replace(group=1) for slot in inside.patterns[0])
+        return Written([slots], "[", parts[0].start_pos, inside.end)
 
     def _slot(self, token: Token) -> Written:
         text = _bare(token).replace("10", "t")
@@ -202,12 +243,12 @@ class TreeBuilder(Transformer_NonRecursive[Token, Node]):
             slot = Slot(text[:-1].strip("*"), text[-1])
         else:
             slot = Slot(text.strip("*"))
-        return Written([(slot,)], text, token.start_pos or 0)
+        return Written([(slot,)], text, token.start_pos or 0, token.end_pos or 0)
 
     def choice(self, parts: list[Any]) -> Written:
         opening, *options = parts
         variable = options[0].patterns[0][0].suit_variable
-        for patterns, _, position in options:
+        for patterns, _, position, *_ in options:
             if len(patterns[0]) > 1:
                 raise Fault(
                     "brackets stand for one card: separate its choices with commas", position
@@ -215,7 +256,7 @@ class TreeBuilder(Transformer_NonRecursive[Token, Node]):
             if patterns[0][0].rank_variable or patterns[0][0].suit_variable != variable:
                 raise Fault("in brackets, a variable must be the suit of every choice", position)
         among = reduce(or_, (slot.cards for option in options for (slot,) in option.patterns))
-        return Written([(Slot("", variable, among),)], "[", opening.start_pos)
+        return Written([(Slot("", variable, among),)], "[", opening.start_pos, options[-1].end)
 
     def hand_list(self, parts: list[Token]) -> Node:
         (token,) = parts
@@ -225,7 +266,7 @@ class TreeBuilder(Transformer_NonRecursive[Token, Node]):
             starts = (match.start() for match in re.finditer(r"[^\s,][^,]*", token))
             return (token.start_pos or 0) + next(islice(starts, entry, None))
 
-        weights = np.full(len(entries), FULL_WEIGHT, dtype=np.uint16)
+        weights = np.ones(len(entries))
         for number, entry in enumerate(entries if "@" in token else []):
             entries[number], _, weight = entry.partition("@")
             try:
@@ -243,5 +284,5 @@ class TreeBuilder(Transformer_NonRecursive[Token, Node]):
                 self._check(pattern, 0)
             except Fault as fault:
                 raise Fault(fault.cause, position(number)) from None
-            items.append(self._item([Patterns([pattern])], [], int(weights[number])))
+            items.append(self._item([self._node(Patterns, (pattern,))], [], weights[number]))
         return self.union(items)

@@ -9,18 +9,39 @@ from lark import Lark, Token, UnexpectedInput
 from .._cards.spelling import SUIT_SYMBOLS
 from .._runtime.errors import RangeError
 from .building import TreeBuilder
-from .syntax import Fault, Node
+from .habits import advice_at
+from .syntax import Fault, Parsed
 
 LONGEST_TEXT = 16 << 20
 DEEPEST = 100
 MOST_TOKENS = 1_000_000  # a run of explicit hands is one token
+TOKENS_AT_ONCE = 1000
 CONTEXT = 30  # characters shown on each side of a fault
 
 # One character for one, so that positions hold.
-_PLAIN = str.maketrans(
+PLAIN = str.maketrans(
     ascii_uppercase + "\ufe0e\ufe0f\ufeff–", ascii_lowercase + "   -"
 ) | str.maketrans(SUIT_SYMBOLS)
-_BREAK_BETWEEN_ITEMS = re.compile(r"(?<=[^\s,:!(\[@])([^\S\r\n]*+)[\r\n](?=\s*+[^\s,:!)\]@])")
+_BREAK_BETWEEN_ITEMS = re.compile(r"(?<=[^\s,:!(\[{@])([^\S\r\n]*+)[\r\n](?=\s*+[^\s,:!)\]}@])")
+# At least one of the grammar's tokens: punctuation, a line break for a comma, hands, or a symbol.
+_TOKEN = (
+    r"\s*+[,:!()]\s*+|[^\S\r\n]*+[\r\n]\s*+|\s*+(?:"
+    r"(?:(?:[0-9tjqka]0?\s*+[cdhs] *+){4,6}(?:@[0-9.e% +-]*+)?(?:[,\r\n]\s*+|\Z))+"
+    r"|@[0-9.e% +-]*+|[0-9. -]{0,50}+%[0-9. %h-]*+|\$\s*+\w\w?|\S *+[cdhsw-z]?)"
+)
+_TOO_MANY = f"the range has more than {MOST_TOKENS:,} symbols outside runs of explicit hands"
+
+
+def parse(text: str, hole_cards: int, words: bool) -> Parsed:
+    """The meaning of range text, in which `words` may describe the board; or else a Fault."""
+    if len(text) > LONGEST_TEXT:
+        raise RangeError(f"the range is longer than {LONGEST_TEXT >> 20} MiB", LONGEST_TEXT)
+    text = text.translate(PLAIN)
+    if len(text) > MOST_TOKENS:
+        _check_tokens(text)
+    if "\n" in text or "\r" in text:
+        text = _BREAK_BETWEEN_ITEMS.sub(r"\1,", text)
+    return _parse(text, hole_cards, words)
 
 
 @cache
@@ -28,16 +49,17 @@ def _parser() -> Lark:
     return Lark.open("grammar.lark", rel_to=__file__, parser="lalr", start="union")
 
 
-def parse(text: str, hole_cards: int) -> Node:
-    if len(text) > LONGEST_TEXT:
-        raise RangeError(f"the range is longer than {LONGEST_TEXT >> 20} MiB", LONGEST_TEXT)
-    try:
-        return _parse(_BREAK_BETWEEN_ITEMS.sub(r"\1,", text.translate(_PLAIN)), hole_cards)
-    except Fault as fault:
-        raise RangeError(_pointing_at(text, fault), fault.position) from None
+def _check_tokens(text: str) -> None:
+    """Refuse far too many tokens at once: the parser takes many seconds to count them."""
+    some, position = re.compile(f"(?>{_TOKEN}){{{TOKENS_AT_ONCE}}}"), 0
+    for _ in range(MOST_TOKENS // TOKENS_AT_ONCE + 1):
+        if not (found := some.match(text, position)):
+            return
+        position = found.end()
+    raise Fault(_TOO_MANY, position)
 
 
-def _parse(text: str, hole_cards: int) -> Node:
+def _parse(text: str, hole_cards: int, words: bool) -> Parsed:
     if not text.strip():
         raise Fault("the range is blank; write * for any hand", 0)
     parser, depth, token = _parser().parse_interactive(text), 0, None
@@ -47,7 +69,7 @@ def _parse(text: str, hole_cards: int) -> Node:
             if depth > DEEPEST:
                 raise Fault(f"brackets are nested deeper than {DEEPEST}", token.start_pos or 0)
             if number > MOST_TOKENS:
-                raise Fault("the range has too many parts", token.start_pos or 0)
+                raise Fault(_TOO_MANY, token.start_pos or 0)
         tree = parser.feed_eof(token)
     except UnexpectedInput as error:
         found: Token | None = getattr(error, "token", None)
@@ -55,11 +77,14 @@ def _parse(text: str, hole_cards: int) -> Node:
             raise Fault("the range ends too soon", len(text.rstrip())) from None
         position = error.pos_in_stream or 0
         shown = found if found is not None and found.startswith("$") else text[position]
-        raise Fault(f"unexpected {str(shown)[:8]!r}", position) from None
-    return TreeBuilder(hole_cards, lambda macro: _parse(macro, hole_cards)).build(tree)
+        raise Fault(f"unexpected {str(shown)[:8]!r}{advice_at(text, position)}", position) from None
+    builder = TreeBuilder(
+        text, hole_cards, words, lambda macro: _parse(macro, hole_cards, False)[0]
+    )
+    return builder.build(tree)
 
 
-def _pointing_at(text: str, fault: Fault) -> str:
+def pointing_at(text: str, fault: Fault) -> str:
     line_start = text.rfind("\n", 0, fault.position) + 1
     start = max(line_start, fault.position - CONTEXT)
     excerpt = text[start : fault.position + CONTEXT].split("\n")[0].rstrip()

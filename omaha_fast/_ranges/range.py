@@ -1,23 +1,29 @@
 """A weighted set of hands."""
 
 import os
-from collections.abc import Iterator
+import sys
+import warnings
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from math import comb
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from .._cards.deck import DECK, ids_of
 from .._cards.indexes import all_sets, indexes_of
 from .._cards.sets import Sets, as_ids
 from .._inputs.faults import HAND, read_set
-from .._lookup.game import read_game
-from .._runtime.errors import RangeError, quoted
-from .syntax import FULL_WEIGHT
-from .weighing import PIECE, relabelled, weigh
+from .._lookup.game import Game, read_game
+from .._runtime.errors import RangeError, RangeWarning, quoted
+from .arrays import read_weights
+from .players import FileText
+from .syntax import Fault, Node
+from .weighing import PIECE, Weights, packed, weigh
+
+LONGEST_LABEL = 1000  # of two ranges combined
+OLD_FULL_WEIGHT = 10_000  # early pickles hold hundredths of a percent
 
 
 class Range:
@@ -31,34 +37,47 @@ class Range:
     __module__ = "omaha_fast"
 
     def __init__(self, text: str, *, hole_cards: int = 4, hilo: bool = False) -> None:
-        from .parsing import parse
-
-        if not isinstance(text, str):
-            raise TypeError(f"a range is written as text, not {quoted(text)}")
         game = read_game(hilo, hole_cards=hole_cards)
-        self._text, self._hole_cards = text, game.hole_cards
-        table = weigh(parse(text, game.hole_cards), game)
-        # A range has few distinct weights, so a byte a hand is nearly always enough.
-        used = np.zeros(FULL_WEIGHT + 1, dtype=np.bool_)
-        used[0] = True
-        for start in range(0, len(table), PIECE):
-            used[table[start : start + PIECE]] = True
-        self._palette = np.flatnonzero(used).astype(np.uint16)
-        labels = (np.cumsum(used) - 1).astype(np.min_scalar_type(len(self._palette)))
-        self._levels = relabelled(table, labels)
-        self._size = int(np.count_nonzero(self._levels))
+        self._fill(text, game.hole_cards, weigh(_read(text, game, words=False), game))
+
+    def _fill(self, text: str, hole_cards: int, weights: Weights) -> "Range":
+        self._text, self._hole_cards = str(text), hole_cards
+        self._levels, self._palette = weights
+        self._size = int(np.count_nonzero(weights.levels))
+        return self
 
     @classmethod
     def from_file(
-        cls, path: str | os.PathLike[str], *, hole_cards: int = 4, hilo: bool = False
+        cls, path: str | os.PathLike[str], *, hole_cards: int = 4, hilo: bool = False,
+        notation: str | None = None,
+    ) -> "Range":  # fmt: skip
+        """The range in a file: range text, or a hand on each line, with or without a weight.
+
+        `notation` is "generic" or "monker"; by default, "monker" for a .rng file only.
+        """
+        from .files import file_text
+
+        return cls(file_text(path, notation), hole_cards=hole_cards, hilo=hilo)
+
+    @classmethod
+    def from_weights(
+        cls, weights: ArrayLike, hands: Any = None, *, hole_cards: int | None = None
     ) -> "Range":
-        """The range in a text file, such as a list of hands, one a line."""
-        text = read_range_text(path)
-        with range_of(os.fspath(path)):
-            return cls(text, hole_cards=hole_cards, hilo=hilo)
+        """A range from a weight for each of `hands`, or without them for every hand index.
+
+        Weights are kept as they are; if the largest is over 1, all are divided by it.
+
+        >>> Range.from_weights([3, 4], ["AsAhKsKh", "2c2d3c3d"]).weights
+        array([1.  , 0.75])
+        """
+        dense, size = read_weights(weights, hands, hole_cards)
+        count = int(np.count_nonzero(dense))
+        label = f"{count:,} weighted hand{'s' * (count != 1)}"
+        return cls.__new__(cls)._fill(label, size, packed(dense.__getitem__, size))
 
     @property
     def text(self) -> str:
+        """What it was made from, or a short label if that was an array."""
         return self._text
 
     @property
@@ -73,8 +92,36 @@ class Range:
 
     @property
     def weights(self) -> NDArray[np.float64]:
-        """The weight of each of `hands`, above 0 and at most 1."""
-        return relabelled(self._levels[self._levels > 0], self._palette / FULL_WEIGHT)
+        """A copy of the weight of each of `hands`, above 0 and at most 1."""
+        return self._at(self._levels != 0)
+
+    def dense(self) -> NDArray[np.float64]:
+        """A new array of every hand's weight by its hand index; 0 for a hand that is absent."""
+        return self._levels.copy() if self._palette is None else self._at(slice(None))
+
+    def _at(self, indexes: Any) -> NDArray[np.float64]:
+        levels = self._levels[indexes]
+        return levels if self._palette is None else self._palette[levels]
+
+    def __and__(self, other: "Range") -> "Range":
+        return self._combined(other, ":", np.minimum)
+
+    def __or__(self, other: "Range") -> "Range":
+        return self._combined(other, ",", np.maximum)
+
+    def __sub__(self, other: "Range") -> "Range":
+        return self._combined(other, "!", lambda ours, theirs: ours * (theirs == 0))
+
+    def _combined(self, other: "Range", sign: str, combine: Callable[..., Any]) -> "Range":
+        if not isinstance(other, Range):
+            return NotImplemented
+        size = self._hole_cards
+        if other._hole_cards != size:
+            raise RangeError(f"cannot combine hands of {size} cards and of {other._hole_cards}")
+        weights = packed(lambda piece: combine(self._at(piece), other._at(piece)), size)
+        short = len(self._text) + len(other._text) <= LONGEST_LABEL
+        label = f"({self._text}){sign}({other._text})" if short else "combined ranges"
+        return Range.__new__(Range)._fill(label, size, weights)
 
     def __len__(self) -> int:
         return self._size
@@ -85,6 +132,33 @@ class Range:
 
     def __repr__(self) -> str:
         return f"<Range {quoted(self._text)}: {self._size:,} hands of {self._hole_cards} cards>"
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        if self._palette is not None and self._palette.dtype.kind == "u":
+            self._palette = self._palette / OLD_FULL_WEIGHT
+
+
+def _read(text: str, game: Game, words: bool) -> Node:
+    from .files import parse_file
+    from .parsing import parse, pointing_at
+
+    if not isinstance(text, str):
+        raise TypeError(f"a range is written as text, not {quoted(text)}")
+    source = f"{text.path}: " if isinstance(text, FileText) else ""
+    try:
+        if isinstance(text, FileText):
+            node, doubts = parse_file(text, game.hole_cards, words)
+        else:
+            node, doubts = parse(text, game.hole_cards, words)
+    except Fault as fault:
+        raise RangeError(source + pointing_at(text, fault), fault.position) from None
+    for doubt in doubts:
+        level = 1  # Python shows a warning once for each line, which must be the user's
+        while sys._getframe(level - 1).f_globals.get("__name__", "").startswith("omaha_fast._"):
+            level += 1
+        warnings.warn(source + pointing_at(text, doubt), RangeWarning, stacklevel=level)
+    return node
 
 
 class Members(NamedTuple):
@@ -99,13 +173,14 @@ def members(held: Range, deck: int = DECK) -> Iterator[Members]:
     size = held.hole_cards
     lower_cards = all_sets(size - 1)
     for top in reversed(ids_of(deck)):
-        levels = held._levels[comb(top, size) : comb(top + 1, size)]
+        first = comb(top, size)
+        levels = held._levels[first : comb(top + 1, size)]
         for start in range(0, len(levels), PIECE):
             places = start + np.flatnonzero(levels[start : start + PIECE] != 0)
             if deck != DECK:
                 places = places[(lower_cards[places] & ~deck) == 0]
             if len(places):
-                weights = held._palette[levels[places]] / FULL_WEIGHT
+                weights = held._at(first + places)
                 yield Members(lower_cards[places] | (1 << top), weights, top, places)
 
 
@@ -116,14 +191,3 @@ def range_of(owner: str) -> Iterator[None]:
         yield
     except RangeError as error:
         raise RangeError(f"{owner}: {error}", error.position) from None
-
-
-def read_range_text(path: str | os.PathLike[str]) -> str:
-    from .parsing import LONGEST_TEXT
-
-    with Path(path).open("rb") as file:
-        content = file.read(LONGEST_TEXT + 1)
-    if len(content) > LONGEST_TEXT:
-        raise RangeError(f"{path} is larger than {LONGEST_TEXT >> 20} MiB")
-    wide = content.startswith((b"\xff\xfe", b"\xfe\xff"))
-    return content.decode("utf-16" if wide else "utf-8-sig", errors="replace")

@@ -1,4 +1,4 @@
-"""What range text means, as a tree."""
+"""What range text means, as a tree. Equal branches are one node, so nodes compare by identity."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -8,16 +8,22 @@ from numpy.typing import NDArray
 
 from .._cards.deck import CLUBS, DECK, DEUCES, RANKS, SUITS
 
-FULL_WEIGHT = 10_000  # weights are hundredths of a percent
 SUIT_VARIABLES = "wxyz"
 RANK_LETTERS = RANKS.lower()
+NUMBER = r"(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:e[-+]?[0-9]{1,3})?"  # as files have one
 
 
 class Fault(Exception):
-    """Something wrong at a position in the text."""
+    """Something wrong, or doubtful, at a position in the text."""
 
     def __init__(self, cause: str, position: int) -> None:
         self.cause, self.position = cause, position
+
+
+def percent_as_weight(number: str) -> float:
+    """The float nearest to a hundredth of `number`, which dividing by 100 can miss."""
+    digits, _, exponent = number.partition("e")
+    return float(f"{digits}e{int(exponent or 0) - 2}")
 
 
 class Slot(NamedTuple):
@@ -26,6 +32,7 @@ class Slot(NamedTuple):
     rank: str = ""
     suit: str = ""
     among: int = DECK  # what brackets or a card macro allow
+    group: int = 0  # which pair of braces it stands in, if any
 
     @property
     def literal_rank(self) -> int | None:
@@ -58,45 +65,66 @@ class Slot(NamedTuple):
 Pattern = tuple[Slot, ...]
 
 
-@dataclass(slots=True)
-class Patterns:
+class Node:
+    leaves = 1
+    weighted = False  # whether some of its hands may have a weight below 1
+
+
+@dataclass(eq=False)
+class Patterns(Node):
     """The hands that match any of them."""
 
-    patterns: list[Pattern]
-    leaves = 1
+    patterns: tuple[Pattern, ...]
 
 
-@dataclass(slots=True)
-class Hands:
+@dataclass(eq=False)
+class Hands(Node):
     sets: NDArray[np.int64]
-    weights: NDArray[np.uint16]
-    leaves = 1
+    weights: NDArray[np.float64]
+    weighted = True
 
 
-@dataclass(slots=True)
-class Band:
-    """The starting hands from one percentile up to another."""
+@dataclass(eq=False)
+class Band(Node):
+    """The starting hands from one percentile up to another, at a table with this many seats."""
 
     start: float
     stop: float
-    leaves = 1
+    seats: int
 
 
-@dataclass(slots=True)
-class Item:
+@dataclass(eq=False)
+class Word(Node):
+    """The hands for which any of the words in `mask` holds on the board."""
+
+    mask: int
+
+
+@dataclass(eq=False)
+class Item(Node):
     """The hands in every term of `kept` and in no term of `removed`."""
 
-    kept: list["Node"]
-    removed: list["Node"]
-    weight: int
-    leaves: int
+    kept: tuple[Node, ...]
+    removed: tuple[Node, ...]
+    weight: float
+
+    def __post_init__(self) -> None:
+        self.leaves = sum(term.leaves for term in self.kept + self.removed)
+        self.weighted = self.weight != 1 or any(term.weighted for term in self.kept)
 
 
-@dataclass(slots=True)
-class Union:
-    items: list["Node"]
-    leaves: int
+@dataclass(eq=False)
+class Union(Node):
+    items: tuple[Node, ...]
+
+    def __post_init__(self) -> None:
+        self.leaves = sum(item.leaves for item in self.items)
+        self.weighted = any(item.weighted for item in self.items)
 
 
-Node = Patterns | Hands | Band | Item | Union
-EVERY_HAND = Patterns([()])
+EVERY_HAND = Patterns(((),))
+
+
+class Parsed(NamedTuple):
+    node: Node
+    doubts: list[Fault]  # where the writer may have meant something else

@@ -1,125 +1,149 @@
-"""Turn a range's tree into a table of weights, with an entry for every hand by its set index."""
+"""Turn a range's tree into a weight for every hand, by its set index.
 
-from itertools import combinations
+A branch without weights is a bit array, as in matching.py: 2.5 MB for all six-card hands. Only
+weights need a table, which holds each hand's place in the sorted list of those that can occur.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from math import comb
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .._cards.deck import DECK_SIZE
-from .._cards.indexes import all_sets, indexes_of
+from .._cards.indexes import indexes_of
 from .._lookup.game import Game
-from . import matching
+from .matching import WORD_COUNTS, mark_pattern
 from .starting import in_band
-from .syntax import FULL_WEIGHT, Band, Hands, Item, Node, Pattern, Patterns, Slot, Union
+from .syntax import Band, Hands, Item, Node, Patterns, Union
 
-Table = NDArray[np.uint16]
+Bits = NDArray[np.int64]
 PIECE = 1 << 18  # entries at a time, which bounds temporary arrays
+REMEMBERED = 16  # bit arrays, so that a filter that follows many terms is worked out once
 
 
-def weigh(node: Node, game: Game) -> Table:
-    """Larger branches go first, so that few tables are alive at once however deep the tree is."""
-    if isinstance(node, Item):
-        return _weigh_item(node, game)
-    table = None
-    for item in sorted(
-        node.items if isinstance(node, Union) else [node], key=lambda item: -item.leaves
-    ):
-        weight = FULL_WEIGHT
-        if (
-            isinstance(item, Item)
-            and item.leaves == 1
-            and isinstance(item.kept[0], Patterns | Band)
-        ):
-            weight, item = item.weight, item.kept[0]
-        if isinstance(item, Item | Union):
-            other = weigh(item, game)
-            table = other if table is None else np.maximum(table, other, out=table)
-            continue
-        if table is None:
-            table = np.zeros(comb(DECK_SIZE, game.hole_cards), dtype=np.uint16)
-        _mark(item, weight, game, table)
-    assert table is not None
-    return table
+class Weights(NamedTuple):
+    """A range has few distinct weights as a rule, and then a byte a hand is enough."""
+
+    levels: NDArray[Any]  # by set index: 0, or a place in the palette, or without one the weight
+    palette: NDArray[np.float64] | None
 
 
-def _weigh_item(item: Item, game: Game) -> Table:
-    terms = [(term, True) for term in item.kept] + [(term, False) for term in item.removed]
-    table = None
-    for term, kept in sorted(terms, key=lambda entry: -entry[0].leaves):
-        other = weigh(term, game)
-        if not kept:
-            other = (other == 0) * np.uint16(FULL_WEIGHT)
-        table = other if table is None else np.minimum(table, other, out=table)
-    assert table is not None
-    if item.weight != FULL_WEIGHT:
-        scaled = np.rint(np.arange(FULL_WEIGHT + 1) * item.weight / FULL_WEIGHT).astype(np.uint16)
-        scaled[1:] = scaled[1:].clip(min=min(1, item.weight))  # rounding drops no hand
-        table = relabelled(table, scaled)
-    return table
+def packed(weights_in: Callable[[slice], NDArray[np.float64]], hole_cards: int) -> Weights:
+    """Weights from a function that gives those of a stretch of set indexes."""
+    pieces = [slice(start, start + PIECE) for start in range(0, comb(DECK_SIZE, hole_cards), PIECE)]
+    palette = np.zeros(1)
+    for piece in pieces:
+        palette = np.union1d(palette, weights_in(piece))
+        if len(palette) > 256:
+            return Weights(np.concatenate([weights_in(piece) for piece in pieces]), None)
+    levels = [np.searchsorted(palette, weights_in(piece)).astype(np.uint8) for piece in pieces]
+    return Weights(np.concatenate(levels), palette)
 
 
-def relabelled(table: NDArray[Any], labels: NDArray[Any]) -> NDArray[Any]:
-    """`labels[table]`, without the eight bytes an entry that numpy would spend on indexes."""
-    found = np.empty(len(table), dtype=labels.dtype)
-    for start in range(0, len(table), PIECE):
-        found[start : start + PIECE] = labels[table[start : start + PIECE]]
-    return found
+def weigh(node: Node, game: Game) -> Weights:
+    weigher = _Weigher(np.unique(np.hstack([0.0, 1.0, *_weights_in(node, 1)])), game)
+    table = weigher.table(node, 1, ~weigher.no_hands())
+    return Weights(table.reshape(-1)[: comb(DECK_SIZE, game.hole_cards)], weigher.palette)
 
 
-def _mark(leaf: Patterns | Hands | Band, weight: int, game: Game, table: Table) -> None:
-    if isinstance(leaf, Hands):
-        np.maximum.at(table, indexes_of(leaf.sets), leaf.weights)
-    elif isinstance(leaf, Band):
-        inside = in_band(leaf.start, leaf.stop, game)
-        np.maximum(table, inside * np.uint16(weight), out=table)
-    else:
-        for pattern in leaf.patterns:
-            _mark_pattern(pattern, weight, game.hole_cards, table)
+def _weights_in(node: Node, scale: float) -> Iterator[Any]:
+    if isinstance(node, Hands):
+        yield node.weights * scale
+    elif isinstance(node, Item | Union):
+        if isinstance(node, Item):
+            yield (scale := scale * node.weight)
+        for branch in node.kept if isinstance(node, Item) else node.items:
+            if branch.weighted:
+                yield from _weights_in(branch, scale)
 
 
-def _mark_pattern(pattern: Pattern, weight: int, hole_cards: int, table: Table) -> None:
-    if set(pattern) <= {Slot()}:
-        np.maximum(table, weight, out=table)
-        return
-    related = [slot for slot in pattern if slot.rank_variable or slot.suit_variable]
-    free = sorted(
-        (slot for slot in pattern if slot not in related), key=lambda slot: slot.cards.bit_count()
-    )
-    slots = related + free + [Slot()] * (hole_cards - len(pattern))
-
-    # A variable differs from every literal of its kind.
-    ranks = sum({slot.rank_cards for slot in pattern})
-    suits = sum({slot.suit_cards for slot in pattern})
-    allowed = [
-        slot.cards & ~((ranks * bool(slot.rank_variable)) | (suits * bool(slot.suit_variable)))
-        for slot in slots
-    ]
-    seen = np.zeros(matching.SIZE_STARTS[hole_cards], dtype=np.uint8)
-    matching.mark_matches(
-        np.array(allowed), _relations(related, allowed), len(related), weight, seen, table
-    )
-    if len(related) < hole_cards:
-        shorter = seen[matching.SIZE_STARTS[hole_cards - 1] :]
-        matching.mark_extensions(all_sets(hole_cards - 1), shorter, allowed[-1], weight, table)
+def _largest_first(nodes: Iterable[Node]) -> list[Node]:
+    """In this order few arrays are in use at once, however deep the tree is."""
+    return sorted(nodes, key=lambda node: -node.leaves)
 
 
-def _relation(first: Slot, second: Slot) -> int:
-    flags = 0
-    if first.rank_variable and second.rank_variable:
-        flags |= matching.SAME_RANK if first.rank == second.rank else matching.OTHER_RANK
-    if first.suit_variable and second.suit_variable:
-        flags |= matching.SAME_SUIT if first.suit == second.suit else matching.OTHER_SUIT
-    return flags
+class _Weigher:
+    def __init__(self, palette: NDArray[np.float64], game: Game) -> None:
+        self.palette, self.game = palette, game
+        self.dtype = np.min_scalar_type(len(palette) - 1)
+        self.recent: dict[Node, Bits] = {}
 
+    def no_hands(self) -> Bits:
+        return np.zeros(WORD_COUNTS[self.game.hole_cards], dtype=np.int64)
 
-def _relations(slots: list[Slot], allowed: list[int]) -> NDArray[np.uint8]:
-    plain = [[_relation(first, second) for second in slots] for first in slots]
-    relations = np.array(plain, dtype=np.uint8).reshape(len(slots), len(slots))
-    for earlier, later in combinations(range(len(slots)), 2):
-        others = set(range(len(slots))) - {earlier, later}
-        alike = all(plain[earlier][other] == plain[later][other] for other in others)
-        if alike and allowed[earlier] == allowed[later]:  # one order of the two finds every hand
-            relations[later, earlier] |= matching.HIGHER
-    return relations
+    def table(self, node: Node, scale: float, within: Bits) -> NDArray[Any]:
+        """The levels of all hands, in a row for each word of a bit array."""
+        table = np.zeros((len(within), 64), dtype=self.dtype)
+        self.paint(node, scale, within, table)
+        return table
+
+    def paint(self, node: Node, scale: float, within: Bits, table: NDArray[Any]) -> None:
+        """Raise the node's hands that are `within` to their weights, times `scale`."""
+        plain = defaultdict(list)  # the items whose hands all weigh the same, by that weight
+        for item in _largest_first(node.items if isinstance(node, Union) else [node]):
+            if not item.weighted:
+                plain[scale].append(item)
+            elif isinstance(item, Hands):
+                indexes = indexes_of(item.sets)
+                inside = (within[indexes >> 6] >> (indexes & 63)) & 1
+                np.maximum.at(table.reshape(-1), indexes, self.level(item.weights * scale * inside))
+            elif not isinstance(item, Item):
+                self.paint(item, scale, within, table)
+            elif weighted := _largest_first(term for term in item.kept if term.weighted):
+                weight, inside = scale * item.weight, within & self.bits(item)
+                if len(weighted) == 1:
+                    self.paint(weighted[0], weight, inside, table)
+                    continue
+                least = self.table(weighted[0], weight, inside)
+                for term in weighted[1:]:
+                    np.minimum(least, self.table(term, weight, inside), out=least)
+                np.maximum(table, least, out=table)
+            else:
+                plain[scale * item.weight].append(item)
+        for weight, items in plain.items():
+            bits = self.bits(Union(tuple(items))) & within
+            words = np.flatnonzero(bits != 0)
+            for start in range(0, len(words), PIECE // 64):
+                rows = words[start : start + PIECE // 64]
+                marks = np.unpackbits(bits[rows].view(np.uint8), bitorder="little").reshape(-1, 64)
+                table[rows] = np.maximum(table[rows], marks * self.level(weight))
+
+    def level(self, weights: Any) -> Any:
+        return np.searchsorted(self.palette, weights).astype(self.dtype)
+
+    def bits(self, node: Node) -> Bits:
+        """The hands that have any weight in the node. The caller must not write to the result."""
+        bits = self.recent.pop(node, None)
+        if bits is None:
+            self.mark(node, bits := self.no_hands())
+        self.recent[node] = bits
+        if len(self.recent) > REMEMBERED:
+            del self.recent[next(iter(self.recent))]
+        return bits
+
+    def mark(self, node: Node, bits: Bits) -> None:
+        if isinstance(node, Patterns):
+            for pattern in node.patterns:
+                mark_pattern(pattern, self.game.hole_cards, bits)
+        elif isinstance(node, Hands):
+            indexes = indexes_of(node.sets[node.weights > 0])
+            np.bitwise_or.at(bits, indexes >> 6, 1 << (indexes & 63))
+        elif isinstance(node, Band):
+            flags = np.packbits(
+                in_band(node.start, node.stop, self.game, node.seats), None, "little"
+            )
+            bits.view(np.uint8)[: len(flags)] |= flags
+        elif isinstance(node, Union):
+            for item in _largest_first(node.items):
+                self.mark(item, bits)
+        elif isinstance(node, Item) and node.weight:
+            common: Any = -1
+            kept, removed = set(node.kept), set(node.removed)
+            for term in _largest_first(kept | removed):
+                found = self.bits(term)
+                common = common & found if term in kept else common
+                common = common & ~found if term in removed else common
+            bits |= common

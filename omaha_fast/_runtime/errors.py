@@ -1,4 +1,4 @@
-"""The errors that we raise."""
+"""The errors that we raise, and the warnings."""
 
 Row = int | tuple[int, ...] | None
 
@@ -29,6 +29,12 @@ class RangeError(ValueError):
     def __init__(self, message: str, position: int | None = None) -> None:
         super().__init__(message)
         self.position = position
+
+
+class RangeWarning(UserWarning):
+    """A range whose writer may have meant something other than what was read."""
+
+    __module__ = "omaha_fast"
 
 
 class FileError(ValueError):

@@ -1,5 +1,9 @@
 """The range notation."""
 
+import pickle
+import re
+import warnings
+
 import numpy as np
 import oracle
 import pytest
@@ -9,12 +13,16 @@ from numpy.testing import assert_array_equal
 
 import omaha_fast as of
 
+pytestmark = pytest.mark.filterwarnings("error::omaha_fast.RangeWarning")
+
 COUNTS = {
     "AA": 6961, "AA!AAA": 6768, "AAKK": 36, "AARR": 432, "AA$ds": 864, "TT+": 34445,
     "[A-J][2-5]33": 1216, "RR": 87685, "RROO": 2808, "JRON": 56320, "$np": 183040, "9876-": 1280,
     "$1g": 6912, "KJ*ss": 1153, "xxyy": 36504, "xxyz": 158184, "ssxx": 18252, "Axx": 45880,
     "AA,KK": 13886, "AA,KK:xxyy": 7819, "(AA,KK):xxyy": 1722, "AAyy": 5256, "*": 270725,
-    "100%": 270725, "0%": 0, "AA!AA": 0, "AA@0": 0, "AAKKds": 6,
+    "100%": 270725, "0%": 0, "AA!AA": 0, "AA@0": 0, "AAKKds": 6, "any": 270725,
+    "Random$ds": 36504, "AAJT-AA87": 384, "TsJs-KsQs": 3577, "2x3x-2x5x": 14062, "$2g": 6144,
+    "{$L$L$L$L}": 17920, "{****}": 183040, "{RR}": 0, "AA!(AA@0)": 6961,
 }  # fmt: skip
 
 
@@ -29,7 +37,7 @@ def test_counts(text, count):
     [
         ("a a $ D S", "AA:xxyy"), ("10 10", "TT"), ("A♠K♠", "AsKs"), ("!AA", "*!AA"),
         ("JT98ss", "JT98$ss"), ("AA**ds", "AA$ds"), ("77-TT", "77,88,99,TT"), ("Q+", "A,K,Q"),
-        ("KsQs-JsTs", "KsQs,QsJs,JsTs"), ("K[2s,Jc,T]", "K2s,KJc,KT"), ("J[4-]", "J4,J3,J2"),
+        ("KsQs-JsTs", "KsQs,QsJs,JsTs"), ("K[2s,Jc,T]", "2sK,KJc,KT"), ("J[4-]", "J4,J3,J2"),
         ("[Ax-Kx]x", "Axx,Kxx"), ("$B$M$Z", "[A-J][T-7][6-2]"), ("$R$F$N", "[T+][K-J][K-9]"),
         ("$W$L", "[A,2-5][A,8-]"), ("$np", "!RR"), ("$N$op", "[K-9]:RRON"), ("$tp$s", "RROO:xx"),
         ("$nt$o", "xy!RRR"), ("$0g", "AKQJ-"), ("AA:KK!AsKs", "(AAKK)!AsKs"), ("5%-10%", "10%!5%"),
@@ -37,6 +45,11 @@ def test_counts(text, count):
         ("AsAhKsKh,AdAcKdKc:KK,22", "22,AdAcKdKc,AsAhKsKh"),
         ("(AsAhKsKh, AdAcKdKc)!As", "AdAcKdKc"),
         ("(" * 100 + "AA" + ")" * 100, "AA"),
+        ("(22,*!" * 50 + "(AA)$s" + ")$s" * 50, "(22,AA)$s"),
+        ("(22@50,(A@50):" * 99 + "AA" + ")$s" * 99, "(22,AA)$s"),
+        ("AAJT-AA87", "AAJT,AAT9,AA98,AA87"), ("TAJA-7A8A", "AAJT-AA87"), ("AK-AJ", "AK,AQ,AJ"),
+        ("TsJs-KsQs", "TsJs,JsQs,QsKs"), ("2x3x-2x5x", "2x3x,2x4x,2x5x"),
+        ("$2g", "AKQ9-,AKT9-,AJT9-"), ("{ss}{[A-Q][A-Q]}", "ssAK,ssAQ,ssKQ".replace("ss", "*s*s")),
     ],
 )  # fmt: skip
 def test_spellings_agree(text, same):
@@ -53,7 +66,11 @@ def test_spellings_agree(text, same):
         ("KK,AAxx", 3, "write AA for any other cards, or AAyy"), ("Axxx", 0, "ambiguous"),
         ("AA@101", 2, "at most 100"), ("10%-5%", 0, "band"), ("xx+", 2, "needs a rank"),
         ("[AK]", 1, "one card"), ("[A-J]?", 5, "[A-J]?"), (" ", 0, "blank"),
-        ("$q", 0, "unexpected"),
+        ("$q", 0, "unexpected"), ("AAJT-AA86", 5, "same gaps"), ("{A{K}}", 2, "unexpected '{'"),
+        ("15%:nfd", 4, "nfd needs a board"), ("Top Pair+", 0, "toppair+ needs a board"),
+        ("nuts+", 0, "nuts takes no +"), ("flushdraw", 0, "no word of the notation"),
+        ("JTo:0.2", 4, "@20"), ("AA:50,KK", 4, "@50"), ("(AA:1)", 4, "@100"), ("AA:2.5", 4, "@2.5"),
+        ("AA(2A)", 2, "MonkerSolver"), ("(AT)(AT)", 4, "MonkerSolver"), ("5%3h", 2, "unexpected"),
         ("AsKsQsJs,\n AsAsQsJs", 11, "As is twice in this hand (line 2, column 2)"),
         ("AsKsQsJs,AsKsQsJsTs", 9, "5 cards"), ("AsKsQsJs,AsKsQsTs@200", 9, "at most 100"),
         ("(" * 101 + "AA" + ")" * 101, 100, "deeper than 100"),
@@ -69,7 +86,10 @@ def test_limits():
     with pytest.raises(of.RangeError, match="16 MiB"):
         of.Range("AA," * 6_000_000)
     with pytest.raises(of.RangeError, match="four-card"):
-        of.Range("15%", hole_cards=5)
+        of.Range("15%6h", hole_cards=5)
+    for item in ("AA,", "AA\n", "As"):
+        with pytest.raises(of.RangeError, match="1,000,000 symbols"):
+            of.Range(item * 1_100_000)
 
 
 def weight_of(hand, text):
@@ -80,7 +100,8 @@ def weight_of(hand, text):
 @pytest.mark.parametrize(
     ("text", "weight"),
     [("AA@30,KK@70", 0.7), ("AA,KK@70", 1), ("(AA@50)@25%", 0.125), ("(AA@30):(KK@70)", 0.3),
-     ("AA!(KK@10)", 0), ("AsAhKsKh@12.5,AsAhKsKh@5", 0.125), ("AA$ds@40", 0.4), ("50%@1", 0.01)],
+     ("AA!(KK@10)", 0), ("AsAhKsKh@12.5,AsAhKsKh@5", 0.125), ("AA$ds@40", 0.4), ("50%@1", 0.01),
+     ("*@0.0001", 1e-6), ("AsAhKsKh@33.333333,2c2d2h2s", 0.33333333), ("AA@1e-10", 1e-12)],
 )  # fmt: skip
 def test_weights(text, weight):
     assert weight_of("AsAhKsKh", text) == weight
@@ -89,10 +110,80 @@ def test_weights(text, weight):
 SLOTS = st.tuples(st.sampled_from("**AK2RRON"), st.sampled_from("***shxxyz"))
 
 
+WEIGHTED = st.recursive(
+    st.sampled_from(["AA", "KK", "xxyy", "AK", "*", "20%", "AsAhKsKh@30,AdAcKsQs,2c2d2h2s@0"]).map(
+        lambda text: (text, of.Range(text).dense())
+    ),
+    lambda part: st.one_of(
+        st.builds(
+            lambda a, w: (f"({a[0]})@{w}", a[1] * w / 100), part, st.sampled_from([0, 7, 50])
+        ),
+        st.builds(lambda a, b: (f"({a[0]}):({b[0]})", np.minimum(a[1], b[1])), part, part),
+        st.builds(lambda a, b: (f"{a[0]},{b[0]}", np.maximum(a[1], b[1])), part, part),
+        st.builds(lambda a, b: (f"({a[0]})!({b[0]})", a[1] * (b[1] == 0)), part, part),
+    ),
+    max_leaves=6,
+)
+
+
+@settings(max_examples=60)
+@given(WEIGHTED)
+def test_weights_combine_as_arrays_do(case):
+    text, weights = case
+    np.testing.assert_allclose(of.Range(text).dense(), weights, rtol=1e-14)
+
+
+def test_a_small_weight_counts_as_written():
+    found = of.equity(["AhAd9c9d", "KsJs8c8d,*@0.0001"], "Qs7d2h9sTs")
+    assert found.equity[0] == pytest.approx(0.06146559, abs=1e-8)
+
+
+def test_six_card_text_takes_a_byte_a_hand():
+    held = of.Range("AAKK$ds@12.5,QQJJ", hole_cards=6)
+    assert len(pickle.dumps(held)) < 20_358_520 + 1000
+
+
+@pytest.mark.parametrize(
+    ("text", "hole_cards", "offered", "literal"),
+    [
+        ("hand", 4, "the cards h A Nd", "h a nd"), ("KK,BTN", 4, "R, O and N", "KK,B T N"),
+        ("AAds", 4, "AA$ds", "AAd*s"), ("JT9ss", 4, "JT9$ss", "JT9s*s"),
+        ("AAKKds", 5, "AAKK$ds", "AAKKd*s"), ("AKs", 4, "AK$s", "KsA"), ("AKo", 4, "AK$o", "AKR"),
+        ("AJo+", 4, "AJ$o", "AJR"), ("T9s-QJs", 4, "T9$s", "9sT-JsQ"),
+        ("AsAhxx", 4, "write AsAh for", "AsAhyy"), ("AAxx", 5, "write AA for", "AAyy"),
+        ("1%-100%", 4, "0%-100%", "100%!1%"), ("15%, 16%-50%", 4, "15%-50%", "15%,50%!16%"),
+        ("AA:75", 4, "@75", "AA:57"), ("(79TK)", 4, "MonkerSolver", "79TK"),
+    ],
+)  # fmt: skip
+def test_a_habit_keeps_its_meaning_with_a_warning(text, hole_cards, offered, literal):
+    with pytest.warns(of.RangeWarning, match=re.escape(offered)) as caught:
+        held = of.Range(text, hole_cards=hole_cards)
+    assert [warning.filename for warning in caught] == [__file__]
+    assert_array_equal(held.dense(), of.Range(literal, hole_cards=hole_cards).dense())
+
+
+@pytest.mark.parametrize(
+    "text", ["Ass", "AA:ss", "Axx", "AAKKss", "$B$M$Z", "RRON", "15%,15%-50%", "AA,AsKs", "AAs"]
+)
+def test_plain_text_has_no_warning(text):
+    assert len(of.Range(text))
+
+
+def test_the_command_notes_a_warning_once_and_shows_the_weighted_share(cli):
+    done = cli("equity", "AKs,AQs", "AKs,AQs,QQ", "--board", "2c3d4h9s9d", "--trials", 10)
+    assert done.stderr.startswith("Note: AKs is read as the cards A Ks; write AK$s")
+    assert "100.00% of all 270,725; 10% by weight" in cli("range", "*@10").stdout
+
+
+def unwarned(text, **options):
+    with warnings.catch_warnings(action="ignore", category=of.RangeWarning):
+        return of.Range(text, **options)
+
+
 def check_against_the_naive_matcher(slots, hole_cards):
     text = "(" + "".join(rank + suit.strip("*") for rank, suit in slots) + ")"
     try:
-        held = of.Range(text, hole_cards=hole_cards)
+        held = unwarned(text, hole_cards=hole_cards)
     except of.RangeError as error:
         assert "twice" in str(error) or "ambiguous" in str(error)
         return
@@ -117,7 +208,7 @@ def test_patterns_of_larger_hands_equal_the_naive_matcher(slots, hole_cards):
 
 
 PIECES = [
-    *"AKT92RONxyshd*,:!()[]+-@%$. \n",
+    *"AKT92RONxyshd*,:!()[]{}+-@%$. \n",
     "10",
     "$ds",
     "$B",
@@ -133,7 +224,7 @@ PIECES = [
 @given(st.lists(st.sampled_from(PIECES), max_size=9).map("".join) | st.text(max_size=8))
 def test_the_parser_raises_only_range_error(text):
     try:
-        held = of.Range(text)
+        held = unwarned(text)
     except of.RangeError as error:
         assert 0 <= error.position <= len(text)
     else:
@@ -149,6 +240,7 @@ def test_a_pasted_list_of_every_hand(separator, encoding, tmp_path):
 
 def test_explicit_cards_may_be_part_of_a_larger_hand():
     assert len(of.Range("AsKsQsJs,2c3c4c5c6c", hole_cards=5)) == 49
+    assert len(of.Range("AsKsQd2c,AhKhQd2cJ", hole_cards=5)) == 52
 
 
 @pytest.mark.parametrize("hilo", [False, True])

@@ -1,0 +1,151 @@
+"""Read a range file: a list of hands, MonkerSolver's hands, or else range text."""
+
+import os
+import re
+from collections.abc import Sequence
+from itertools import chain, islice
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._inputs.strings import from_strings
+from .._runtime.checks import check_choice
+from .._runtime.encoding import encoding_of
+from .._runtime.errors import RangeError, quoted
+from .habits import is_wordlike
+from .monker import parse_monker
+from .parsing import LONGEST_TEXT, PLAIN, parse
+from .players import NOTATIONS, FileText
+from .syntax import NUMBER, Fault, Hands, Parsed, percent_as_weight
+
+MOST_HEAD_LINES = 20
+
+_LINE = re.compile(r"[^\r\n]+")
+_BLANK = re.compile(r'[\s,;|"]*+')
+_CARD = r"(?:[2-9tjqka]|10)[cdhs]"
+# Commas or dashes lay out a hand card by card; between only some cards, they make range text.
+_GAPS = r"""[\s"';|/]*+""", r"""[ "']*+,[ "']*+""", " *+- *+"
+_HAND = "|".join(f"{_CARD}(?:{gap}{_CARD}){{3,5}}" for gap in _GAPS)
+_ROW = re.compile(
+    rf"""[\s"'\[(,;|]*+({_HAND})(?: *+["'\])]){{0,3}}(?: *+\Z|(?: *+([\t;,|])| ++)(.*))"""
+)
+_NUMBER = re.compile(rf"[-+]?{NUMBER}\s*+%?")
+_HAND_NAME = re.compile(
+    r"(?:my|hero|player|starting|omaha|plo)?(?:(?:hole|hand|held|pocket|holding)s?(?:cards?)?"
+    r"|cards?|combo?s?|combinations?)[0-9]?|(?:h|hc|c)[1-6]"
+)
+_LIKE_A_RANGE = re.compile(r"(?=.*[2-9tjqka*%])[\W\dtjqkaroncdhsw-z]*+")
+_WEIGHT_NAME = re.compile("weights?|freq|frequency")
+
+
+def file_text(path: str | os.PathLike[str], notation: str | None = None) -> FileText:
+    """A file's text, which any call that takes range text reads as `Range.from_file` does."""
+    if notation is None:
+        notation = "monker" if Path(path).suffix.lower() == ".rng" else "generic"
+    check_choice("notation", notation, NOTATIONS)
+    with Path(path).open("rb") as file:
+        content = file.read(LONGEST_TEXT + 1)
+    if len(content) > LONGEST_TEXT:
+        raise RangeError(f"{path} is larger than {LONGEST_TEXT >> 20} MiB")
+    text = content.decode(encoding_of(content), errors="replace").removeprefix("\ufeff")
+    return FileText(text, os.fspath(path), notation)
+
+
+def parse_file(text: FileText, hole_cards: int, words: bool) -> Parsed:
+    plain = text.translate(PLAIN).replace("\xa0", " ").replace("\u2212", "-")
+    if text.notation == "monker":
+        return Parsed(parse_monker(plain, hole_cards), [])
+    lines = (line for line in _LINE.finditer(plain) if not _BLANK.fullmatch(line[0]))
+    top = list(islice(lines, MOST_HEAD_LINES + 1))
+    first = next((n for n, line in enumerate(top) if _ROW.match(line[0])), None)
+    head = top[: first or 0]
+    names = _names(head[-1][0]) if head else []
+    named = any(map(_HAND_NAME.fullmatch, names))
+    if first is None or not (named or all(_is_title(line[0], hole_cards) for line in head)):
+        return parse(text, hole_cards, words)
+
+    others = [name for name in names if name and not _HAND_NAME.fullmatch(name)] if named else []
+    column = next((n for n, name in enumerate(others) if _WEIGHT_NAME.fullmatch(name)), 0)
+    rows = []
+    for line in chain(top[first:], lines):
+        rows.append((*_cells(line[0], column), line.start()))
+        if not rows[-1][0]:
+            break
+    hands, numbers, starts = zip(*rows, strict=True)
+    sets = from_strings(list(hands)).sets()
+    if not (whole := (np.bitwise_count(sets) == hole_cards) & (sets > 0)).all():
+        row = int(whole.argmin())
+        odd = Fault(_why_odd(int(sets[row]), hole_cards), starts[row])
+        return _as_text(text, hole_cards, words, odd, named or any(numbers) or "," in hands[0])
+    doubts = [
+        Fault("this is taken for a header, as it is not plain range text", line.start())
+        for line in head
+        if not named and _LIKE_A_RANGE.fullmatch(line[0])
+    ]
+    return Parsed(Hands(sets, _weights(numbers, starts)), doubts[:1])
+
+
+def _names(header: str) -> list[str]:
+    return [re.sub(r"[\W_]", "", cell) for cell in re.split("[\t;,|]", header)]
+
+
+def _is_title(line: str, hole_cards: int) -> bool:
+    if re.search(rf"(?<![a-z]){_CARD}\W{{0,4}}{_CARD}(?![b-gil-pru-z])", line):  # a misspelt hand
+        return False
+    try:
+        return bool(parse(line, hole_cards, words=True).doubts)
+    except Fault:
+        return not line.rstrip().endswith((",", ":", "!", "(")) or is_wordlike(line)
+
+
+def _cells(line: str, column: int) -> tuple[str, str]:
+    """A line's hand and its number in that column; both empty, if anything else is on it."""
+    if not (row := _ROW.match(line)):
+        return "", ""
+    hand, separator, rest = row.groups("")
+    if not rest:
+        return hand, ""
+    if separator != ",":
+        rest = rest.replace(",", ".")
+    elif '"' in rest:
+        rest = re.sub('"[^"]*"', lambda cell: cell[0].replace(",", "."), rest)
+    numbers = [cell.strip(' "') for cell in rest.split(separator or None)]
+    if not all(not number or _NUMBER.fullmatch(number) for number in numbers):
+        return "", ""
+    return hand, numbers[column] if column < len(numbers) else ""
+
+
+def _weights(numbers: Sequence[str], starts: Sequence[int]) -> NDArray[np.float64]:
+    digits = {number: number.removesuffix("%").strip() for number in set(numbers) if number}
+    percentages = any(float(value) > 1 for value in digits.values())
+    values = {
+        number: percent_as_weight(value) if percentages or "%" in number else float(value)
+        for number, value in digits.items()
+    }
+    weights = np.array([values.get(number, 1.0) for number in numbers])
+    if (wrong := (weights < 0) | (weights > 1)).any():
+        row = int(wrong.argmax())
+        cause = f"a weight is a fraction, or a percentage up to 100, not {quoted(numbers[row])}"
+        raise Fault(cause, starts[row])
+    return weights
+
+
+def _why_odd(hand: int, hole_cards: int) -> str:
+    if hand < 0:
+        return "a card is twice in this hand"
+    if hand:
+        return f"this hand has {hand.bit_count()} cards, not {hole_cards} (see `hole_cards=`)"
+    return "this line is not a whole hand followed by nothing but numbers"
+
+
+def _as_text(text: str, hole_cards: int, words: bool, odd: Fault, listed: bool) -> Parsed:
+    """Range text. If the file began like a list of hands, the line that spoils that is named."""
+    try:
+        parsed = parse(text, hole_cards, words)
+    except Fault:
+        if listed:
+            raise odd from None
+        raise
+    cause = f"the file is read as range text, not as a list of hands: {odd.cause}"
+    return parsed._replace(doubts=[Fault(cause, odd.position)] * listed + parsed.doubts)

@@ -1,0 +1,61 @@
+"""MonkerSolver's hands: ranks in parentheses share a suit, and any other card has its own."""
+
+import re
+from itertools import permutations
+
+import numpy as np
+
+from .._cards.deck import RANKS, SUITS
+from .syntax import NUMBER, RANK_LETTERS, Fault, Hands, percent_as_weight
+
+_RANK = f"[{RANK_LETTERS}]"
+_FRACTION = NUMBER.replace(r"\.", "[.,]")
+_GROUP = re.compile(rf"\(({_RANK}+)\)|({_RANK})([{SUITS}]?)")
+# A hand, then a percentage after @, or a line of `weight;ev`.
+_ENTRY = re.compile(
+    rf"((?:{_RANK}[{SUITS}]){{1,9}}|(?:\({_RANK}{{1,9}}\)|{_RANK}){{1,9}})"
+    rf"(?:@({NUMBER})|\s++(?=[01.]|[^\s;]*+;)({_FRACTION})(?:;[^\r\n]*)?)?"
+    r"(?:[\s,]++|\Z)"
+)
+_HINT = "; for range text, give `notation='generic'`"
+
+
+def parse_monker(text: str, hole_cards: int) -> Hands:
+    """The hands of lower-case text."""
+    groups: list[list[int]] = []
+    weights, spelt, position = [], [], len(text) - len(text.lstrip())
+    while position < len(text) or not groups:
+        entry = _ENTRY.match(text, position)
+        if not entry:
+            cause = "MonkerSolver's notation has a hand such as AA(2A), then a line of weight;ev"
+            raise Fault(cause + _HINT, position)
+        hand, percent, fraction = entry.groups("")
+        weight = percent_as_weight(percent) if percent else float(fraction.replace(",", ".") or 1)
+        if weight > 1:
+            raise Fault("a weight is at most 1, or after @ at most 100", entry.end(1))
+        groups.append(_suits(hand, hole_cards, position))
+        weights.append(weight)
+        spelt.append(hand[-1] in SUITS)
+        position = entry.end()
+    namings = np.array(list(permutations(range(len(SUITS)))))
+    sets = (np.array(groups)[:, None, :] << namings).sum(axis=2)
+    sets[spelt] = sets[spelt, :1]  # suits that are spelt out keep their names
+    return Hands(sets.reshape(-1), np.repeat(weights, len(namings)))
+
+
+def _suits(hand: str, hole_cards: int, position: int) -> list[int]:
+    """The ranks in each suit, as a set of clubs."""
+    suits, size = [0] * len(SUITS), 0
+    for number, (suited, alone, name) in enumerate(_GROUP.findall(hand)):
+        suit = SUITS.index(name) if name else number
+        if suit >= len(SUITS):
+            raise Fault("this hand needs more than four suits" + _HINT, position)
+        for rank in suited or alone:
+            club = 1 << (4 * RANK_LETTERS.index(rank))
+            if suits[suit] & club:
+                raise Fault(f"{RANKS[RANK_LETTERS.index(rank)]} is twice in one suit", position)
+            suits[suit], size = suits[suit] | club, size + 1
+    if size != hole_cards:
+        cause = f"this hand has {size} cards, not {hole_cards} (see `hole_cards=`)"
+        raise Fault(cause + _HINT * (size < 4), position)
+    return suits

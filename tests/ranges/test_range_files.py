@@ -1,0 +1,151 @@
+"""Files of hands, as people and solvers save them."""
+
+import json
+from itertools import combinations
+from pathlib import Path
+
+import oracle
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import omaha_fast as of
+
+pytestmark = pytest.mark.filterwarnings("error::omaha_fast.RangeWarning")
+FIRST, SECOND = "AsKsQdJd", "AhKhQdJd"
+
+
+@pytest.fixture(scope="module")
+def read(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("ranges")
+
+    def read(text, name="range.txt", encoding="utf-8", **options):
+        (folder / name).write_bytes(
+            text.replace("#1", FIRST).replace("#2", SECOND).encode(encoding)
+        )
+        return of.Range.from_file(folder / name, **options)
+
+    return read
+
+
+def weights(held):
+    return dict(zip(of.format_cards(held.hands).tolist(), held.weights.tolist(), strict=True))
+
+
+@pytest.mark.parametrize(
+    ("text", "first", "second"),
+    [
+        ("hand\n#1\n#2\n", 1, 1), ("hand,weight\n#1,75\n#2,100%", 0.75, 1),
+        ("As,Ks,Qd,Jd\nAh,Kh,Qd,Jd", 1, 1), ("#1,0.75,12.5\n#2,1,-3.0", 0.75, 1),
+        ("Hand;Weight\r\n#1;0,75\r\n#2;1,0E-05\r\n;\r\n", 0.75, 1e-5),
+        ("#1\t0.5\r#2\t50", 0.005, 0.5),
+        ('"Combo","Freq"\n"As, Ks, Qd, Jd","0,5"\n"#2",""', 0.5, 1), ("#1|1%\n#2|0.5", 0.01, 0.5),
+        ("My button range\n\nhand,ev,weight\n#1,9,0.5\n#2,-2,0.25", 0.5, 0.25),
+        ("BTN\n[As Ks Qd Jd]  0.5\n[Ah Kh Qd Jd] 1", 0.5, 1), ("#1,25\n#2,22\n#1,20", 0.25, 0.22),
+        ("c1,c2,c3,c4,w\nA♠,K♠,Q♦,J♦,.5\nah,kh,qd,jd,1", 0.5, 1), ("#1@50\n#2", 0.5, 1),
+        ("['As', 'Ks', 'Qd', 'Jd']\n['Ah', 'Kh', 'Qd', 'Jd']", 1, 1), ("#1,#2", 1, 1),
+    ],
+)  # fmt: skip
+def test_a_list_holds_exactly_its_hands(read, text, first, second):
+    assert weights(read(text)) == {FIRST: first, SECOND: second}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+def test_encodings(read, encoding):
+    assert weights(read("Größe €\n#1;50\n", encoding=encoding)) == {FIRST: 0.5}
+
+
+@settings(max_examples=40)
+@given(
+    st.dictionaries(
+        st.frozensets(st.integers(0, 51), min_size=4, max_size=4), st.floats(1e-30, 1), min_size=1
+    ),
+    st.sampled_from("\t;,| "),
+    st.booleans(),
+)  # fmt: skip
+def test_any_list_reads_back(read, held, separator, apart):
+    cards = {hand: [oracle.names([card]) for card in sorted(hand)[::-1]] for hand in held}
+    lines = [f"{(separator * apart).join(cards[hand])}{separator}{held[hand]!r}" for hand in held]
+    assert weights(read("\n".join(lines))) == {"".join(cards[hand]): held[hand] for hand in held}
+
+
+@pytest.mark.parametrize("text", ["KK\n#1", "KK,\n#1", "#1\nKK", "#1,KK", "AsKs,QdJd", "#1-"])
+def test_any_other_file_is_range_text(read, text):
+    assert weights(read(text)) == weights(of.Range(text.replace("#1", FIRST)))
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("hand,weight\n#1,75\nAhKhQd?d,50", r"not a whole hand .*\(line 3"),
+        ("hand\n#1\nAsAsQdJd", r"twice .*\(line 3"), ("#1,0.5\n#2Td,0.5", "5 cards, not 4"),
+        ("#1,150", "up to 100, not '150'"), ("#1,1\n#2,-1", r"not '-1' \(line 2"),
+        ("AsKsQd?d\n#2", r"unexpected '\?'"), ("nfd\n#1", "needs a board"), ("", "blank"),
+        ("25AA\n0.25;35.9\n", "notation='monker'"),
+    ],
+)  # fmt: skip
+def test_a_fault_names_the_file_and_the_line(read, text, cause):
+    with pytest.raises(of.RangeError, match=rf"range\.txt: .*{cause}"):
+        read(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("#1,75\nAhKhQdJ,22", "read as range text"), ("AAds\n#1", "taken for a header"),
+     ("25AA\n(79TK)\n", "notation='monker'")],
+)  # fmt: skip
+def test_a_doubtful_file_has_a_warning(read, text, cause):
+    with pytest.warns(of.RangeWarning, match=cause):
+        read(text)
+
+
+@pytest.mark.parametrize(
+    ("hand", "count", "generic"),
+    [("(79TK)", 4, "7x9xTxKx"), ("25AA", 12, "2w5xAyAz"), ("AA(2A)", 12, "AxAy2zAz"),
+     ("(AT)(AT)", 6, "AxTxAyTy"), (FIRST, 1, FIRST), ("(AK)(AK)2", 12, "AxKxAyKy2z")],
+)  # fmt: skip
+def test_monker_hands(read, hand, count, generic):
+    size = {"hole_cards": len(generic) // 2}
+    held = read(f"{hand}\r\n0.25;35.9\r\n", "a.RNG", **size)
+    assert len(held) == count and weights(held) == weights(of.Range(f"{generic}@25", **size))
+    assert weights(read(f"{hand}@25,{hand}@0", notation="monker", **size)) == weights(held)
+
+
+def test_monker_hands_of_two_ranks_cover_each_hand_once(read):
+    hands = ["AAAA", "AAAK", "AA(AK)", "AAKK", "A(AK)K", "(AK)(AK)", "AKKK", "(AK)KK", "KKKK"]
+    held = read("".join(f"{hand}\n1.0;0\n" for hand in hands), "a.rng")
+    assert set(weights(held)) == set(map(oracle.names, combinations(range(51, 43, -1), 4)))
+    assert sum(len(read(hand, "a.rng")) for hand in hands) == 70
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("AA,KK", "notation='generic'"), ("25AA\n25;1", "at most 1"), ("(AA)23", "A is twice"),
+     ("25AA\n1;0\n25AA3\n1;0", r"four suits.*\(line 3"), ("25AA\n1;0\n0.5;0", "then a line"),
+     ("", "has a hand")],
+)  # fmt: skip
+def test_monker_faults(read, text, cause):
+    with pytest.raises(of.RangeError, match=cause):
+        read(text, "a.rng")
+
+
+def test_the_notation_can_be_given(read, cli):
+    assert len(read("25AA", "a.rng", notation="generic")) == 96
+    assert cli("range", "(79TK)", "--notation", "monker").stdout.startswith("4 hands")
+    with pytest.raises(ValueError, match="'generic' or 'monker'"):
+        read("AA", notation="pio")
+
+
+@pytest.mark.parametrize(
+    ("text", "rival", "flags", "count"),
+    [("hand\nAsKsQdJd\nAhKhQdJd", "2c2d2h2s", [], 2),
+     ("As\nKs\nQd\nJd", "2c2d2h2s", [], 123_410 - 82_251),
+     ("As,Ks,Qd,Jd,Td,75\nAh,Kh,Qd,Jd,Td,25", "2c2d2h2s3c", [], 2),
+     ("(79TK)", "2c2d2h2s", ["--notation", "monker"], 4)],
+)  # fmt: skip
+def test_equity_reads_a_file_as_from_file_does(cli, text, rival, flags, count):
+    Path("held.txt").write_text(text)
+    done = cli(
+        "equity", "@held.txt", rival, "--board", "3d4h5s8c8d", "--trials", 9, "--json", *flags
+    )
+    assert json.loads(done.stdout)["players"][0]["combos"] == count
