@@ -2,13 +2,14 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .._cards.deck import HOLE_SIZES
 from .._inputs.strings import from_strings
 from .._runtime.checks import check_choice
 from .._runtime.encoding import encoding_of
@@ -20,6 +21,7 @@ from .players import NOTATIONS, FileText
 from .syntax import NUMBER, Fault, Hands, Parsed, percent_as_weight
 
 MOST_HEAD_LINES = 20
+LONGEST_HEADER = 10_000
 
 _LINE = re.compile(r"[^\r\n]+")
 _BLANK = re.compile(r'[\s,;|"]*+')
@@ -31,10 +33,10 @@ _ROW = re.compile(
     rf"""[\s"'\[(,;|]*+({_HAND})(?: *+["'\])]){{0,3}}(?: *+\Z|(?: *+([\t;,|])| ++)(.*))"""
 )
 _NUMBER = re.compile(rf"[-+]?{NUMBER}\s*+%?")
-_HAND_NAME = re.compile(
-    r"(?:my|hero|player|starting|omaha|plo)?(?:(?:hole|hand|held|pocket|holding)s?(?:cards?)?"
-    r"|cards?|combo?s?|combinations?)[0-9]?|(?:h|hc|c)[1-6]"
-)
+_SEPARATOR = re.compile("[\t;,|]")
+_NAME = r"(?:(?:hole|hand|held|pocket|holding)s?(?:cards?)?|cards?|combo?s?|combinations?)"
+_HAND_NAME = re.compile(f"(?:my|hero|player|starting|omaha|plo)?{_NAME}")
+_CARD_NAME = re.compile(f"(?:{_NAME}|h|hc|c)[0-6]")
 _LIKE_A_RANGE = re.compile(r"(?=.*[2-9tjqka*%])[\W\dtjqkaroncdhsw-z]*+")
 _WEIGHT_NAME = re.compile("weights?|freq|frequency")
 
@@ -59,35 +61,62 @@ def parse_file(text: FileText, hole_cards: int, words: bool) -> Parsed:
     lines = (line for line in _LINE.finditer(plain) if not _BLANK.fullmatch(line[0]))
     top = list(islice(lines, MOST_HEAD_LINES + 1))
     first = next((n for n, line in enumerate(top) if _ROW.match(line[0])), None)
-    head = top[: first or 0]
-    names = _names(head[-1][0]) if head else []
-    named = any(map(_HAND_NAME.fullmatch, names))
-    if first is None or not (named or all(_is_title(line[0], hole_cards) for line in head)):
-        return parse(text, hole_cards, words)
-
-    others = [name for name in names if name and not _HAND_NAME.fullmatch(name)] if named else []
-    column = next((n for n, name in enumerate(others) if _WEIGHT_NAME.fullmatch(name)), 0)
+    header = max((n for n, line in enumerate(top[:first]) if _hand_columns(line[0])), default=None)
+    first = (first or 0) if header is None else header + 1
+    titles = top[:first] if header is None else []
+    arranged = str if header is None else _arranger(top[header][0])
     rows = []
     for line in chain(top[first:], lines):
-        rows.append((*_cells(line[0], column), line.start()))
+        rows.append((*_cells(arranged(line[0])), line.start()))
         if not rows[-1][0]:
             break
-    hands, numbers, starts = zip(*rows, strict=True)
+    if not rows or not all(_is_title(line[0], hole_cards) for line in titles):
+        return parse(text, hole_cards, words)
+
+    hands, cells, starts = zip(*rows, strict=True)
     sets = from_strings(list(hands)).sets()
     if not (whole := (np.bitwise_count(sets) == hole_cards) & (sets > 0)).all():
         row = int(whole.argmin())
         odd = Fault(_why_odd(int(sets[row]), hole_cards), starts[row])
-        return _as_text(text, hole_cards, words, odd, named or any(numbers) or "," in hands[0])
+        listed = header is not None or any(cells) or "," in hands[0]
+        return _as_text(text, hole_cards, words, odd, listed)
     doubts = [
         Fault("this is taken for a header, as it is not plain range text", line.start())
-        for line in head
-        if not named and _LIKE_A_RANGE.fullmatch(line[0])
+        for line in titles
+        if _LIKE_A_RANGE.fullmatch(line[0])
     ]
-    return Parsed(Hands(sets, _weights(numbers, starts)), doubts[:1])
+    if "" in cells and any(cells):
+        doubts += [Fault("an empty weight is read as the full one", starts[cells.index("")])]
+    return Parsed(Hands(sets, _weights(cells, starts)), doubts)
 
 
 def _names(header: str) -> list[str]:
-    return [re.sub(r"[\W_]", "", cell) for cell in re.split("[\t;,|]", header)]
+    return [re.sub(r"[\W_]", "", cell) for cell in _SEPARATOR.split(header[:LONGEST_HEADER])]
+
+
+def _hand_columns(line: str) -> list[int]:
+    """The cells of a line that have a usual name for a hand, or for each of its cards."""
+    names = _names(line)
+    cards = [n for n, name in enumerate(names) if _CARD_NAME.fullmatch(name)]
+    hands = [n for n, name in enumerate(names) if _HAND_NAME.fullmatch(name)]
+    return hands[:1] or (cards if len(cards) in HOLE_SIZES else [])
+
+
+def _arranger(header: str) -> Callable[[str], str]:
+    """A function that cuts a row down to the hand and then its weight, by the header's names."""
+    names, order = _names(header), _hand_columns(header)
+    weights = [n for n, name in enumerate(names) if _WEIGHT_NAME.fullmatch(name)]
+    order += weights[:1] or range(len(names))[order[-1] + 1 :][:1]
+    if order == list(range(len(names))):
+        return str
+    separator = re.escape(_SEPARATOR.findall(header)[0])
+    cell = re.compile(f'( *+"[^"]*+"|[^{separator}]*+) *+{separator}')
+
+    def arranged(line: str) -> str:
+        cells = cell.findall(line + separator[-1] * len(names))
+        return "\t".join(cells[n] for n in order)
+
+    return arranged
 
 
 def _is_title(line: str, hole_cards: int) -> bool:
@@ -99,31 +128,31 @@ def _is_title(line: str, hole_cards: int) -> bool:
         return not line.rstrip().endswith((",", ":", "!", "(")) or is_wordlike(line)
 
 
-def _cells(line: str, column: int) -> tuple[str, str]:
-    """A line's hand and its number in that column; both empty, if anything else is on it."""
+def _cells(line: str) -> tuple[str, str | None]:
+    """A line's hand and the cell after it; no hand, if anything but numbers follows it."""
     if not (row := _ROW.match(line)):
-        return "", ""
-    hand, separator, rest = row.groups("")
-    if not rest:
-        return hand, ""
+        return "", None
+    hand, separator, rest = row.groups()
+    if rest is None:
+        return hand, None
     if separator != ",":
         rest = rest.replace(",", ".")
     elif '"' in rest:
         rest = re.sub('"[^"]*"', lambda cell: cell[0].replace(",", "."), rest)
-    numbers = [cell.strip(' "') for cell in rest.split(separator or None)]
+    numbers = [cell.strip(' "') for cell in rest.split(separator)]
     if not all(not number or _NUMBER.fullmatch(number) for number in numbers):
-        return "", ""
-    return hand, numbers[column] if column < len(numbers) else ""
+        return "", None
+    return hand, numbers[0] if numbers else None
 
 
-def _weights(numbers: Sequence[str], starts: Sequence[int]) -> NDArray[np.float64]:
+def _weights(numbers: Sequence[str | None], starts: Sequence[int]) -> NDArray[np.float64]:
     digits = {number: number.removesuffix("%").strip() for number in set(numbers) if number}
     percentages = any(float(value) > 1 for value in digits.values())
     values = {
         number: percent_as_weight(value) if percentages or "%" in number else float(value)
         for number, value in digits.items()
     }
-    weights = np.array([values.get(number, 1.0) for number in numbers])
+    weights = np.array([values.get(number or "", 1.0) for number in numbers])
     if (wrong := (weights < 0) | (weights > 1)).any():
         row = int(wrong.argmax())
         cause = f"a weight is a fraction, or a percentage up to 100, not {quoted(numbers[row])}"

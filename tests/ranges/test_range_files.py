@@ -39,8 +39,10 @@ def weights(held):
         ("As,Ks,Qd,Jd\nAh,Kh,Qd,Jd", 1, 1), ("#1,0.75,12.5\n#2,1,-3.0", 0.75, 1),
         ("Hand;Weight\r\n#1;0,75\r\n#2;1,0E-05\r\n;\r\n", 0.75, 1e-5),
         ("#1\t0.5\r#2\t50", 0.005, 0.5),
-        ('"Combo","Freq"\n"As, Ks, Qd, Jd","0,5"\n"#2",""', 0.5, 1), ("#1|1%\n#2|0.5", 0.01, 0.5),
+        ('"Combo","Freq"\n"As, Ks, Qd, Jd","0,5"\n"#2","1"', 0.5, 1), ("#1|1%\n#2|0.5", 0.01, 0.5),
         ("My button range\n\nhand,ev,weight\n#1,9,0.5\n#2,-2,0.25", 0.5, 0.25),
+        (",hand,weight\n0,#1,0.5\n1,#2,1", 0.5, 1), ("id;combo\n7;#1\n8;#2", 1, 1),
+        ('weight,note,hand\n"0,5","a, b",#1\n1,,#2', 0.5, 1), ("#1\n#2,50", 1, 0.5),
         ("BTN\n[As Ks Qd Jd]  0.5\n[Ah Kh Qd Jd] 1", 0.5, 1), ("#1,25\n#2,22\n#1,20", 0.25, 0.22),
         ("c1,c2,c3,c4,w\nA♠,K♠,Q♦,J♦,.5\nah,kh,qd,jd,1", 0.5, 1), ("#1@50\n#2", 0.5, 1),
         ("['As', 'Ks', 'Qd', 'Jd']\n['Ah', 'Kh', 'Qd', 'Jd']", 1, 1), ("#1,#2", 1, 1),
@@ -81,6 +83,7 @@ def test_any_other_file_is_range_text(read, text):
         ("hand\n#1\nAsAsQdJd", r"twice .*\(line 3"), ("#1,0.5\n#2Td,0.5", "5 cards, not 4"),
         ("#1,150", "up to 100, not '150'"), ("#1,1\n#2,-1", r"not '-1' \(line 2"),
         ("AsKsQd?d\n#2", r"unexpected '\?'"), ("nfd\n#1", "needs a board"), ("", "blank"),
+        ("hand,weight\n???,1\n#1,75", r"not a whole hand .*\(line 2"),
         ("25AA\n0.25;35.9\n", "notation='monker'"),
     ],
 )  # fmt: skip
@@ -92,7 +95,8 @@ def test_a_fault_names_the_file_and_the_line(read, text, cause):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [("#1,75\nAhKhQdJ,22", "read as range text"), ("AAds\n#1", "taken for a header"),
-     ("25AA\n(79TK)\n", "notation='monker'")],
+     ("25AA\n(79TK)\n", "notation='monker'"), ("#1,\n#2,0.5", "an empty weight"),
+     ("#1\nhand\n#2", "no word")],
 )  # fmt: skip
 def test_a_doubtful_file_has_a_warning(read, text, cause):
     with pytest.warns(of.RangeWarning, match=cause):
