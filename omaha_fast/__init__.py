@@ -25,6 +25,8 @@ if _typing.TYPE_CHECKING:
     from ._pots.showdown import Showdown, showdown
     from ._ranges.range import Range
     from ._ranges.starting import StartingHand, starting_hand
+    from ._reading.calls import Draws, draws, made_hand, nut_rank
+    from ._reading.classes import MadeHand
     from ._runtime.errors import CardError, FileError, RangeError, RangeWarning, TableError
     from ._scoring.calls import best_five, evaluate, evaluate_low, valid
     from ._scoring.describing import Category, category, describe, describe_low
@@ -34,10 +36,12 @@ __all__ = [
     "NO_LOW",
     "CardError",
     "Category",
+    "Draws",
     "Equity",
     "FileError",
     "FileSummary",
     "HandEquities",
+    "MadeHand",
     "Range",
     "RangeError",
     "RangeWarning",
@@ -53,6 +57,7 @@ __all__ = [
     "deal",
     "describe",
     "describe_low",
+    "draws",
     "equity",
     "equity_by_card",
     "equity_by_hand",
@@ -64,6 +69,8 @@ __all__ = [
     "hand_index",
     "hand_strength",
     "jit",
+    "made_hand",
+    "nut_rank",
     "parse_cards",
     "payouts",
     "showdown",
@@ -89,6 +96,8 @@ _HOMES = {
     "_files.summary": ["FileSummary"],
     "_ranges.range": ["Range"],
     "_ranges.starting": ["StartingHand", "starting_hand"],
+    "_reading.calls": ["Draws", "draws", "made_hand", "nut_rank"],
+    "_reading.classes": ["MadeHand"],
     "_inputs.notation": ["format_cards", "parse_cards"],
     "_scoring.calls": ["best_five", "evaluate", "evaluate_low", "valid"],
     "_pots.showdown": ["Showdown", "showdown"],

@@ -11,15 +11,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._cards.deck import DECK, ids_of
+from .._cards.deck import BOARD_SIZES, DECK, FULL_BOARD, ids_of
 from .._cards.indexes import all_sets, indexes_of
 from .._cards.sets import Sets, as_ids
-from .._inputs.faults import HAND, read_set
+from .._inputs.faults import BOARD, HAND, read_set
 from .._lookup.game import Game, read_game
 from .._runtime.errors import RangeError, RangeWarning, quoted
 from .arrays import read_weights
 from .players import FileText
-from .syntax import Fault, Node
+from .syntax import Fault, Item, Node, Patterns, Slot
 from .weighing import PIECE, Weights, packed, weigh
 
 LONGEST_LABEL = 1000  # of two ranges combined
@@ -29,6 +29,8 @@ OLD_FULL_WEIGHT = 10_000  # early pickles hold hundredths of a percent
 class Range:
     """The hands that range text stands for; see docs/ranges.md. `hilo` decides what `15%` means.
 
+    With a `board` it leaves out the hands that the board blocks, and words such as `set` are terms.
+
     >>> aces = Range("AA$ds")
     >>> len(aces), "AsAhKsKh" in aces
     (864, True)
@@ -36,9 +38,17 @@ class Range:
 
     __module__ = "omaha_fast"
 
-    def __init__(self, text: str, *, hole_cards: int = 4, hilo: bool = False) -> None:
-        game = read_game(hilo, hole_cards=hole_cards)
-        self._fill(text, game.hole_cards, weigh(_read(text, game, words=False), game))
+    def __init__(
+        self, text: str, *, hole_cards: int = 4, hilo: bool = False, board: Any = None,
+        rules: str = "standard",
+    ) -> None:  # fmt: skip
+        game = read_game(hilo, rules, hole_cards)
+        shown = 0 if board is None else read_set(board, BOARD, range(FULL_BOARD + 1))
+        node = _read(text, game, shown)
+        if shown:
+            blocked = Patterns(((Slot(among=shown),),))
+            node = Item((node,), (blocked,), 1)
+        self._fill(text, game.hole_cards, weigh(node, game, shown))
 
     def _fill(self, text: str, hole_cards: int, weights: Weights) -> "Range":
         self._text, self._hole_cards = str(text), hole_cards
@@ -49,7 +59,7 @@ class Range:
     @classmethod
     def from_file(
         cls, path: str | os.PathLike[str], *, hole_cards: int = 4, hilo: bool = False,
-        notation: str | None = None,
+        notation: str | None = None, board: Any = None, rules: str = "standard",
     ) -> "Range":  # fmt: skip
         """The range in a file: range text, or a hand on each line, with or without a weight.
 
@@ -57,7 +67,8 @@ class Range:
         """
         from .files import file_text
 
-        return cls(file_text(path, notation), hole_cards=hole_cards, hilo=hilo)
+        text = file_text(path, notation)
+        return cls(text, hole_cards=hole_cards, hilo=hilo, board=board, rules=rules)
 
     @classmethod
     def from_weights(
@@ -139,12 +150,19 @@ class Range:
             self._palette = self._palette / OLD_FULL_WEIGHT
 
 
-def _read(text: str, game: Game, words: bool) -> Node:
+def range_on(board: int, text: str, game: Game) -> Range:
+    """A range whose words go by this set of cards. The hands that it blocks may still be there."""
+    weights = weigh(_read(text, game, board), game, board)
+    return Range.__new__(Range)._fill(text, game.hole_cards, weights)
+
+
+def _read(text: str, game: Game, board: int) -> Node:
     from .files import parse_file
     from .parsing import parse, pointing_at
 
     if not isinstance(text, str):
         raise TypeError(f"a range is written as text, not {quoted(text)}")
+    words = board.bit_count() in BOARD_SIZES
     source = f"{text.path}: " if isinstance(text, FileText) else ""
     try:
         if isinstance(text, FileText):

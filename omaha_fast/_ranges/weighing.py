@@ -6,18 +6,20 @@ weights need a table, which holds each hand's place in the sorted list of those 
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
 from math import comb
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._cards.deck import DECK_SIZE
-from .._cards.indexes import indexes_of
+from .._cards.deck import DECK, DECK_SIZE, ids_of
+from .._cards.indexes import all_sets, indexes_of
 from .._lookup.game import Game
+from .._reading.words import word_masks
 from .matching import WORD_COUNTS, mark_pattern
 from .starting import in_band
-from .syntax import Band, Hands, Item, Node, Patterns, Union
+from .syntax import Band, Hands, Item, Node, Patterns, Union, Word
 
 Bits = NDArray[np.int64]
 PIECE = 1 << 18  # entries at a time, which bounds temporary arrays
@@ -43,8 +45,8 @@ def packed(weights_in: Callable[[slice], NDArray[np.float64]], hole_cards: int) 
     return Weights(np.concatenate(levels), palette)
 
 
-def weigh(node: Node, game: Game) -> Weights:
-    weigher = _Weigher(np.unique(np.hstack([0.0, 1.0, *_weights_in(node, 1)])), game)
+def weigh(node: Node, game: Game, board: int) -> Weights:
+    weigher = _Weigher(np.unique(np.hstack([0.0, 1.0, *_weights_in(node, 1)])), game, board)
     table = weigher.table(node, 1, ~weigher.no_hands())
     return Weights(table.reshape(-1)[: comb(DECK_SIZE, game.hole_cards)], weigher.palette)
 
@@ -65,9 +67,14 @@ def _largest_first(nodes: Iterable[Node]) -> list[Node]:
     return sorted(nodes, key=lambda node: -node.leaves)
 
 
+def _mark_flags(flags: NDArray[np.bool_], bits: Bits) -> None:
+    eights = np.packbits(flags, bitorder="little")
+    bits.view(np.uint8)[: len(eights)] |= eights
+
+
 class _Weigher:
-    def __init__(self, palette: NDArray[np.float64], game: Game) -> None:
-        self.palette, self.game = palette, game
+    def __init__(self, palette: NDArray[np.float64], game: Game, board: int) -> None:
+        self.palette, self.game, self.board = palette, game, board
         self.dtype = np.min_scalar_type(len(palette) - 1)
         self.recent: dict[Node, Bits] = {}
 
@@ -124,6 +131,16 @@ class _Weigher:
             del self.recent[next(iter(self.recent))]
         return bits
 
+    @cached_property
+    def words(self) -> NDArray[np.uint32]:
+        """By set index, the words that hold on the board."""
+        size = self.game.hole_cards
+        masks = np.zeros(comb(DECK_SIZE, size), dtype=np.uint32)
+        for top in ids_of(DECK & ~self.board):
+            hands = all_sets(size - 1)[: comb(top, size - 1)] | (1 << top)
+            masks[comb(top, size) :][: len(hands)] = word_masks(hands, self.board, self.game)
+        return masks
+
     def mark(self, node: Node, bits: Bits) -> None:
         if isinstance(node, Patterns):
             for pattern in node.patterns:
@@ -132,10 +149,9 @@ class _Weigher:
             indexes = indexes_of(node.sets[node.weights > 0])
             np.bitwise_or.at(bits, indexes >> 6, 1 << (indexes & 63))
         elif isinstance(node, Band):
-            flags = np.packbits(
-                in_band(node.start, node.stop, self.game, node.seats), None, "little"
-            )
-            bits.view(np.uint8)[: len(flags)] |= flags
+            _mark_flags(in_band(node.start, node.stop, self.game, node.seats), bits)
+        elif isinstance(node, Word):
+            _mark_flags((self.words & node.mask) != 0, bits)
         elif isinstance(node, Union):
             for item in _largest_first(node.items):
                 self.mark(item, bits)

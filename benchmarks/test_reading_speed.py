@@ -1,0 +1,71 @@
+import ctypes
+from functools import partial
+
+import numba
+import numpy as np
+from phevaluator import _pheval
+
+import omaha_fast as of
+
+evaluate, made_hand, nut_rank, draws = (
+    partial(call, threads=1) for call in (of.evaluate, of.made_hand, of.nut_rank, of.draws)
+)
+five_cards = ctypes.CDLL(_pheval.__file__).evaluate_5cards
+five_cards.argtypes, five_cards.restype = [ctypes.c_int] * 5, ctypes.c_int
+
+
+def flops(deals):
+    return lambda number: of.deal(deals, seed=number, board_cards=3)
+
+
+@numba.njit
+def plain_nut_ranks(holes, boards):
+    """The baseline's five-card function over the hand's pairs, then over the unseen pairs."""
+    ranks, last_made = np.ones(len(holes), np.uint8), np.full(7463, -1)
+    unseen = np.empty(45, np.uint8)
+    for row in range(len(holes)):
+        hole, (a, b, c), own, seen, count = holes[row], boards[row], 7462, 0, 0
+        for second in range(4):
+            seen |= 1 << hole[second]
+            for first in range(second):
+                own = min(own, five_cards(a, b, c, hole[first], hole[second]))
+        for card in range(52):
+            if not (seen >> card) & 1 and card != a and card != b and card != c:
+                unseen[count], count = card, count + 1
+        for second in range(45):
+            for first in range(second):
+                score = five_cards(a, b, c, unseen[first], unseen[second])
+                if score < own and last_made[score] != row:
+                    last_made[score] = row
+                    ranks[row] += 1
+    return ranks
+
+
+def test_made_hand(race):
+    def agree(made, scores):
+        return np.array_equal(np.minimum(made, 6), np.minimum(of.category(scores), 6))
+
+    race(
+        "reading", "`made_hand`", made_hand, evaluate, against="`evaluate`", agree=agree,
+        prepare=flops(1_000_000), deals=1_000_000, slowdown=3,
+    )  # fmt: skip
+
+
+def test_nut_rank(race):
+    race(
+        "reading", "`nut_rank`", nut_rank, plain_nut_ranks, agree=np.array_equal,
+        against="the baseline over the unseen pairs", prepare=flops(20_000), deals=20_000, speedup=20,
+    )  # fmt: skip
+
+
+def test_draws(race):
+    def agree(found, _):
+        """The first deal's nut outs, a next card at a time."""
+        hole, board, outs = found
+        turns = [[*board, card] for card in range(52) if card not in (*hole, *board)]
+        return (nut_rank(hole, turns) == 1).sum() == outs
+
+    race(
+        "reading", "`draws`", lambda hole, board: (hole[0], board[0], draws(hole, board).nut_outs[0]),
+        nut_rank, against="`nut_rank`", agree=agree, prepare=flops(20_000), deals=20_000, slowdown=47,
+    )  # fmt: skip

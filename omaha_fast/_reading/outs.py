@@ -1,0 +1,82 @@
+"""The next cards that give a hand a straight, a flush or the nuts."""
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._cards.deck import ALL_LEGAL, CLUBS, DECK, DEUCES, FULL_BOARD, RANKS, set_of
+from .._cards.legality import is_deal
+from .._cards.sets import Sets
+from .._compile.arguments import IntRowsOut, Ints
+from .._compile.kernels import inlined, kernel
+from .._compile.primitives import lowest, popcount, stack_array
+from .._lookup.tables import TablesHolder
+from .classes import ranks_of
+from .nuts import MOST_BETTER, PLAIN_SEARCH, better_scores
+
+
+@cache
+def straights(rules: str) -> NDArray[np.int64]:
+    """The mask of ranks of each straight, from the highest down. Rank -1 is the low ace."""
+    bottoms = range(len(RANKS) - 5, -2 if rules == "standard" else -1, -1)
+    runs = [[4 * (rank % len(RANKS)) for rank in range(low, low + 5)] for low in bottoms]
+    return np.array([set_of(run) for run in runs], dtype=np.int64)
+
+
+@kernel(plain=lambda holes, *_: 30 * PLAIN_SEARCH * len(holes))
+def find_outs(holes: Sets, boards: Sets, runs: Ints, holder: TablesHolder, outs: IntRowsOut) -> int:
+    """Fill in each deal's sets of straight, flush and nut outs; `runs` is from `straights`.
+
+    Return the first row that is illegal or has a river, or ALL_LEGAL.
+    """
+    better = stack_array(MOST_BETTER, np.uint16)
+    for row in range(len(outs)):
+        hole, board = int(holes[row]), int(boards[row])
+        if not is_deal(hole, board) or popcount(board) == FULL_BOARD:
+            return row
+        unseen = DECK & ~hole & ~board
+        outs[row, 0] = unseen & straight_cards(ranks_of(hole), ranks_of(board), runs)
+        outs[row, 1] = unseen & flush_suits(hole, board)
+        # Cards of one rank are alike, but for those that give the board three or more of their suit.
+        plain, untried, nuts = unseen & ~suits_with_two(board), unseen, 0
+        while untried:
+            card = untried & -untried
+            alike = plain & (DEUCES << (lowest(card) & ~3)) if plain & card else card
+            untried &= ~alike
+            if not better_scores(hole, board | card, holder[0], better):
+                nuts |= alike
+        outs[row, 2] = nuts
+    return ALL_LEGAL
+
+
+@inlined
+def straight_cards(held: int, shown: int, runs: Ints) -> int:
+    """The cards, seen or not, that give these hole and board ranks a higher straight."""
+    ranks, unmade = 0, -1
+    for place in range(len(runs)):
+        run = int(runs[place])
+        missing, on_board = run & ~(held | shown), popcount(run & shown)
+        within_reach = (popcount(run & held) >= 2) & (on_board >= 2) & (popcount(missing) <= 1)
+        unmade &= int(within_reach & (missing == 0) & (on_board >= 3)) - 1
+        # With no rank missing, the board needs a third, so that only two come from the hand.
+        ranks |= (missing if missing else run & ~shown) & unmade & -int(within_reach)
+    return ranks * DEUCES
+
+
+@inlined
+def flush_suits(hole: int, board: int) -> int:
+    """The whole suits of which the board has just two cards, and the hand at least two."""
+    suits = 0
+    for shift in range(4):
+        suit = CLUBS << shift
+        suits |= suit * int((popcount(board & suit) == 2) & (popcount(hole & suit) >= 2))
+    return suits
+
+
+@inlined
+def suits_with_two(cards: int) -> int:
+    suits = 0
+    for shift in range(4):
+        suits |= (CLUBS << shift) * int(popcount(cards & (CLUBS << shift)) >= 2)
+    return suits

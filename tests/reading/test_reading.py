@@ -1,0 +1,223 @@
+"""Made hands, the nuts, draws and their words, against plain enumeration."""
+
+from collections import Counter
+from dataclasses import astuple
+from itertools import combinations
+
+import numpy as np
+import oracle
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from numpy.testing import assert_array_equal
+
+import omaha_fast as of
+
+CLASSES = [
+    "straightflush", "quads", "fullhouse", "flush", "straight", "set", "trips", "twopair",
+    "overpair", "toppair", "pair", "nothing",
+]  # fmt: skip
+WORDS = [*CLASSES, "nuts", "gutshot", "oesd", "wrap", "fd", "nfd"]
+
+
+def unseen(hole, board):
+    return [card for card in range(52) if card not in (*hole, *board)]
+
+
+def plain_class(hole, board, rules):
+    kind = max(
+        oracle.strength(
+            [c // 4 for c in five], len({c % 4 for c in five}) == 1, rules == "standard"
+        )
+        for five in oracle.fives(hole, board)
+    )[0]
+    held, shown = Counter(card // 4 for card in hole), Counter(card // 4 for card in board)
+    if kind >= 4 or max(shown.values()) >= 3:
+        return CLASSES[8 - kind] if kind >= 4 else "nothing"
+    pockets = [rank for rank in held if held[rank] >= 2]
+    holds = {
+        "set": any(rank in shown for rank in pockets),
+        "trips": any(shown[rank] == 2 for rank in held),
+        "twopair": len(held & shown) >= 2,
+        "overpair": any(rank > max(shown) for rank in pockets),
+        "toppair": max(shown) in held,
+        "pair": pockets or held & shown,
+        "nothing": True,
+    }
+    return next(word for word in holds if holds[word])
+
+
+def better_scores(hole, board, score):
+    own = score(hole, board)
+    scores = (score(pair, board) for pair in combinations(unseen(hole, board), 2))
+    return {other for other in scores if other < own}
+
+
+def top_straight(hole, board, rules):
+    fives = [{card // 4 for card in five} for five in oracle.fives(hole, board)]
+    tops = range(3 if rules == "standard" else 4, 13)
+    return max(
+        (top for top in tops if {(top - down) % 13 for down in range(5)} in fives), default=0
+    )
+
+
+def straight_outs(hole, board, rules):
+    now = top_straight(hole, board, rules)
+    return [card for card in unseen(hole, board) if top_straight(hole, [*board, card], rules) > now]
+
+
+def flush_outs(hole, board):
+    held, shown = Counter(card % 4 for card in hole), Counter(card % 4 for card in board)
+    return [card for card in unseen(hole, board) if shown[card % 4] == 2 and held[card % 4] >= 2]
+
+
+def plain_words(hole, board, rules):
+    made = plain_class(hole, board, rules)
+    words = {made, "nuts"} if of.nut_rank(hole, board, rules=rules) == 1 else {made}
+    if len(board) < 5 and made in CLASSES[5:] and (outs := len(straight_outs(hole, board, rules))):
+        words.add("gutshot" if outs <= 4 else "oesd" if outs <= 8 else "wrap")
+    for out in flush_outs(hole, board) if len(board) < 5 and made in CLASSES[4:] else []:
+        top = max(card for card in range(out % 4, 52, 4) if card not in board)
+        words |= {"fd", "nfd"} if top in hole else {"fd"}
+    return words
+
+
+@st.composite
+def deals(draw, board_sizes=(3, 4, 5)):
+    """Mostly from a small deck, for paired boards, straights, flushes and blockers."""
+    low, ranks = draw(st.integers(-1, 8)), draw(st.sampled_from([3, 5, 7, 13]))
+    suits = 4 if ranks < 7 else draw(st.sampled_from([2, 4]))
+    deck = [4 * ((low + rank) % 13) + suit for rank in range(ranks) for suit in range(suits)]
+    cards, size = draw(st.permutations(deck)), draw(st.integers(4, 6))
+    hole, board = cards[:size], cards[size : size + draw(st.sampled_from(board_sizes))]
+    return hole, board, draw(st.sampled_from(["standard", "no-wheel"]))
+
+
+@pytest.mark.parametrize(
+    ("hand", "board", "made", "rank", "outs"),
+    [
+        ("KhQdJc2h", "Ts9d3c", "nothing", 56, (13, 0, 13)),
+        ("QhJd8c2h", "Ts9d3c", "nothing", 64, (17, 0, 11)),
+        ("QsJs8d7c", "Ts9s4d", "nothing", 64, (20, 9, 12)),
+        ("AsKsAd2c", "Ts9s4d", "overpair", 7, (0, 9, 5)),
+        ("KhKd7c2c", "Ks7d7h", "full house", 1, (0, 0, 41)),
+        ("AhAd5c4c", "Ks7d7h", "overpair", 15, (0, 0, 0)),
+        ("9h8h6d5d", "Th7h2d3d", "nothing", 82, (17, 18, 9)),
+    ],
+)
+def test_known_values(hand, board, made, rank, outs):
+    found = (
+        of.made_hand(hand, board).label,
+        of.nut_rank(hand, board),
+        astuple(of.draws(hand, board)),
+    )
+    assert found == (made, rank, outs)
+
+
+@settings(max_examples=200)
+@given(deals())
+def test_made_hand(deal):
+    hole, board, rules = deal
+    assert CLASSES[of.made_hand(hole, board, rules=rules) - 1] == plain_class(*deal)
+
+
+@settings(max_examples=40)
+@given(deals())
+def test_nut_rank(deal):
+    hole, board, rules = deal
+    better = better_scores(hole, board, lambda *cards: oracle.high(*cards, rules))
+    assert of.nut_rank(hole, board, rules=rules) == 1 + len(better)
+    has_low = oracle.low(hole, board) != 255
+    low = 1 + len(better_scores(hole, board, oracle.low)) if has_low else of.NO_LOW
+    assert of.nut_rank(hole, board, low=True) == low
+
+
+@settings(max_examples=50)
+@given(deals((3, 4)))
+def test_draws(deal):
+    hole, board, rules = deal
+    ranks = of.nut_rank(hole, [[*board, card] for card in unseen(hole, board)], rules=rules)
+    expected = len(straight_outs(*deal)), len(flush_outs(hole, board)), (ranks == 1).sum()
+    assert astuple(of.draws(hole, board, rules=rules)) == expected
+
+
+@pytest.mark.parametrize(
+    ("board", "hole_cards", "rules"),
+    [("Ts9s4d", 4, "standard"), ("As5d3s", 4, "no-wheel"), ("Ah4h3d3c", 5, "standard"),
+     ("Kh8d7h2d", 4, "standard"), ("9s8s7s7d2c", 4, "standard"), ("6c6d6h", 4, "standard")],
+)  # fmt: skip
+def test_words_in_ranges(board, hole_cards, rules):
+    game, shown = {"hole_cards": hole_cards, "board": board, "rules": rules}, of.parse_cards(board)
+    held, random = {word: of.Range(word, **game) for word in WORDS}, np.random.default_rng(0)
+    assert sum(len(held[word]) for word in CLASSES) == len(of.Range("*", **game))
+    for hands in (one.hands for one in held.values() if len(one)):
+        for hand in random.choice(hands, 2).tolist():
+            found = {word for word in WORDS if hand in held[word]}
+            assert found == plain_words(hand, shown.tolist(), rules)
+
+
+@pytest.mark.parametrize("board", ["KsQs5s5d", "Ah4h3d3c3h"])
+def test_words_agree_with_the_calls_for_every_hand(board):
+    hands = of.Range("*", board=board).hands
+    made, ranks = of.made_hand(hands, board), of.nut_rank(hands, board)
+    assert_array_equal(of.Range("nuts", board=board).hands, hands[ranks == 1])
+    assert_array_equal(
+        of.Range("Top Pair+", board=board).hands, hands[made <= of.MadeHand.TOP_PAIR]
+    )
+
+
+def test_words_combine_with_other_terms(tmp_path):
+    def on_flop(text):
+        return of.Range(text, board="Ts9s4d")
+
+    held = on_flop("15%:(set+,oesd+@50,nfd$ds)!AA")
+    draws = on_flop("oesd@50") | on_flop("wrap@50") | (on_flop("nfd") & of.Range("$ds"))
+    parts = (of.Range("15%") & (on_flop("set") | draws)) - of.Range("AA")
+    assert len(held) and np.array_equal(held.dense(), parts.dense())
+    (tmp_path / "range.txt").write_text(held.text)
+    assert len(of.Range.from_file(tmp_path / "range.txt", board="Ts9s4d")) == len(held)
+
+
+def test_a_board_blocks_hands_and_words_need_a_flop():
+    assert len(of.Range("*", board="Ts9s4d")) == 211_876
+    assert len(of.Range("AsAhKsKh@5,AdAcKdKc", board="As")) == 1
+    with pytest.raises(of.RangeError, match="needs a board of three to five"):
+        of.Range("set", board="Ts9s")
+    with pytest.raises(of.CardError, match="twice in the board"):
+        of.Range("set", board="TsTs4d")
+
+
+def test_batches_broadcast_and_equal_single_deals():
+    hands, boards = ["AsKsAd2c", "QsJs8d7c6c"], [["Ts9s4d"], ["Th7h2d3d"]]
+    for call in (of.made_hand, of.nut_rank, lambda *deal: of.draws(*deal).nut_outs):
+        found = call(hands, boards)
+        assert found.dtype == np.uint8
+        assert found.tolist() == [[call(hand, board) for hand in hands] for (board,) in boards]
+        assert call(np.empty((0, 4), np.uint8), "Ts9s4d").shape == (0,)
+
+
+def test_dask_arrays_stay_lazy():
+    import dask.array as da
+
+    hole, board = of.deal(40, seed=1, board_cards=3)
+    lazy = of.draws(da.from_array(hole, chunks=(15, 4)), board).straight_outs
+    assert_array_equal(lazy.compute(scheduler="sync"), of.draws(hole, board).straight_outs)
+
+
+@pytest.mark.parametrize("call", [of.made_hand, of.nut_rank, of.draws])
+def test_bad_cards_name_their_row(call):
+    with pytest.raises(of.CardError, match="row 1: Ts is in both"):
+        call(["AsKsAd2c", "TsKsAd2c"], "Ts9s4d")
+
+
+def test_a_river_has_no_draws():
+    with pytest.raises(of.CardError, match=r"row 1: the board has 5 cards .* needs 3 to 4"):
+        of.draws("AsKsAd2c", ["Ts9s4d", "Ts9s4d2d3d"])
+
+
+def test_one_deal_needs_no_compiler(python):
+    code = """import sys, omaha_fast as of
+deal = "QsJs8d7c", "Ts9s4d"
+print(int(of.made_hand(*deal)), of.nut_rank(*deal), of.nut_rank("As3sKdKh", "4c6d8h", low=True))
+print(*vars(of.draws(*deal)).values(), "numba" in sys.modules)"""
+    assert python(code).split() == ["12", "64", "2", "20", "9", "12", "False"]
