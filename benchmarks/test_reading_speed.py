@@ -7,6 +7,7 @@ from phevaluator import _pheval
 
 import omaha_fast as of
 
+FEW = 20_000  # deals, as the baseline takes tens of microseconds for each
 evaluate, made_hand, nut_rank, draws = (
     partial(call, threads=1) for call in (of.evaluate, of.made_hand, of.nut_rank, of.draws)
 )
@@ -54,11 +55,14 @@ def test_made_hand(race):
 def test_nut_rank(race):
     race(
         "reading", "`nut_rank`", nut_rank, plain_nut_ranks, agree=np.array_equal,
-        against="the baseline over the unseen pairs", prepare=flops(20_000), deals=20_000, speedup=20,
+        against="the baseline over the unseen pairs", prepare=flops(FEW), deals=FEW, speedup=20,
     )  # fmt: skip
 
 
 def test_draws(race):
+    def ours(hole, board):
+        return hole[0], board[0], draws(hole, board).nut_outs[0]
+
     def agree(found, _):
         """The first deal's nut outs, a next card at a time."""
         hole, board, outs = found
@@ -66,6 +70,6 @@ def test_draws(race):
         return (nut_rank(hole, turns) == 1).sum() == outs
 
     race(
-        "reading", "`draws`", lambda hole, board: (hole[0], board[0], draws(hole, board).nut_outs[0]),
-        nut_rank, against="`nut_rank`", agree=agree, prepare=flops(20_000), deals=20_000, slowdown=47,
+        "reading", "`draws`", ours, nut_rank, against="`nut_rank`", agree=agree,
+        prepare=flops(FEW), deals=FEW, slowdown=47,
     )  # fmt: skip

@@ -16,7 +16,7 @@ def _range_text(argument: str, notation: str | None) -> str:
     """The argument itself, or the contents of the file that @FILE names."""
     if not argument.startswith("@"):
         return argument
-    from .._ranges.files import file_text
+    from .._ranges.notation.files import file_text
 
     return file_text(argument[1:], notation)
 

@@ -15,7 +15,7 @@ from .._cards.sets import Ids, Sets
 from .._compile.arguments import Ints, IntsOut
 from .._compile.kernels import inlined, kernel
 from .._compile.primitives import lowest, popcount, stack_array
-from .syntax import Pattern, Slot
+from .notation.syntax import Pattern, Slot
 
 # How a slot's card must relate to that of an earlier slot; these flags combine.
 SAME_RANK, OTHER_RANK, SAME_SUIT, OTHER_SUIT, HIGHER = 1, 2, 4, 8, 16

@@ -18,8 +18,8 @@ from .._inputs.faults import BOARD, HAND, read_set
 from .._lookup.game import Game, read_game
 from .._runtime.errors import RangeError, RangeWarning, quoted
 from .arrays import read_weights
+from .notation.syntax import Fault, Item, Node, Patterns, Slot
 from .players import FileText
-from .syntax import Fault, Item, Node, Patterns, Slot
 from .weighing import PIECE, Weights, packed, weigh
 
 LONGEST_LABEL = 1000  # of two ranges combined
@@ -65,7 +65,7 @@ class Range:
 
         `notation` is "generic" or "monker"; by default, "monker" for a .rng file only.
         """
-        from .files import file_text
+        from .notation.files import file_text
 
         text = file_text(path, notation)
         return cls(text, hole_cards=hole_cards, hilo=hilo, board=board, rules=rules)
@@ -157,8 +157,8 @@ def range_on(board: int, text: str, game: Game) -> Range:
 
 
 def _read(text: str, game: Game, board: int) -> Node:
-    from .files import parse_file
-    from .parsing import parse, pointing_at
+    from .notation.files import parse_file
+    from .notation.parsing import parse, pointing_at
 
     if not isinstance(text, str):
         raise TypeError(f"a range is written as text, not {quoted(text)}")

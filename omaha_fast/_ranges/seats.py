@@ -9,7 +9,7 @@ from .._inputs.faults import read_set, seat_name
 from .._lookup.game import Game, check_hole_cards
 from .._runtime.errors import CardError, RangeError, quoted
 from .players import lists_cards
-from .range import Range, range_of
+from .range import Range, range_of, range_on
 
 Player = int | str | Range  # a card set, range text, or a range
 
@@ -62,7 +62,7 @@ def build_ranges(given: Sequence[Player], game: Game, board: int) -> list[int | 
     for number, player in enumerate(given, start=1):
         if isinstance(player, str) and player not in built:
             with range_of(f"player {number}"):
-                built[player] = Range(player, hole_cards=game.hole_cards, hilo=game.hilo)
+                built[player] = range_on(board, player, game)
     return [built[player] if isinstance(player, str) else player for player in given]
 
 

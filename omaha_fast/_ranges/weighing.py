@@ -18,8 +18,8 @@ from .._cards.indexes import all_sets, indexes_of
 from .._lookup.game import Game
 from .._reading.words import word_masks
 from .matching import WORD_COUNTS, mark_pattern
+from .notation.syntax import Band, Hands, Item, Node, Patterns, Union, Word
 from .starting import in_band
-from .syntax import Band, Hands, Item, Node, Patterns, Union, Word
 
 Bits = NDArray[np.int64]
 PIECE = 1 << 18  # entries at a time, which bounds temporary arrays

@@ -38,7 +38,7 @@ def find_outs(holes: Sets, boards: Sets, runs: Ints, holder: TablesHolder, outs:
         unseen = DECK & ~hole & ~board
         outs[row, 0] = unseen & straight_cards(ranks_of(hole), ranks_of(board), runs)
         outs[row, 1] = unseen & flush_suits(hole, board)
-        # Cards of one rank are alike, but for those that give the board three or more of their suit.
+        # Cards of one rank are alike, but for those of a suit that the board has twice or more.
         plain, untried, nuts = unseen & ~suits_with_two(board), unseen, 0
         while untried:
             card = untried & -untried

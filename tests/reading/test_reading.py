@@ -178,6 +178,13 @@ def test_words_combine_with_other_terms(tmp_path):
     assert len(of.Range.from_file(tmp_path / "range.txt", board="Ts9s4d")) == len(held)
 
 
+def test_equity_gives_its_board_and_rules_to_the_words():
+    game = {"board": "As5d3s9c", "rules": "no-wheel"}
+    ranges = "15%:(set+,wrap,nfd)", of.Range("15%:(set+,wrap,nfd)", **game)
+    by_text, built = (of.equity(["KhKd7c2c", held], **game) for held in ranges)
+    assert by_text.deals == built.deals and by_text.equity[0] == built.equity[0]
+
+
 def test_a_board_blocks_hands_and_words_need_a_flop():
     assert len(of.Range("*", board="Ts9s4d")) == 211_876
     assert len(of.Range("AsAhKsKh@5,AdAcKdKc", board="As")) == 1

@@ -2,7 +2,7 @@
 
 import re
 
-from .._runtime.errors import quoted
+from ..._runtime.errors import quoted
 from .syntax import RANK_LETTERS, Fault
 
 _RANK = f"[{RANK_LETTERS}]"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._cards.deck import CLUBS, DECK, DEUCES, RANKS, SUITS
+from ..._cards.deck import CLUBS, DECK, DEUCES, RANKS, SUITS
 
 SUIT_VARIABLES = "wxyz"
 RANK_LETTERS = RANKS.lower()

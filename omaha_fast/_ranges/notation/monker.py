@@ -5,7 +5,7 @@ from itertools import permutations
 
 import numpy as np
 
-from .._cards.deck import RANKS, SUITS
+from ..._cards.deck import RANKS, SUITS
 from .syntax import NUMBER, RANK_LETTERS, Fault, Hands, percent_as_weight
 
 _RANK = f"[{RANK_LETTERS}]"

@@ -6,8 +6,8 @@ from string import ascii_lowercase, ascii_uppercase
 
 from lark import Lark, Token, UnexpectedInput
 
-from .._cards.spelling import SUIT_SYMBOLS
-from .._runtime.errors import RangeError
+from ..._cards.spelling import SUIT_SYMBOLS
+from ..._runtime.errors import RangeError
 from .building import TreeBuilder
 from .habits import advice_at
 from .syntax import Fault, Parsed

@@ -9,15 +9,15 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from .._cards.deck import HOLE_SIZES
-from .._inputs.strings import from_strings
-from .._runtime.checks import check_choice
-from .._runtime.encoding import encoding_of
-from .._runtime.errors import RangeError, quoted
+from ..._cards.deck import HOLE_SIZES
+from ..._inputs.strings import from_strings
+from ..._runtime.checks import check_choice
+from ..._runtime.encoding import encoding_of
+from ..._runtime.errors import RangeError, quoted
+from ..players import NOTATIONS, FileText
 from .habits import is_wordlike
 from .monker import parse_monker
 from .parsing import LONGEST_TEXT, PLAIN, parse
-from .players import NOTATIONS, FileText
 from .syntax import NUMBER, Fault, Hands, Parsed, percent_as_weight
 
 MOST_HEAD_LINES = 20

@@ -13,10 +13,10 @@ from lark import Token
 from lark.exceptions import VisitError
 from lark.visitors import Transformer_NonRecursive
 
-from .._cards.deck import DECK_SIZE, RANKS
-from .._cards.spelling import CARD_NAMES, text_of
-from .._inputs.strings import from_strings
-from .._reading.words import MASKS
+from ..._cards.deck import DECK_SIZE, RANKS
+from ..._cards.spelling import CARD_NAMES, text_of
+from ..._inputs.strings import from_strings
+from ..._reading.words import MASKS
 from .habits import Habits, is_wordlike
 from .syntax import (
     EVERY_HAND,

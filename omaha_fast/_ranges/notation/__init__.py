@@ -1,0 +1,1 @@
+"""Range text and range files, to a tree of what they mean."""
