@@ -10,10 +10,12 @@ import typing as _typing
 
 if _typing.TYPE_CHECKING:
     from . import jit, topcoder
+    from ._compile.warming import warm_up
     from ._dealing.deal import deal
     from ._equity.calls import equity, equity_by_card
     from ._equity.counting.strength import hand_strength
     from ._equity.result import Equity
+    from ._equity.sweeping.breakdown import Breakdown, breakdown
     from ._equity.sweeping.by_hand import HandEquities, equity_by_hand
     from ._equity.sweeping.terminal import Terminal
     from ._equity.tables import batch_equity, expected_payouts
@@ -33,54 +35,19 @@ if _typing.TYPE_CHECKING:
     from ._scoring.numbering import all_hands, canonical, hand_index
 
 __all__ = [
-    "NO_LOW",
-    "CardError",
-    "Category",
-    "Draws",
-    "Equity",
-    "FileError",
-    "FileSummary",
-    "HandEquities",
-    "MadeHand",
-    "Range",
-    "RangeError",
-    "RangeWarning",
-    "Showdown",
-    "StartingHand",
-    "TableError",
-    "Terminal",
-    "all_hands",
-    "batch_equity",
-    "best_five",
-    "canonical",
-    "category",
-    "deal",
-    "describe",
-    "describe_low",
-    "draws",
-    "equity",
-    "equity_by_card",
-    "equity_by_hand",
-    "evaluate",
-    "evaluate_file",
-    "evaluate_low",
-    "expected_payouts",
-    "format_cards",
-    "hand_index",
-    "hand_strength",
-    "jit",
-    "made_hand",
-    "nut_rank",
-    "parse_cards",
-    "payouts",
-    "showdown",
-    "starting_hand",
-    "topcoder",
-    "valid",
+    "NO_LOW", "Breakdown", "CardError", "Category", "Draws", "Equity", "FileError", "FileSummary",
+    "HandEquities", "MadeHand", "Range", "RangeError", "RangeWarning", "Showdown", "StartingHand",
+    "TableError", "Terminal", "all_hands", "batch_equity", "best_five", "breakdown", "canonical",
+    "category", "deal", "describe", "describe_low", "draws", "equity", "equity_by_card",
+    "equity_by_hand", "evaluate", "evaluate_file", "evaluate_low", "expected_payouts",
+    "format_cards", "hand_index", "hand_strength", "jit", "made_hand", "nut_rank", "parse_cards",
+    "payouts", "showdown", "starting_hand", "topcoder", "valid", "warm_up",
 ]  # fmt: skip
 
 # A name's module is imported when the name is first used: numpy and numba take most of a second.
 _HOMES = {
+    "_compile.warming": ["warm_up"],
+    "_equity.sweeping.breakdown": ["Breakdown", "breakdown"],
     "_dealing.deal": ["deal"],
     "_equity.calls": ["equity", "equity_by_card"],
     "_equity.counting.strength": ["hand_strength"],

@@ -19,7 +19,8 @@ from omaha_fast._cards.classes import suit_patterns
 from omaha_fast._cards.indexes import all_sets
 from omaha_fast._cards.sets import Ids
 from omaha_fast._compile.arguments import Array, Bytes, FloatRowsOut, Floats
-from omaha_fast._compile.kernels import inlined, kernel
+from omaha_fast._compile.helpers import inlined
+from omaha_fast._compile.kernels import kernel
 from omaha_fast._compile.primitives import lowest, popcount
 from omaha_fast._lookup.tables import NO_LOW, NO_SCORE
 from omaha_fast._pots.splitting import share, winners

@@ -12,7 +12,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._compile.kernels import inlined, kernel
+from .._compile.helpers import inlined
+from .._compile.kernels import kernel
 from .._compile.primitives import lowest, popcount
 from .deck import CLUBS, DECK_SIZE, DEUCES, RANKS, SPADES, set_of
 from .indexes import subsets_of

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._compile.arguments import IntsOut
-from .._compile.kernels import inlined, kernel
+from .._compile.helpers import inlined
+from .._compile.kernels import kernel
 from .._compile.primitives import lowest, popcount
 from .deck import DECK, MOST_CARDS
 from .sets import Sets, SetsOut

@@ -3,7 +3,8 @@
 from typing import Any
 
 from .._compile.arguments import FlagsOut
-from .._compile.kernels import inlined, kernel
+from .._compile.helpers import inlined
+from .._compile.kernels import kernel
 from .._compile.primitives import popcount
 from .deck import ALL_LEGAL, FEWEST_BOARD, FEWEST_HOLE, FULL_BOARD, MOST_CARDS
 from .sets import SeatSets, Sets

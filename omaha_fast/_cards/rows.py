@@ -26,7 +26,7 @@ def narrowed(ids: NDArray[Any]) -> NDArray[np.uint8]:
         span = np.lib.stride_tricks.as_strided(
             ids, [(rows - 1) * stride + width], [size], writeable=False
         )
-        return packed(narrowed(span), stride, np.empty(ids.shape, np.uint8))
+        return packed_rows(narrowed(span), stride, np.empty(ids.shape, np.uint8))
     if size == 1:
         return np.ascontiguousarray(ids).view(np.uint8)
     unsigned = ids.view(ids.dtype.str.replace("i", "u"))  # negative ids become huge ones
@@ -44,7 +44,7 @@ def _has_short_gaps(ids: NDArray[Any]) -> bool:
     return 0 < ids.strides[0] <= WIDEST_STRIDE * ids.itemsize
 
 
-def packed(span: Bytes, stride: int, out: IdsOut) -> IdsOut:
+def packed_rows(span: Bytes, stride: int, out: IdsOut) -> IdsOut:
     """Fill each row of `out` from `span`, where a row starts every `stride` bytes."""
     pack_rows(span, stride, out)
     return out

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._compile.arguments import Array
-from .._compile.kernels import inlined, kernel
+from .._compile.helpers import inlined
+from .._compile.kernels import kernel
 from .._compile.primitives import lowest, popcount
 from .._compile.vectors import LANES, Memory, vectorised
 from .deck import BAD_SET, DECK_SIZE, FEWEST_BOARD, MOST_CARDS, PADDING

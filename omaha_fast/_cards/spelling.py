@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._compile.kernels import inlined, kernel
+from .._compile.helpers import inlined
+from .._compile.kernels import kernel
 from .deck import BAD_SET, DECK_SIZE, NOT_A_CARD, RANKS, SUITS
 
 CARD_NAMES = tuple(rank + suit for rank in RANKS for suit in SUITS)

@@ -14,8 +14,9 @@ import click
 
 from .._files.paths import closed_pipe
 from .._runtime.errors import OptionError, RangeWarning, TableError
+from .._runtime.progress import announce_compiling
 from . import checks, equity, files, hands, ranges
-from .output import as_flags, warn
+from .output import as_flags, on_terminal, warn
 
 BAD_DATA, BAD_USAGE, INTERRUPTED = 1, 2, 130
 
@@ -32,6 +33,7 @@ class _Commands(click.Group):
     def invoke(self, context: click.Context) -> Any:
         if threading.current_thread() is threading.main_thread():
             _unwind_when_killed()
+        announce_compiling(on_terminal())
         try:
             with closed_pipe(), _warnings_as_notes():
                 result = super().invoke(context)
@@ -84,5 +86,6 @@ for _command in (
     ranges.show_range,
     checks.bench,
     checks.verify,
+    checks.warm_up,
 ):
     main.add_command(_command)

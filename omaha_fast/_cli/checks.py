@@ -1,9 +1,12 @@
-"""`omaha-fast bench` and `omaha-fast verify`."""
+"""`omaha-fast bench`, `verify` and `warm-up`."""
 
 import sys
 
 import click
 
+import omaha_fast as of
+
+from .._runtime.progress import announce_compiling
 from . import flags
 from .output import on_terminal, print_json, print_table, warn
 
@@ -61,3 +64,11 @@ def verify(threads: int | None, as_json: bool) -> None:
     if counted != PUBLISHED:
         warn("Error: the counts differ from the published ones")
         sys.exit(1)
+
+
+@click.command("warm-up")
+def warm_up() -> None:
+    """Compile every kernel now, so that no later command or call waits for one."""
+    announce_compiling(False)
+    of.warm_up(progress=on_terminal())
+    warn("Every kernel is compiled.")

@@ -1,36 +1,34 @@
 """`omaha-fast equity`."""
 
-import math
 import re
+from collections.abc import Sequence
 from typing import Any
 
 import click
 
 import omaha_fast as of
 
+from .._runtime.errors import quoted
 from . import flags
-from .output import bar, on_terminal, print_json, print_table
-
-
-def _range_text(argument: str, notation: str | None) -> str:
-    """The argument itself, or the contents of the file that @FILE names."""
-    if not argument.startswith("@"):
-        return argument
-    from .._ranges.notation.files import file_text
-
-    return file_text(argument[1:], notation)
+from .output import bar, on_terminal, or_null, print_json, print_table
+from .outs import print_outs
+from .players import NO_HAND, check_names, range_text, read_amounts
 
 
 @click.command()
 @click.argument("players", nargs=-1, required=True)
 @flags.cards("--board", "Up to five cards.")
+@flags.board_2
+@flags.bets
+@flags.chip
+@flags.names
 @flags.cards("--dead", "Cards that are out of the deck.")
 @flags.hilo
 @flags.rules
 @click.option("--hole-cards", type=flags.HOLE_CARDS, help="[default: as the hands given, or 4]")
 @click.option("--exact", is_flag=True, help="Count every deal, even if that takes a while.")
 @click.option("--trials", type=click.IntRange(min=1), help="Sample this many deals.")
-@click.option("--outs", is_flag=True, help="Show who leads after each next card.")
+@click.option("--outs", is_flag=True, help="Show how each next card changes the equity.")
 @click.option("--plot", metavar="FILE", help="Draw two players' equity curves.")
 @flags.notation
 @flags.seed
@@ -38,12 +36,14 @@ def _range_text(argument: str, notation: str | None) -> str:
 @flags.as_json
 def equity(
     players: tuple[str, ...], exact: bool, trials: int | None, outs: bool, plot: str | None,
+    board_2: str | None, bets: str | None, chip: str, names: tuple[str, ...],
     notation: str | None, as_json: bool, **options: Any,
 ) -> None:  # fmt: skip
     """Compute each player's share of the pot.
 
     A player is a hand, part of one, '*', a range, or @FILE for a range in a file. The answer is
-    exact if that takes about a second, and sampled otherwise.
+    exact if that takes about a second, and sampled otherwise. With --bets the players are whole
+    hands, or - for one that folded, and each gets their exact expected payout.
 
     \b
     omaha-fast equity AsAhKsKh 'QQ$ds' --board Qs7d2h
@@ -60,58 +60,94 @@ def equity(
                 f"{player} stands alone: write a hand or board without spaces, or in quotes. "
                 f"For a player with just this card known, write '{player}*'."
             )
+    if board_2 is not None and (outs or plot is not None):
+        raise click.UsageError("--outs and --plot are for one board.")
     if plot is not None and len(players) != 2:
         raise click.UsageError("--plot is for two players.")
     if plot is not None:
         from .plot import check_plot, draw_curves
 
         check_plot(plot)
-    texts = [_range_text(player, notation) for player in players]
-    by_card = None
-    if outs:
-        shared = {name: options[name] for name in ("board", "dead", "hilo", "rules")}
-        by_card = of.equity_by_card(texts, **shared)
-        if options["hole_cards"] not in (None, len(of.parse_cards(texts[0]))):
-            raise click.UsageError(f"--outs needs all {options['hole_cards']} cards of each hand.")
-    if plot is not None:  # first, as it refuses the widest ranges
-        curves = of.equity_by_hand(texts, **options, progress=on_terminal())
-    method: dict[str, Any] = (
-        {"method": "sample", "trials": trials}
-        if trials
-        else {"method": "exact" if exact else "auto"}
-    )
-    result = of.equity(texts, **method, **options, progress=on_terminal())
+    check_names(names, len(players))
+    seated = [seat for seat, text in enumerate(players) if bets is None or text not in NO_HAND]
+    texts = [range_text(players[seat], notation) for seat in seated]
+    options["progress"] = on_terminal()
+    unseeded = {name: value for name, value in options.items() if name != "seed"}
+    more_boards = [] if board_2 is None else [board_2]
+
+    chips = None if bets is None else _expected(players, bets, chip, more_boards, **unseeded)
+    by_card = of.equity_by_card(texts, **unseeded) if outs else None
+    method: dict[str, Any] = {"method": "exact" if exact or (outs and not trials) else "auto"}
+    if trials:
+        method = {"method": "sample", "trials": trials}
+    result = of.equity(texts, **method, **options, more_boards=more_boards)
+    labels = [names[seat] for seat in seated] if names else list(result.players)
     if plot is not None:
-        draw_curves(curves, options["board"], plot)
-    (_print_json if as_json else _print_tables)(result, by_card)
+        curves = of.equity_by_hand(texts, **options, names=labels)
+        draw_curves(curves, result.combos, options["board"], plot)
+
+    if as_json:
+        _print_json(result, labels * bool(names), by_card, chips)
+        return
+    _print_equities(result, labels)
+    if chips is not None:
+        rows = zip(names or players, chips["bets"], chips["expected"], strict=True)
+        print()
+        print_table(
+            ["player", "bet", "expected", "net"],
+            [
+                [label, f"{bet:,}", f"{value:,.2f}", f"{value - float(bet):+,.2f}"]
+                for label, bet, value in rows
+            ],
+        )
+    if by_card is not None:
+        print_outs(by_card, result.equity, labels)
 
 
-def _print_json(result: "of.Equity", by_card: dict[str, Any] | None) -> None:
-    names = ["equity", "win", "tie", "stderr", "high_win", "high_tie", "low_win", "low_tie"]
-    columns = {
-        name: values.tolist() for name in names if (values := getattr(result, name)) is not None
-    }
+def _expected(
+    players: Sequence[str], bets: str, chip: str, more_boards: list[str], board: str,
+    hole_cards: int | None, **options: Any,
+) -> dict[str, list[Any]]:  # fmt: skip
+    import numpy as np
+
+    from .._ranges.players import lists_cards
+
+    for player in players:
+        if player not in NO_HAND and not lists_cards(player):
+            raise click.UsageError(f"--bets needs whole hands, and {quoted(player)} is not one.")
+    chips, worth = read_amounts(bets, chip, len(players))
+    hands = np.array(["" if text in NO_HAND else text for text in players], dtype=object)
+    values = of.expected_payouts(hands, board, chips, more_boards=more_boards, **options)
+    return {"bets": [bet * worth for bet in chips], "expected": (values * float(worth)).tolist()}
+
+
+def _print_json(
+    result: "of.Equity",
+    names: list[str],
+    by_card: dict[str, Any] | None,
+    chips: dict[str, Any] | None,
+) -> None:
+    keys = ["equity", "win", "tie", "stderr", "high_win", "high_tie", "low_win", "low_tie"]
+    columns = {key: values.tolist() for key in keys if (values := getattr(result, key)) is not None}
     players = [
         {"player": player, "combos": result.combos[seat]}
-        | {
-            name: None if math.isnan(values[seat]) else values[seat]
-            for name, values in columns.items()
-        }
+        | ({"name": names[seat]} if names else {})
+        | {key: or_null(values[seat]) for key, values in columns.items()}
         for seat, player in enumerate(result.players)
     ]
-    outs = (
-        {} if by_card is None else {"outs": {card: row.tolist() for card, row in by_card.items()}}
-    )
-    print_json({"exact": result.exact, "deals": result.deals, "players": players, **outs})
+    found = {"exact": result.exact, "deals": result.deals, "players": players, **(chips or {})}
+    if by_card is not None:
+        found["outs"] = {card: row.tolist() for card, row in by_card.items()}
+    print_json(found)
 
 
-def _print_tables(result: "of.Equity", by_card: dict[str, Any] | None) -> None:
+def _print_equities(result: "of.Equity", labels: list[str]) -> None:
     from .._equity.result import chance_columns, how_found, short_label
 
-    columns, labels = chance_columns(result), list(map(short_label, result.players))
+    columns = chance_columns(result)
     rows = [
         [
-            label,
+            short_label(label),
             f"{result.combos[seat]:,}",
             *(f"{values[seat]:.2%}" for values in columns.values()),
             bar(result.equity[seat]),
@@ -120,17 +156,3 @@ def _print_tables(result: "of.Equity", by_card: dict[str, Any] | None) -> None:
     ]
     print_table(["player", "hands", *columns, ""], rows, left=(0, len(columns) + 2))
     print(how_found(result))
-    if by_card is not None:
-        rows = []
-        for card, equities in by_card.items():
-            leaders = [
-                label
-                for label, share in zip(labels, equities, strict=True)
-                if share == equities.max()
-            ]
-            rows.append([card, *(f"{share:.1%}" for share in equities), " = ".join(leaders)])
-        print()
-        print_table(["next card", *labels, "leader"], rows, left=(0, len(labels) + 1))
-        for label in labels:
-            cards = [row[0] for row in rows if row[-1] == label]
-            print(f"{label} leads after {len(cards)} of {len(rows)} cards")

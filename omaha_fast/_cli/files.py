@@ -31,6 +31,11 @@ def _shows_progress(output: str) -> bool:
     help="The hand's column: a name, a number, or several joined by +. Repeat it for a showdown.",
 )
 @click.option("--board", metavar="COL", help="The board's column, given in the same way.")
+@click.option("--board-2", metavar="COL", help="A second board's column; a row may leave it empty.")
+@click.option(
+    "--bet", multiple=True, metavar="COL", help="Each seat's bet, in the order of --hole."
+)
+@flags.chip
 @click.option(
     "--on-error",
     type=click.Choice(["stop", "keep"]),

@@ -21,6 +21,12 @@ notation = click.option(
     type=click.Choice(["generic", "monker"]),
     help="How @FILE is written.  [default: monker for a .rng file, else generic]",
 )
+board_2 = click.option("--board-2", help="A second board, which plays for half of each pot.")
+bets = click.option("--bets", metavar="A,B,...", help="What each player put in, in order.")
+chip = click.option(
+    "--chip", default="1", metavar="AMOUNT", show_default=True, help="The smallest amount."
+)
+names = click.option("--name", "names", multiple=True, help="Repeat it to name each player.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON instead of a table.")
 seed = click.option("--seed", type=click.IntRange(min=0), help="Make the result repeatable.")
 threads = click.option("--threads", type=click.IntRange(min=1), help="[default: all cores]")

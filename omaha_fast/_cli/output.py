@@ -1,6 +1,7 @@
 """Print tables, JSON and messages. Text is never read as markup or as terminal codes."""
 
 import json
+import math
 import re
 import sys
 from collections.abc import Container, Iterable, Sequence
@@ -26,32 +27,44 @@ def on_terminal() -> bool:
 
 
 def print_json(value: Any) -> None:
-    print(json.dumps(value, indent=2, allow_nan=False))
+    print(json.dumps(value, indent=2, allow_nan=False, default=_as_number))
+
+
+def or_null(value: float) -> float | None:
+    """JSON has no NaN."""
+    return None if math.isnan(value) else value
+
+
+def _as_number(amount: Any) -> int | float:
+    return int(amount) if amount == int(amount) else float(amount)
 
 
 def bar(fraction: float) -> str:
-    full = "█" if "utf" in (sys.stdout.encoding or "").lower() else "#"
-    return full * round(fraction * BAR_WIDTH)
+    return _drawn("█", "#") * round(fraction * BAR_WIDTH)
 
 
 def print_table(
     headings: Sequence[str], rows: Iterable[Sequence[str]], left: Container[int] = (0,)
 ) -> None:
     """Columns are set to the right, but for those in `left`. No cell is ever cut short."""
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
+    from rich.cells import cell_len  # its tables take longer to import than a hand does to read
 
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
-    for number, heading in enumerate(headings):
-        table.add_column(Text(printable(heading)), justify="left" if number in left else "right")
-    for row in rows:
-        table.add_row(*(Text(printable(cell)) for cell in row))
-    console = Console(width=1000)
-    with console.capture() as capture:
-        console.print(table)
-    print("\n".join(line.rstrip() for line in capture.get().splitlines()))
+    lines = [[printable(cell) for cell in row] for row in (headings, *rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    for number, line in enumerate(lines):
+        gaps = [" " * (width - cell_len(cell)) for cell, width in zip(line, widths, strict=True)]
+        cells = enumerate(zip(line, gaps, strict=True))
+        print(
+            "  ".join(
+                cell + gap if at in left else gap + cell for at, (cell, gap) in cells
+            ).rstrip()
+        )
+        if not number:
+            print(_drawn("─", "-") * (sum(widths) + 2 * len(widths) - 2))
+
+
+def _drawn(character: str, in_ascii: str) -> str:
+    return character if "utf" in (sys.stdout.encoding or "").lower() else in_ascii
 
 
 def as_flags(message: str) -> str:

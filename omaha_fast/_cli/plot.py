@@ -1,6 +1,8 @@
-"""Draw two players' equity curves."""
+"""Draw two players' equity curves, and how a range hits a board."""
 
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -9,6 +11,7 @@ import omaha_fast as of
 from .._equity.result import short_label
 from .._files.formats.writing import whole_file
 from .._files.naming import naming
+from .._reading.words import MADE_WORDS
 from .._runtime.errors import OptionError
 
 POINTS = 1000
@@ -27,15 +30,17 @@ def check_plot(path: str) -> None:
         raise OptionError(f"{path}: end the name of a plot in .png, .svg or .pdf")
 
 
-def draw_curves(curves: "tuple[of.HandEquities, of.HandEquities]", board: str, path: str) -> None:
+def draw_curves(
+    curves: "tuple[of.HandEquities, of.HandEquities]", combos: Sequence[int], board: str, path: str
+) -> None:
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(7, 4.4), dpi=120, layout="constrained")
     axes = figure.subplots()
     share = np.linspace(0, 1, POINTS)
-    for curve, colour in zip(curves, COLOURS, strict=True):
+    for curve, count, colour in zip(curves, combos, COLOURS, strict=True):
         hand = np.searchsorted(np.cumsum(curve.weights), share).clip(max=len(curve.equity) - 1)
-        hands = f"{len(curve.hands):,} hand{'s' * (len(curve.hands) != 1)}"
+        hands = f"{count:,} hand{'s' * (count != 1)}"
         label = f"{short_label(curve.player)}: {curve.equity @ curve.weights:.1%} over {hands}"
         axes.plot(100 * share, 100 * curve.equity[hand], color=colour, linewidth=2, label=label)
     street = f"on {of.format_cards(board)}" if board.strip() else "before the flop"
@@ -48,5 +53,39 @@ def draw_curves(curves: "tuple[of.HandEquities, of.HandEquities]", board: str, p
     axes.spines[["top", "right"]].set_visible(False)
     for text in axes.legend(frameon=False).get_texts():
         text.set_parse_math(False)  # ranges are full of dollar signs
+    _save(figure, path)
+
+
+def draw_breakdown(hits: "of.Breakdown", players: Sequence[str], board: str, path: str) -> None:
+    from matplotlib.figure import Figure
+
+    words = [word for word, share in hits.share.items() if share]
+    # A gap and a colour part the made hands, which add up to the range, from what overlaps them.
+    overlapping = [word not in MADE_WORDS for word in words]
+    places = np.arange(len(words)) + 0.6 * np.array(overlapping)
+    panels = {"share of the range (%)": hits.share}
+    if hits.equity is not None:
+        panels[f"equity against {short_label(players[1])} (%)"] = hits.equity
+    size = 3.5 + 2.5 * len(panels), 1.4 + 0.28 * len(words)
+    figure = Figure(figsize=size, dpi=120, layout="constrained")
+    row = figure.subplots(1, len(panels), sharey=True, squeeze=False)[0]
+    for axes, (label, values) in zip(row, panels.items(), strict=True):
+        percents = [100 * values[word] for word in words]
+        bars = axes.barh(places, np.nan_to_num(percents), color=[COLOURS[x] for x in overlapping])
+        axes.bar_label(bars, ["" if np.isnan(x) else f"{x:.1f}" for x in percents], padding=3)
+        axes.set_xlabel(label, parse_math=False)
+        axes.margins(x=0.15, y=0.02)
+        axes.spines[["top", "right"]].set_visible(False)
+    if hits.overall is not None:
+        row[1].axvline(100 * hits.overall, color="grey", linestyle="--", linewidth=1, zorder=0)
+        row[1].set_title(f"whole range: {hits.overall:.1%}", fontsize="medium", color="grey")
+        row[1].set(xlim=(0, 115), xticks=range(0, 101, 25))
+    row[0].set_yticks(places, words)
+    row[0].invert_yaxis()
+    figure.suptitle(f"{short_label(players[0])} on {of.format_cards(board)}", parse_math=False)
+    _save(figure, path)
+
+
+def _save(figure: Any, path: str) -> None:
     with naming(path), whole_file(path) as file:
         figure.savefig(file, format=Path(path).suffix[1:].lower())

@@ -13,14 +13,14 @@ from numba.extending import intrinsic, register_jitable, typeof_impl
 
 from .._runtime.errors import OptionError
 from .._runtime.progress import compiling
+from . import llvm
 from .arguments import Array
 from .caching import keep_on_disk
-from .kernels import Function, Kernel, Primitive, unregistered
+from .helpers import Function, Primitive, unregistered
 
 if numba.config.DISABLE_JIT:
     raise OptionError("this call needs numba's compiler, and NUMBA_DISABLE_JIT turns that off")
 
-Kernel.plain_microseconds_left = 0  # the wait for numba is over, so none is saved any more
 LOCK = global_compiler_lock
 # Nothing allocates (`_nrt=False`), so no reference counting lands in an inner loop.
 OPTIONS = {"error_model": "numpy", "_nrt": False}
@@ -72,7 +72,7 @@ def _numba_type(hint: Any, in_tuple: bool = False) -> Any:
 
 @cache
 def _intrinsic(primitive: Primitive) -> Any:
-    return intrinsic(prefer_literal=True)(primitive.define())
+    return intrinsic(prefer_literal=True)(primitive.definition(llvm))
 
 
 @typeof_impl.register(Primitive)  # type: ignore[untyped-decorator]

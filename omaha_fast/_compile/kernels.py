@@ -1,16 +1,15 @@
-"""The decorators of compiled code. They leave numba unloaded until there is work that repays it."""
+"""Compiled entry points. They leave numba unloaded until there is work that repays it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial, update_wrapper
 from typing import Any, ClassVar, Generic, ParamSpec, TypeVar, cast, overload
 
-Function = TypeVar("Function", bound=Callable[..., Any])
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
+Key = TypeVar("Key")
 Cost = Callable[..., float] | None
 
 PLAIN_MICROSECONDS = 500_000  # about what loading numba takes
-unregistered: list[tuple[Callable[..., Any], dict[str, Any]]] = []  # helpers, and their options
 
 
 class Kernel(Generic[Arguments, Result]):
@@ -33,6 +32,7 @@ class Kernel(Generic[Arguments, Result]):
     def compile(self) -> None:
         from . import backend
 
+        Kernel.plain_microseconds_left = 0  # the wait for numba is over, so none is saved any more
         with backend.LOCK:
             if self._run == self._before_compiling:
                 self._run, self.unchecked = backend.compiled(self.source, self.variant)
@@ -68,25 +68,8 @@ def kernel(source: Any = None, *, variant: str = "", plain: Cost = None) -> Any:
     return make if source is None else make(source)
 
 
-def inlined(function: Function) -> Function:
-    """A helper that is compiled into the kernels that call it."""
-    unregistered.append((function, {"forceinline": True}))
-    return function
-
-
-def pasted(function: Function) -> Function:
-    """A helper that numba pastes in before typing, so that constant arguments stay constants."""
-    unregistered.append((function, {"inline": "always"}))
-    return function
-
-
-def subroutine(function: Function) -> Function:
-    """A helper that is too large, or too seldom run, to force into its callers."""
-    unregistered.append((function, {}))
-    return function
-
-
-class Primitive(partial):  # type: ignore[type-arg]
-    """A Python function for which compiled code has LLVM instructions of its own."""
-
-    define: Callable[[], Callable[..., Any]]  # gives its definition as a numba intrinsic
+def variants(
+    keys: Iterable[Key],
+) -> Callable[[Callable[[Key], Kernel[..., Result]]], Callable[[Key], Kernel[..., Result]]]:
+    """For a function that makes a kernel for a key: make one for each of these, and no others."""
+    return lambda make: {key: make(key) for key in keys}.__getitem__

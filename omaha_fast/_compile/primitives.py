@@ -1,18 +1,17 @@
 """Operations that numba cannot say. Here is what each means; llvm.py has its instructions."""
 
-from importlib import import_module
 from typing import Any, cast
 
 import numpy as np
 
-from .kernels import Function, Primitive
+from .helpers import Function, Primitive
 
 NARROW_LANES = 8  # uint16 in the narrowest vector that processors have
 
 
 def primitive(meaning: Function) -> Function:
     made = Primitive(meaning)
-    made.define = lambda: getattr(import_module(".llvm", __package__), meaning.__name__)
+    made.definition = lambda llvm: getattr(llvm, meaning.__name__)
     return cast(Function, made)
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from importlib import import_module
 from typing import Any
 
-from .kernels import Primitive
+from .helpers import Primitive
 
 LANES = 32
 HALF = LANES // 2
@@ -33,7 +33,7 @@ def lanewise(function: Callable[..., Any]) -> Callable[..., int]:
 
 def _emitted(how: str, function: Callable[..., Any], *settings: Any) -> Callable[..., int]:
     made = Primitive(function)
-    made.define = lambda: getattr(import_module(".llvm", __package__), how)(function, *settings)
+    made.definition = lambda llvm: getattr(llvm, how)(function, *settings)
     return made
 
 

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from .._cards.deck import DECK_SIZE, ids_of
-from .._cards.rows import packed
+from .._cards.rows import packed_rows
 from .._cards.sets import IdsOut, Sets
 from .._compile.arguments import IntRows, IntRowsOut, Ints
 from .._compile.kernels import kernel
@@ -30,7 +30,7 @@ def draw_words(key: int, first_row: int, taken: Sets, sizes: Sequence[int]) -> I
 
 
 def write_words(words: Ints, out: IdsOut) -> IdsOut:
-    return packed(np.ascontiguousarray(words).reshape(-1).view(np.uint8), WORD, out)
+    return packed_rows(np.ascontiguousarray(words).reshape(-1).view(np.uint8), WORD, out)
 
 
 def as_word(cards: int) -> int:

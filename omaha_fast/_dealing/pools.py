@@ -12,7 +12,8 @@ from .._cards.deck import DECK
 from .._cards.indexes import all_sets
 from .._cards.sets import SeatSetsOut, Sets, SetsOut
 from .._compile.arguments import Array, Floats, Ints
-from .._compile.kernels import inlined, kernel
+from .._compile.helpers import inlined
+from .._compile.kernels import kernel
 from .._ranges.listing import WORTH_KEEPING, count_within
 from .._ranges.range import Range, members
 from .streams import below, new_stream

@@ -4,7 +4,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from .._compile.kernels import inlined
+from .._compile.helpers import inlined
 from .._compile.primitives import scaled
 from .._runtime.checks import check_count
 

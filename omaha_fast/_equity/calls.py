@@ -45,12 +45,13 @@ def equity(
     threads: int | None = None,
     progress: bool = False,
     more_boards: Iterable[Any] = (),
+    names: Iterable[str] | None = None,
 ) -> Equity:
     """Each player's share of the pot over all the cards to come.
 
     A player is a hand, part of one, "*", range text or a `Range`. `method` is "exact", "sample",
     or "auto": exact if a count of the work puts that at about a second or less. With
-    `more_boards`, each board plays for an equal part of the pot.
+    `more_boards`, each board plays for an equal part of the pot. `names` label the players.
 
     >>> equity(["AsAhKsKh", "JdTd9c8c"])
     player      equity       win       tie
@@ -65,10 +66,10 @@ def equity(
     if seed is not None and not isinstance(seed, np.random.Generator):
         check_count("seed", seed, least=0)
     more_boards, game = listed_boards(more_boards), read_game(hilo, rules)
-    may_count = method != "sample" and not more_boards
+    may_count = method != "sample" and not more_boards and names is None
     if may_count and (quick := _of_plain_hands(players, board, dead, game, hole_cards)):
         return quick
-    matchup = read_matchup(players, board, dead, game, hole_cards, more_boards)
+    matchup = read_matchup(players, board, dead, game, hole_cards, more_boards, names)
     ways: Any = (boards,) if more_boards else (counted, strength, swept)
     work, solve = min(((way.cost(matchup), way.solve) for way in ways), key=lambda way: way[0])
     if method == "exact" and work == math.inf:

@@ -1,7 +1,7 @@
 """Read and check the players, board and dead cards of an equity question."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from math import comb
 from operator import or_
@@ -19,7 +19,7 @@ from .._lookup.game import Game
 from .._ranges.listing import count_within, hands_within
 from .._ranges.range import Range
 from .._ranges.seats import build_ranges, hand_size, no_hand_fits, read_players
-from .._runtime.errors import CardError, RangeError, quoted
+from .._runtime.errors import CardError, OptionError, RangeError, quoted
 
 
 @dataclass(frozen=True)
@@ -92,7 +92,7 @@ class Matchup:
 
 def read_matchup(
     players: Iterable[Any], board: Any, dead: Any, game: Game, hole_cards: int | None,
-    more_boards: Iterable[Any] = (),
+    more_boards: Iterable[Any] = (), names: Iterable[str] | None = None,
 ) -> Matchup:  # fmt: skip
     given = read_players(players)
     if len(given) < 2:
@@ -114,6 +114,13 @@ def read_matchup(
         else Seat(held.text, range=held)
         for held in build_ranges(given, game, 0 if boards[1:] else boards[0])
     )
+    if names is not None:
+        labels = [names] if isinstance(names, str) else list(map(str, names))
+        if len(labels) != len(seats):
+            raise OptionError(
+                f"give a name for each of the {len(seats)} players, not {len(labels)}"
+            )
+        seats = tuple(replace(seat, label=name) for seat, name in zip(seats, labels, strict=True))
     matchup = Matchup(seats, tuple(boards), dead, game)
     for number, (seat, size) in enumerate(zip(seats, matchup.sizes, strict=True), start=1):
         if seat.range is not None and not size:

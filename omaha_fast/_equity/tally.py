@@ -11,7 +11,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from .._cards.deck import MOST_PLAYERS
-from .._compile.kernels import inlined, subroutine
+from .._compile.helpers import inlined, subroutine
 from .._pots.splitting import share
 
 SLOTS = 256

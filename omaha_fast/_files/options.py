@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from .._frames.scoring import Wanted
 from .._lookup.game import Game
+from .._pots.amounts import read_chip
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,11 @@ class Options:
     hole_cards: int | None = None
     encoding: str | None = None
     for_spreadsheet: bool = False
+    bet: tuple[str, ...] = ()
+    chip: str = "1"
+    board_2: str | None = None
 
     @property
     def wanted(self) -> Wanted:
-        return Wanted(self.game, self.describe, self.equity, self.on_error == "keep")
+        chip = read_chip(self.chip) if self.bet else None
+        return Wanted(self.game, self.describe, self.equity, self.on_error == "keep", chip)

@@ -51,8 +51,9 @@ class Part:
         options = asdict(self.options)
         game = options.pop("game")  # a receipt has a key for each of evaluate_file's arguments
         options |= {"hilo": game.hilo, "rules": game.rules}
-        if not options["for_spreadsheet"]:  # older receipts, which lack these keys, still hold
-            del options["for_spreadsheet"]
+        for key in ("for_spreadsheet", "bet", "chip", "board_2"):
+            if options[key] == getattr(Options, key):  # older receipts, which lack it, still hold
+                del options[key]
         if self.input.partitions:
             options["partitions"] = self.input.partitions
         return json.loads(json.dumps([self.input.path, self.stamp(self.input.path), options]))

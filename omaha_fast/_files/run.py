@@ -4,9 +4,11 @@ import codecs
 import os
 import time
 from collections.abc import Iterable
+from decimal import Decimal
 
 from .._cards.deck import MOST_PLAYERS
 from .._lookup.game import check_hole_cards, read_game
+from .._pots.amounts import read_chip
 from .._runtime.checks import check_choice
 from .._runtime.errors import OptionError, quoted
 from .._runtime.threads import thread_count
@@ -26,6 +28,9 @@ def evaluate_file(
     *,
     hole: str | Iterable[str] = (),
     board: str | None = None,
+    board_2: str | None = None,
+    bet: str | Iterable[str] = (),
+    chip: str | float | Decimal = 1,
     hilo: bool = False,
     describe: bool = False,
     equity: bool = False,
@@ -43,16 +48,17 @@ def evaluate_file(
 
     `inputs` are files, folders or glob patterns; "-" is stdin or stdout. An `output` that is a
     folder, or ends in a slash, gets one file for each input. `hole` and `board` name columns;
-    several `hole` columns make a showdown. A bad row raises `FileError` unless `on_error` is
-    "keep". docs/files.md has the rest.
+    several `hole` columns make a showdown, and a `bet` column for each adds its payout. A bad row
+    raises `FileError` unless `on_error` is "keep". docs/files.md has the rest.
     """
     started = time.perf_counter()
-    seats = tuple(map(str, [hole] if isinstance(hole, str | int) else hole))
-    board = None if board is None else str(board)
+    seats, bets = (tuple(map(str, [x] if isinstance(x, str | int) else x)) for x in (hole, bet))
+    board, board_2 = (None if name is None else str(name) for name in (board, board_2))
     game, describe, equity = read_game(hilo, rules), bool(describe), bool(equity)
     options = Options(
-        seats, board, game, describe, equity, on_error, hole_cards, encoding, bool(for_spreadsheet)
-    )
+        seats, board, game, describe, equity, on_error, hole_cards, encoding, bool(for_spreadsheet),
+        bets, str(read_chip(chip)), board_2,
+    )  # fmt: skip
     _check(options)
     threads, output = thread_count(threads), os.fspath(output)
     if scheduler is not None and not is_folder(output):
@@ -78,8 +84,16 @@ def evaluate_file(
 
 def _check(options: Options) -> None:
     check_choice("on_error", options.on_error, ("stop", "keep"))
-    if options.equity and len(options.hole) < 2:
-        raise OptionError("equity needs a `hole=` column for each of two or more seats")
+    for name, wanted in (
+        ("equity", options.equity),
+        ("`bet=`", options.bet),
+        ("`board_2=`", options.board_2),
+    ):
+        if wanted and len(options.hole) < 2:
+            raise OptionError(f"{name} needs a `hole=` column for each of two or more seats")
+    if len(options.bet) not in (0, len(options.hole)):
+        seats, bets = len(options.hole), len(options.bet)
+        raise OptionError(f"give a `bet=` column for each of the {seats} seats, not {bets}")
     if options.board == "" and not options.equity:
         raise OptionError("only equity can do without a board; name its column with `board=`")
     if len(options.hole) > MOST_PLAYERS:

@@ -150,7 +150,7 @@ class _Stream:
             refuse_late_cards(block, layout)
             problems = dict(block.problems)
             cards = with_ids_spelt(block.table, layout.ids, problems)
-            scored = score_frame(cards, layout.seats, layout.board, wanted, problems, threads)
+            scored = score_frame(cards, layout.places, wanted, problems, threads)
             for row, cause in () if wanted.errors else scored.causes.items():
                 ellipsis = "..." * (len(cause) > LONGEST_CAUSE)
                 raise FileError(block.place(row) + cause[:LONGEST_CAUSE] + ellipsis)

@@ -115,9 +115,9 @@ class Seated(Deals):
             return cards
         if count > FULL_BOARD and name != DEAD:
             return single
-        one = "one set of dead cards" if name == DEAD else "one board"
+        one = "one set of dead cards, or a set" if name == DEAD else "one board, or a board"
         raise CardError(
-            f"{count} strings of at most one card could be {one}, or one for each of the "
+            f"{count} strings of at most one card could be {one} for each of the "
             f"{count} tables; join them into one string, or put each in a list of its own"
         )
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._cards.deck import DECK_SIZE
-from .._cards.rows import packed
+from .._cards.rows import packed_rows
 from .._cards.sets import WORTH_VECTORS, IdsOut
 from .._cards.spelling import encoded
 from .._compile.arguments import Ints
@@ -40,7 +40,7 @@ class Piece(NamedTuple):
         if rows >= WORTH_VECTORS and (self.lengths == 2 * width).all():
             text, stride = self.text, self.stride or 2 * width + self.gap
             if stride != 2 * width:
-                text = packed(text, stride, np.empty((rows, 2 * width), np.uint8)).reshape(-1)
+                text = packed_rows(text, stride, np.empty((rows, 2 * width), np.uint8)).reshape(-1)
             if decode_pairs(text, ids):
                 return width, width
         return parse_rows(self.text, *self.bounds(rows), ids)

@@ -8,7 +8,8 @@ from .._cards.deck import DECK_SIZE, NOT_A_CARD, PADDING, RANKS, SUITS
 from .._cards.sets import IdsOut
 from .._cards.spelling import END, RANK_VALUE, SUIT_VALUE, next_card
 from .._compile.arguments import Bytes, BytesOut, Ints
-from .._compile.kernels import inlined, kernel
+from .._compile.helpers import inlined
+from .._compile.kernels import kernel
 from .._compile.vectors import LANES, Lanes, Memory, vectorised
 
 LOWER_CASE = 0x20  # the bit that sets an ASCII letter in it

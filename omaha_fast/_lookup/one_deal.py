@@ -6,7 +6,7 @@ import numpy as np
 
 from .._cards.deck import CLUBS, DECK_SIZE, FEWEST_HOLE, MOST_CARDS
 from .._cards.sets import card_set
-from .._compile.kernels import inlined
+from .._compile.helpers import inlined
 from .._compile.primitives import least, lowest, popcount, prefetch, smaller
 from .tables import NO_SCORE, ROW_WIDTH, SUIT_COUNTS, Tables
 

@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._compile.kernels import inlined
+from .._compile.helpers import inlined
 from .._inputs.seated import Seated
 from .._runtime.errors import CardError, as_row, quoted
 
 MOST_CHIPS = np.iinfo(np.int64).max
+TOO_MANY_CHIPS = f"the bets add up to more than {MOST_CHIPS:,} chips"
 
 
 def read_bets(bets: Any, seated: Seated) -> NDArray[np.int64]:
@@ -31,12 +32,16 @@ def read_bets(bets: Any, seated: Seated) -> NDArray[np.int64]:
         whole = np.vectorize(_is_whole, otypes=[bool])(given)
     _refuse(np.logical_not(whole), given, "is not a whole number of chips")
     _refuse(given < 0, given, "is negative")
-    if given.size and int(given.max()) > MOST_CHIPS // seated.players:
-        totals = np.frompyfunc(int, 1, 1)(given).sum(axis=-1, keepdims=True)
-        for index in np.argwhere(totals > MOST_CHIPS)[:1]:
-            cause = f"the bets add up to more than {MOST_CHIPS:,} chips"
-            raise CardError(cause, as_row(tuple(index[:-1])))
+    for index in overflowing(given)[:1]:
+        raise CardError(TOO_MANY_CHIPS, as_row(tuple(index)))
     return given.astype(np.int64, copy=False)
+
+
+def overflowing(bets: NDArray[Any]) -> NDArray[np.intp]:
+    """The index of each table whose bets add up to more than MOST_CHIPS."""
+    if not bets.size or int(bets.max()) <= MOST_CHIPS // bets.shape[-1]:
+        return np.argwhere([])
+    return np.argwhere(np.frompyfunc(int, 1, 1)(bets).sum(axis=-1) > MOST_CHIPS)
 
 
 def _is_whole(bet: Any) -> bool:

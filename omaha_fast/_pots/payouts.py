@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from .._cards.deck import ALL_LEGAL, MOST_PLAYERS
 from .._cards.sets import SeatSets
 from .._compile.arguments import Array, IntRows, IntRowsOut, Ints
-from .._compile.kernels import inlined, kernel
+from .._compile.helpers import inlined
+from .._compile.kernels import kernel
 from .._compile.primitives import lowest, popcount, stack_array
 from .._inputs.batch import Chunk
 from .._inputs.faults import listed_boards

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from .._cards.deck import ALL_LEGAL, BOARD_SIZES
 from .._cards.sets import IdsOut, SeatSets, Sets
 from .._compile.arguments import Array, FloatRowsOut
-from .._compile.kernels import inlined, kernel
+from .._compile.helpers import inlined
+from .._compile.kernels import kernel
 from .._inputs.batch import Chunk
 from .._inputs.faults import HAND, board_name, listed_boards
 from .._inputs.one_hand import plain_set, plain_table

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from .._cards.deck import MOST_PLAYERS
-from .._compile.kernels import inlined
+from .._compile.helpers import inlined
 from .._compile.primitives import popcount, smaller
 from .._compile.vectors import Lanes, Memory, lanewise
 

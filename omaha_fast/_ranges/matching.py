@@ -13,7 +13,8 @@ from .._cards.deck import CLUBS, DECK_SIZE, DEUCES, MOST_CARDS
 from .._cards.indexes import BINOMIAL, all_sets, set_index
 from .._cards.sets import Ids, Sets
 from .._compile.arguments import Ints, IntsOut
-from .._compile.kernels import inlined, kernel
+from .._compile.helpers import inlined
+from .._compile.kernels import kernel
 from .._compile.primitives import lowest, popcount, stack_array
 from .notation.syntax import Pattern, Slot
 

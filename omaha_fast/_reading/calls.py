@@ -9,16 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._cards.deck import ALL_LEGAL, BOARD_SIZES
+from .._cards.ranks import straights
 from .._inputs.batch import CHUNK, Chunk, Deals
-from .._inputs.cards import Index
-from .._inputs.faults import BOARD, HAND, explain
+from .._inputs.faults import BOARD, HAND
 from .._inputs.routing import Operand, route
 from .._lookup.game import Game, read_game
-from .._runtime.errors import CardError, as_row
 from .._scoring.batches import fill, score_batch
 from .classes import MadeHand, classify, worst_scores
 from .nuts import rank_nuts
-from .outs import find_outs, straights
+from .outs import find_outs
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,14 +87,8 @@ def _nut_ranks(game: Game, low: bool, hole: Any, board: Any, threads: int | None
     return [fill(deals, work, np.uint8, threads)]
 
 
-class _BeforeTheRiver(Deals):
-    def _explain(self, index: Index) -> CardError:
-        hand, board = self.hole.given_at(index), self.board.given_at(index)
-        return explain([(HAND, hand)], [(BOARD, board)], as_row(index), BOARD_SIZES[:-1])
-
-
 def _out_counts(game: Game, hole: Any, board: Any, threads: int | None) -> list[Any]:
-    deals = _BeforeTheRiver(hole, board)
+    deals = Deals(hole, board, BOARD_SIZES[:-1])
     counts = np.empty((3, deals.size), dtype=np.uint8)
 
     def work(chunk: Chunk) -> int:

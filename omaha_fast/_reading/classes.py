@@ -6,10 +6,11 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from .._cards.deck import CLUBS
+from .._cards.ranks import at_least, rank_counts
 from .._cards.sets import Sets
 from .._compile.arguments import BytesOut, Ints
-from .._compile.kernels import inlined, kernel
+from .._compile.helpers import inlined
+from .._compile.kernels import kernel
 from .._lookup.tables import Scores, meanings
 
 
@@ -37,8 +38,6 @@ class MadeHand(IntEnum):
 
 MadeHand.__module__ = "omaha_fast"
 FLUSH, STRAIGHT, SET, TRIPS, TWO_PAIR, OVERPAIR, TOP_PAIR, PAIR, NOTHING = map(int, [*MadeHand][3:])
-_HALVES = 0b0101 * CLUBS
-_QUARTERS = 0b0011 * CLUBS
 
 
 @cache
@@ -71,22 +70,3 @@ def made_class(hole: int, board: int, score: int, worst: Ints) -> int:
     for better in range(STRAIGHT):
         category += int(score > worst[better])
     return category if category <= STRAIGHT else made
-
-
-@inlined
-def rank_counts(cards: int) -> int:
-    """The number of cards of each rank, in the four bits of that rank."""
-    cards -= (cards >> 1) & _HALVES
-    return (cards & _QUARTERS) + ((cards >> 2) & _QUARTERS)
-
-
-@inlined
-def at_least(copies: int, counts: int) -> int:
-    """A mask of the ranks with that many cards. A mask of ranks is the set of their clubs."""
-    return ((counts + (8 - copies) * CLUBS) >> 3) & CLUBS
-
-
-@inlined
-def ranks_of(cards: int) -> int:
-    cards |= cards >> 2
-    return (cards | (cards >> 1)) & CLUBS

@@ -6,13 +6,14 @@ import numpy as np
 
 from .._cards.deck import ALL_LEGAL, DECK
 from .._cards.legality import is_deal
+from .._cards.ranks import at_least, rank_counts, ranks_of
 from .._cards.sets import Sets
 from .._compile.arguments import BytesOut
-from .._compile.kernels import inlined, kernel, subroutine
+from .._compile.helpers import inlined, subroutine
+from .._compile.kernels import kernel
 from .._compile.primitives import popcount, stack_array
 from .._lookup.one_deal import high_on, low_ranks, pair_index, pop_rank, rank_row, read_board
 from .._lookup.tables import NO_LOW, PAIRS, WORST_SCORE, Tables, TablesHolder
-from .classes import at_least, rank_counts, ranks_of
 
 PLAIN_SEARCH = 150  # microseconds for `better_scores` uncompiled
 MOST_BETTER = 2 * PAIRS  # each pair of ranks, with a flush and without

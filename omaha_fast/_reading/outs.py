@@ -1,27 +1,17 @@
 """The next cards that give a hand a straight, a flush or the nuts."""
 
-from functools import cache
-
 import numpy as np
-from numpy.typing import NDArray
 
-from .._cards.deck import ALL_LEGAL, CLUBS, DECK, DEUCES, FULL_BOARD, RANKS, set_of
+from .._cards.deck import ALL_LEGAL, CLUBS, DECK, DEUCES, FULL_BOARD
 from .._cards.legality import is_deal
+from .._cards.ranks import ranks_of
 from .._cards.sets import Sets
 from .._compile.arguments import IntRowsOut, Ints
-from .._compile.kernels import inlined, kernel
+from .._compile.helpers import inlined
+from .._compile.kernels import kernel
 from .._compile.primitives import lowest, popcount, stack_array
 from .._lookup.tables import TablesHolder
-from .classes import ranks_of
 from .nuts import MOST_BETTER, PLAIN_SEARCH, better_scores
-
-
-@cache
-def straights(rules: str) -> NDArray[np.int64]:
-    """The mask of ranks of each straight, from the highest down. Rank -1 is the low ace."""
-    bottoms = range(len(RANKS) - 5, -2 if rules == "standard" else -1, -1)
-    runs = [[4 * (rank % len(RANKS)) for rank in range(low, low + 5)] for low in bottoms]
-    return np.array([set_of(run) for run in runs], dtype=np.int64)
 
 
 @kernel(plain=lambda holes, *_: 30 * PLAIN_SEARCH * len(holes))

@@ -1,20 +1,22 @@
 """Players' words for what a hand has on a board. Bit i of a mask stands for WORDS[i]."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .._cards.deck import CLUBS, DECK, FULL_BOARD, ids_of
+from .._cards.ranks import ranks_of, straights
 from .._cards.sets import Sets
 from .._compile.arguments import Array, Ints
 from .._compile.kernels import kernel
 from .._compile.primitives import popcount
+from .._inputs.faults import BOARD, HAND, read_set
 from .._lookup.game import Game
 from .._lookup.one_deal import PAIR_COLUMN, high_on, rank_row, read_board
 from .._lookup.tables import Scores, TablesHolder
-from .classes import FLUSH, STRAIGHT, MadeHand, made_class, ranks_of, worst_scores
-from .outs import flush_suits, straight_cards, straights
+from .classes import FLUSH, STRAIGHT, MadeHand, made_class, worst_scores
+from .outs import flush_suits, straight_cards
 
 MADE_WORDS = tuple(made.label.replace(" ", "") for made in MadeHand)
 STRAIGHT_DRAWS = ("wrap", "oesd", "gutshot")
@@ -46,6 +48,14 @@ def word_masks(hands: Sets, board: int, game: Game) -> NDArray[np.uint32]:
         worst_scores(game.rules), straights(game.rules), game.holder, masks,
     )  # fmt: skip
     return masks
+
+
+def named_draws(hole: Any, board: Any, rules: str) -> list[str]:
+    """The words for one legal deal's draws. A nut flush draw goes by that word alone."""
+    hands = np.array([read_set(hole, HAND)])
+    mask = int(word_masks(hands, read_set(board, BOARD), Game(rules=rules))[0])
+    words = [word for word in (*STRAIGHT_DRAWS, "nfd", "fd") if mask & MASKS[word]]
+    return words[:-1] if "nfd" in words else words
 
 
 def _ranked_pairs(board: int, game: Game) -> tuple[Sets, Scores]:

@@ -23,9 +23,11 @@ def progress_bar(label: str, total: float | None, shown: bool) -> Iterator[Calla
 _to_say_when_compiling: list[str] = []
 
 
-def announce_compiling() -> None:
+def announce_compiling(wanted: bool = True) -> None:
     """Have the first kernel that must be compiled explain the wait."""
-    _to_say_when_compiling[:] = ["Compiling, once. `omaha-fast warm-up` does all of it ahead."]
+    _to_say_when_compiling[:] = [
+        "Compiling, once. `omaha-fast warm-up` does all of it ahead."
+    ] * wanted
 
 
 def compiling() -> None:

@@ -11,6 +11,7 @@ from typing import TypeVar
 
 from .checks import check_count
 from .progress import progress_bar
+from .quota import cpu_quota
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -97,7 +98,8 @@ def thread_count(threads: int | None) -> int:
     """The threads asked for, or the cores that this process may use."""
     if threads is not None:
         return check_count("threads", threads)
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, cpu_quota())
 
 
 def tapering(length: int, longest: int, shortest: int, threads: int | None) -> list[int]:

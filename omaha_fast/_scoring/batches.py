@@ -37,14 +37,16 @@ def score_batch(deals: Deals, game: Game, threads: int | None, out: Any, low: bo
     def work(chunk: Chunk, scores: NDArray[Any]) -> int:
         if not _suits_stages(deals, chunk):
             return _deal_by_deal(deals, chunk, game, low, scores)
-        shape, hole, board = _staged(chunk)
+        shape, hole, board = _staged(chunk, low)
         by_ranks = staged.NOT_FOLDED
-        if not low and (shape.one_hole or shape.one_board):
+        if shape.one_hole or shape.one_board:
             by_ranks = _by_ranks(int(sets_of(hole[0] if shape.one_hole else board[0])), shape, game)
         scorer = staged.low_kernel(shape) if low else staged.high_kernel(shape)
         return scorer(hole, board, game.holder, by_ranks, scores)
 
-    return fill(deals, work, np.uint8 if low else np.uint16, threads, out, _read_in_place(deals))
+    return fill(
+        deals, work, np.uint8 if low else np.uint16, threads, out, _read_in_place(deals, low)
+    )
 
 
 def _deal_by_deal(deals: Deals, chunk: Chunk, game: Game, low: bool, out: NDArray[Any]) -> int:
@@ -59,10 +61,10 @@ def _deal_by_deal(deals: Deals, chunk: Chunk, game: Game, low: bool, out: NDArra
     return bad
 
 
-def _read_in_place(deals: Deals) -> bool:
+def _read_in_place(deals: Deals, low: bool) -> bool:
     def needs_no_copy(ids: NDArray[Any]) -> bool:
         whole = ids.shape[:-1] == deals.shape and ids.itemsize == 1 and ids.flags.c_contiguous
-        return whole or ids.size == ids.shape[-1]
+        return whole or (ids.size == ids.shape[-1] and not low)
 
     return all(needs_no_copy(side.ids) and not side.padded for side in (deals.hole, deals.board))
 
@@ -73,9 +75,9 @@ def _suits_stages(deals: Deals, chunk: Chunk) -> bool:
     return even and sized and chunk.size >= LANES and worth_compiling(PLAIN_DEAL * deals.size)
 
 
-def _staged(chunk: Chunk) -> tuple[staged.Shape, NDArray[np.uint8], NDArray[np.uint8]]:
+def _staged(chunk: Chunk, low: bool) -> tuple[staged.Shape, NDArray[np.uint8], NDArray[np.uint8]]:
     hole, board = chunk.hole, chunk.board
-    if chunk.size < WORTH_FOLDING or len(hole) == len(board):
+    if low or chunk.size < WORTH_FOLDING or len(hole) == len(board):
         hole, board = filled(hole, chunk.size), filled(board, chunk.size)
     return staged.Shape(hole.shape[1], board.shape[1], len(hole) == 1, len(board) == 1), hole, board
 

@@ -8,9 +8,11 @@ from functools import cache
 import numpy as np
 
 from .._cards.deck import ALL_LEGAL, CLUBS, DEUCES, NOT_A_CARD, RANKS
+from .._cards.ranks import rank_counts
 from .._cards.sets import IdsOut, Sets, write_ids
 from .._compile.arguments import Ints
-from .._compile.kernels import inlined, kernel
+from .._compile.helpers import inlined
+from .._compile.kernels import kernel
 from .._compile.primitives import highest, lowest, popcount
 from .._lookup.tables import Scores, meanings
 from .describing import Category, low_names
@@ -66,13 +68,6 @@ def pair_within(hole: int, need: int, on_board: int) -> int:
             lower &= lower - 1
         hole, earlier = hole ^ card, earlier | card
     return found
-
-
-@inlined
-def rank_counts(cards: int) -> int:
-    return (
-        (cards & CLUBS) + ((cards >> 1) & CLUBS) + ((cards >> 2) & CLUBS) + ((cards >> 3) & CLUBS)
-    )
 
 
 @inlined

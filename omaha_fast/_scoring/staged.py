@@ -8,16 +8,17 @@ Each shape of deal is compiled separately, so that every inner loop has a consta
 kernel needs at least LANES deals, and returns its first illegal row or ALL_LEGAL.
 """
 
-from functools import cache, reduce
+from functools import reduce
 from math import comb
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._cards.deck import ALL_LEGAL
+from .._cards.deck import ALL_LEGAL, BOARD_SIZES, HOLE_SIZES
 from .._cards.sets import Ids, Width
 from .._compile.arguments import BytesOut
-from .._compile.kernels import Kernel, inlined, kernel, pasted
+from .._compile.helpers import inlined, pasted
+from .._compile.kernels import Kernel, kernel, variants
 from .._compile.primitives import NARROW_LANES, lowest, popcount, prefetch, smaller, stack_array
 from .._compile.vectors import LANES, Lanes, Memory, vectorised
 from .._lookup.one_deal import AHEAD, CACHE_LINE, prefetch_row
@@ -52,7 +53,11 @@ class Shape(NamedTuple):
         )
 
 
-@cache
+EVEN_SHAPES = [Shape(hole, board) for hole in HOLE_SIZES for board in BOARD_SIZES]
+FOLDED_SHAPES = [Shape(*even[:2], one, not one) for even in EVEN_SHAPES for one in (True, False)]
+
+
+@variants(EVEN_SHAPES + FOLDED_SHAPES)
 def high_kernel(shape: Shape) -> Kernel[..., int]:
     """With one hand or one board, `by_ranks` holds the scores for the other side's rank rows."""
     hole_cards, board_cards, one_hole, one_board = shape
@@ -117,9 +122,9 @@ def high_kernel(shape: Shape) -> Kernel[..., int]:
     return kernel(score_high, variant=shape.name)
 
 
-@cache
+@variants(EVEN_SHAPES)
 def low_kernel(shape: Shape) -> Kernel[..., int]:
-    hole_cards, board_cards, one_hole, one_board = shape
+    hole_cards, board_cards = shape[:2]
 
     def score_low(hole: Ids, board: Ids, holder: TablesHolder, _: Scores, out: BytesOut) -> int:
         tables = holder[0]
@@ -131,10 +136,14 @@ def low_kernel(shape: Shape) -> Kernel[..., int]:
             for first in range(0, size, LANES):
                 at = min(first, size - LANES)
                 illegal = index_low(
-                    hole_cards, board_cards, one_hole, one_board,
-                    hole[0 if one_hole else start + at], board[0 if one_board else start + at],
+                    hole_cards,
+                    board_cards,
+                    False,
+                    False,
+                    hole[start + at],
+                    board[start + at],
                     cells[at:],
-                )  # fmt: skip
+                )
                 if illegal:
                     return start + at + lowest(illegal)
             scores = out[start:]

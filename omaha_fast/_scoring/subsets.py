@@ -12,7 +12,8 @@ from .._cards.deck import ALL_LEGAL, FULL_BOARD, MOST_CARDS
 from .._cards.indexes import BINOMIAL
 from .._cards.legality import is_deal
 from .._cards.sets import Sets, write_ascending
-from .._compile.kernels import inlined, kernel
+from .._compile.helpers import inlined
+from .._compile.kernels import kernel
 from .._compile.primitives import least, popcount, prefetch, smaller, stack_array
 from .._lookup.tables import NO_SCORE, Scores, ScoresOut
 

@@ -8,7 +8,8 @@ import numpy as np
 from ..._cards.deck import CLUBS, FULL_BOARD, MOST_PLAYERS
 from ..._cards.sets import Sets
 from ..._compile.arguments import Floats, Ints
-from ..._compile.kernels import kernel, subroutine
+from ..._compile.helpers import subroutine
+from ..._compile.kernels import kernel
 from ..._compile.primitives import popcount, stack_array
 from ..._lookup.game import Game
 from ..._lookup.rows import rank_rows

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._compile.arguments import Array, FloatRows
-from ..._compile.kernels import subroutine
+from ..._compile.helpers import subroutine
 from ..._compile.primitives import lowest
 from ..._compile.vectors import LANES, Lanes, Memory, lanewise, vectorised
 from ..._lookup.tables import NO_LOW, NO_SCORE

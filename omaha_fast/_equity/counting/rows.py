@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from ..._cards.deck import DEUCES, FULL_BOARD, MOST_CARDS, RANKS
 from ..._compile.arguments import Array
-from ..._compile.kernels import inlined, subroutine
+from ..._compile.helpers import inlined, subroutine
 from ..._compile.primitives import popcount
 from ..._compile.vectors import LANES, Lanes, Memory, vectorised
 from ..._lookup.one_deal import low_ranks

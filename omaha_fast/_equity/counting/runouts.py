@@ -10,22 +10,20 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..._cards.deck import CLUBS, set_of
+from ..._cards.deck import CLUBS
 from ..._cards.indexes import next_subset, with_lowest
-from ..._compile.kernels import inlined, subroutine
+from ..._cards.ranks import straights
+from ..._compile.helpers import inlined, subroutine
 from ..._compile.primitives import popcount, stack_array
 from ..._compile.vectors import Memory, lanewise
 from ..._lookup.one_deal import best_pair, low_ranks, pair_index, pop_rank, prefetch_row, rank_row
 from ..._lookup.tables import NO_SCORE
 from ..._pots.splitting import admit
 from .outcomes import BELOW_FULL_HOUSES, hand_over, set_all, start_rows
-from .rows import FIRST, MOST_SPARE, NO_RANK, START, add_completions, count_draws, joined_row
+from .rows import FIRST, MOST_SPARE, START, add_completions, count_draws, joined_row
 
 WORST_STRAIGHT_FLUSH = 10  # with no wheel this is four aces, which no flush scores
-# The five ranks of each straight, as clubs. The wheel is only tried; the tables decide.
-STRAIGHTS = np.array(
-    [set_of(4 * (rank % NO_RANK) for rank in range(low, low + 5)) for low in range(-1, 9)]
-)
+STRAIGHTS = straights("standard")  # the wheel is only tried; the tables decide
 
 
 class Spot(NamedTuple):

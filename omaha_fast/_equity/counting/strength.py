@@ -13,7 +13,8 @@ from ..._cards.indexes import next_subset, with_lowest
 from ..._cards.legality import mark_deals
 from ..._cards.sets import Sets
 from ..._compile.arguments import FloatsOut
-from ..._compile.kernels import kernel, subroutine
+from ..._compile.helpers import subroutine
+from ..._compile.kernels import kernel
 from ..._compile.primitives import popcount, stack_array
 from ..._inputs.batch import Chunk, Deals
 from ..._inputs.faults import BOARD, HAND

@@ -43,6 +43,7 @@ def equity_by_hand(
     seed: Seed = None,
     threads: int | None = None,
     progress: bool = False,
+    names: Iterable[str] | None = None,
 ) -> tuple[HandEquities, HandEquities]:
     """The equity of every hand of two players. It is exact from the flop on.
 
@@ -53,7 +54,7 @@ def equity_by_hand(
     (820, 0.0)
     """
     runouts, key = check_count("runouts", runouts), stream_key(seed)
-    matchup = read_matchup(players, board, dead, read_game(hilo, rules), hole_cards)
+    matchup = read_matchup(players, board, dead, read_game(hilo, rules), hole_cards, names=names)
     if len(matchup.seats) != 2:
         raise ValueError(f"equity by hand is for two players, not {len(matchup.seats)}")
     boards = subsets_of(matchup.unseen, matchup.to_come)

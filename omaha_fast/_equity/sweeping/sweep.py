@@ -5,23 +5,24 @@ subset of its cards; inclusion-exclusion over a hand's own subsets then gives th
 those that share no card with it. Counters are whole numbers, so what cancels does so exactly.
 """
 
-from functools import cache, reduce
+from functools import reduce
 from math import comb
 from operator import add
 from typing import NamedTuple
 
 import numpy as np
 
-from ..._cards.deck import DECK_SIZE, MOST_CARDS
+from ..._cards.deck import DECK_SIZE, FEWEST_HOLE, HOLE_SIZES, MOST_CARDS
 from ..._cards.indexes import BINOMIAL
 from ..._compile.arguments import FloatRowsOut, IntRows, IntRowsOut, Ints
-from ..._compile.kernels import Kernel, kernel
+from ..._compile.kernels import Kernel, kernel, variants
 from ..._compile.vectors import Lanes, Memory, vectorised
 
 ID_BITS = 6
 INDEX_SHIFT = ID_BITS * MOST_CARDS  # an entry is a hand's index, above its ascending ids
 # Summed over a subset's ascending cards, [place, id] gives its counter; smaller sizes come first.
 TERMS = BINOMIAL[1:].astype(np.int64) + np.array([[comb(DECK_SIZE, size)] for size in range(7)])
+SIDE_BY_SIDE = 8  # vectors in one sweep; with more hole cards their counters would leave the cache
 NOWHERE = np.empty((0, 1))
 
 
@@ -44,7 +45,7 @@ def new_counters(breadth: Breadth) -> IntRows:
     )
 
 
-@cache
+@variants([Breadth(FEWEST_HOLE, SIDE_BY_SIDE), *(Breadth(cards, 1) for cards in HOLE_SIZES)])
 def sweep_kernel(breadth: Breadth) -> Kernel[..., None]:
     cards, vectors = breadth
     terms = TERMS * vectors

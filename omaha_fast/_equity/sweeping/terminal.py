@@ -25,9 +25,8 @@ from ..._scoring.numbering import all_hands
 from ..matchup import check_enough_cards
 from .field import LONGER_TASKS, Field, Ranking, affordable, has_low, sweep_cost
 from .fixed_point import add_scaled, in_whole_numbers, magnitudes
-from .sweep import NOWHERE, Breadth, Sums, new_counters, sweep_kernel
+from .sweep import NOWHERE, SIDE_BY_SIDE, Breadth, Sums, new_counters, sweep_kernel
 
-SIDE_BY_SIDE = 8  # vectors in one sweep; with more hole cards their counters would leave the cache
 PREPARED_BYTES = 256e6  # for the rankings of all runouts; beyond it each call ranks them again
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from ..._cards.deck import BOARD_SIZES, FULL_BOARD, HOLE_SIZES
 from ..._frames.card_columns import NULL_WORDS, Group, group_name
 from ..._frames.ids import id_count
+from ..._frames.scoring import Places
 from ..._inputs.faults import read_ids
 from ..._runtime.errors import CardError, FileError, quoted
 from ..options import Options
@@ -33,6 +34,12 @@ class Layout:
     board_room: int = 0
     ids: Group = ()  # the columns of cards that were not spelt in the sample
     notes: tuple[str, ...] = ()
+    board_2: Group = ()
+    bets: Group = ()
+
+    @property
+    def places(self) -> Places:
+        return Places(self.seats, [self.board, self.board_2][: 1 + bool(self.board_2)], self.bets)
 
 
 def card_count(value: Any) -> int:
@@ -197,6 +204,10 @@ def find_layout(names: Sequence[str], sample: Sequence[Sequence[Any]], options: 
     finder = _Finder(names, sample)
     seats = [finder.flagged(flag, "`hole=`") for flag in options.hole]
     board = finder.flagged(options.board, "`board=`") if options.board else ()
+    board_2 = finder.flagged(options.board_2, "`board_2=`") if options.board_2 else ()
+    bets = sum((finder.flagged(flag, "`bet=`") for flag in options.bet), ())
+    if len(bets) != len(options.bet):
+        raise FileError("each `bet=` is one column, with all that its seat put in")
     holes, boards = finder.candidates(seats)
     if not seats and (hole := finder.choose(holes, "the hand", "`hole=`")):
         seats = [hole]
@@ -225,12 +236,14 @@ def find_layout(names: Sequence[str], sample: Sequence[Sequence[Any]], options: 
         if set(group) - by_name
     ]
     watched = finder.blank_columns() if room > 0 else ()
-    unspelt = [group for group in [*seats, board] if not finder.is_spelt(group)]
+    unspelt = [group for group in [*seats, board, board_2] if not finder.is_spelt(group)]
     numbered = [group for group in unspelt if any(map(finder.ids_in, group))]
     ids, notes = sum(unspelt, ()) if numbered else (), []
     if typed := list(filter(finder.is_text, numbered)):
         notes.append(f"read the numbers in {finder.shown(typed)} as our card ids: {ID_ORDER}")
-    return Layout(tuple(seats), board, tuple(guesses), watched, room, ids, tuple(notes))
+    return Layout(
+        tuple(seats), board, tuple(guesses), watched, room, ids, tuple(notes), board_2, bets
+    )
 
 
 def default_names(columns: int, layout: Layout | None = None) -> list[str]:

@@ -1,0 +1,34 @@
+"""Mark the functions that kernels may call. They stay plain Python for any other caller."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeVar
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+unregistered: list[tuple[Callable[..., Any], dict[str, Any]]] = []  # helpers, and their options
+
+
+def inlined(function: Function) -> Function:
+    """A helper that is compiled into the kernels that call it."""
+    unregistered.append((function, {"forceinline": True}))
+    return function
+
+
+def pasted(function: Function) -> Function:
+    """A helper that numba pastes in before typing, so that constant arguments stay constants."""
+    unregistered.append((function, {"inline": "always"}))
+    return function
+
+
+def subroutine(function: Function) -> Function:
+    """A helper that is too large, or too seldom run, to force into its callers."""
+    unregistered.append((function, {}))
+    return function
+
+
+class Primitive(partial):  # type: ignore[type-arg]
+    """A Python function for which compiled code has LLVM instructions of its own."""
+
+    definition: Callable[[Any], Callable[..., Any]]  # finds them in the module llvm.py
