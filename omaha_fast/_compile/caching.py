@@ -9,6 +9,7 @@ import hashlib
 import pickle
 import re
 import sys
+import time
 import uuid
 import warnings
 from collections.abc import Callable
@@ -19,6 +20,8 @@ from typing import Any
 
 import numba
 
+from .helpers import IMPORTED
+
 CHECKSUM_BYTES = 32
 # Settings that change the code, and that numba leaves out of its key.
 SETTINGS = "BOUNDSCHECK", "OPT", "DEBUGINFO_DEFAULT"
@@ -28,14 +31,15 @@ def keep_on_disk(dispatcher: Any, source: Callable[..., Any], on_miss: Callable[
     try:
         from numba.core.serialize import dumps
 
+        digest = _digest(module := Path(source.__code__.co_filename))
         dispatcher.enable_caching()
         held = dispatcher._cache
-        old, module = held._cache_file, Path(source.__code__.co_filename)
+        old = held._cache_file
         stem = Path(held._cache_path, f"{module.stem}.{source.__qualname__}")
         if not (old.load and old.save and held._index_key):
             raise AttributeError("no cache file")
-        held._cache_file = _Entry(stem, _digest(module), dumps, on_miss)
-    except (RuntimeError, OSError):  # there is no folder to write to
+        held._cache_file = _Entry(stem, digest, dumps, on_miss)
+    except (RuntimeError, OSError):  # there is no folder to write to, or no telling what to key by
         on_miss()
     except (ImportError, AttributeError):
         dispatcher._cache = numba.njit(source)._cache  # one that keeps nothing
@@ -88,4 +92,6 @@ def _digest(module: Path) -> bytes:
                 home = path.parents[len(dots) - 1].joinpath(*name.split("."))
                 inside = [home / f"{word}.py" for word in re.findall(r"\w+", first)]
                 waiting += [home.with_suffix(".py"), *inside]
+    if any(IMPORTED < path.stat().st_mtime <= time.time() for path in sources):
+        raise OSError("the sources on disk are newer than those that are running")
     return hashlib.sha256("".join(sorted(sources.values())).encode()).digest()

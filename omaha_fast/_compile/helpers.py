@@ -1,5 +1,6 @@
 """Mark the functions that kernels may call. They stay plain Python for any other caller."""
 
+import time
 from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
@@ -7,6 +8,7 @@ from typing import Any, TypeVar
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
+IMPORTED = time.time()
 unregistered: list[tuple[Callable[..., Any], dict[str, Any]]] = []  # helpers, and their options
 
 

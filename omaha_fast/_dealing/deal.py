@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .._cards.deck import FEWEST_HOLE
 from .._cards.sets import SeatSets, Sets, as_ids
 from .._inputs.batch import filled
 from .._ranges.range import Range
@@ -22,8 +23,15 @@ ATTEMPTS = 1 << 24  # at seating one row's ranges, before they are given up: abo
 Dealt = tuple[NDArray[np.uint8], NDArray[np.uint8]]
 
 
+class _Default(int):
+    """Equal to a number that a caller may give, and yet told apart from it."""
+
+
+FOUR_OR_AS_THE_RANGES = _Default(FEWEST_HOLE)
+
+
 def deal(
-    n: int, *, hole_cards: int | None = None, board_cards: int = 5, players: int | None = None,
+    n: int, *, hole_cards: int = FOUR_OR_AS_THE_RANGES, board_cards: int = 5, players: int | None = None,
     seed: Seed = None, board: Any = None, dead: Any = None, ranges: Iterable[Any] | None = None,
     threads: int | None = None,
 ) -> Dealt:  # fmt: skip
@@ -39,7 +47,9 @@ def deal(
     """
     n, threads = check_count("n", n, 0), thread_count(threads)
     known = read_known(n, board, dead, check_board_cards(board_cards))
-    seats = read_seats(ranges, players, hole_cards, known)
+    seats = read_seats(
+        ranges, players, None if hole_cards is FOUR_OR_AS_THE_RANGES else hole_cards, known
+    )
     holes, boards = deal_rows(range(n), stream_key(seed), seats, known, threads)
     return holes if players is not None or ranges is not None else holes[:, 0], boards
 

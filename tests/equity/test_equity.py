@@ -9,6 +9,10 @@ from enumeration import assert_counts, enumerated
 from numpy.testing import assert_allclose, assert_array_equal
 
 import omaha_fast as of
+from omaha_fast._equity.counting import strength
+from omaha_fast._equity.matchup import read_matchup
+from omaha_fast._equity.result import summarise
+from omaha_fast._lookup.game import read_game
 
 
 @pytest.mark.parametrize(
@@ -171,7 +175,11 @@ def test_equity_by_card():
     assert len(by_card) == 40 and "9c" not in by_card
     for card, equities in by_card.items():
         assert_array_equal(equities, of.equity(hands, board + card, "9c", hilo=True).equity)
-    for players, board in ((hands, ""), (hands, "4s5dKh9c9d"), (["AsAh", hands[1]], "4s5dKh")):
+    for players, board in (
+        (hands, ""),
+        (hands, "4s5dKh9c9d"),
+        (["AsAh", hands[1], "2c2d3c3d"], "4s5dKh"),
+    ):
         with pytest.raises(of.CardError):
             of.equity_by_card(players, board)
 
@@ -222,3 +230,62 @@ def test_short_boards_of_a_batch_are_never_merged():
     for size in (2, 3):
         with pytest.raises(of.CardError, match="could be one board, or a board for each"):
             of.batch_equity([table] * size, boards[:size])
+
+
+@pytest.mark.parametrize("rules", ["standard", "no-wheel"])
+@pytest.mark.parametrize("hands", ["5s4s9h8h 7s6sThJh As2s3h4h", "9s8s7s6s5h4h 2s3sAhKh6h7h"])
+def test_straight_flushes_before_the_flop_equal_enumeration(hands, rules):
+    hands = [of.parse_cards(hand).tolist() for hand in hands.split()]
+    dead = [card for card in range(52) if card % 4 < 2 and card not in (0, 1, 12, 13, 32, 48)]
+    expected = enumerated([[(hand, 1)] for hand in hands], [], dead, True, rules)
+    assert_counts(of.equity(hands, "", dead, hilo=True, rules=rules), expected)
+
+
+def test_batch_equity_with_dead_cards():
+    table, deads = ["AsAhKsKh", "JdTd9c8c"], ["Qc7c", "Ad2s3s"]
+    expected = [of.equity(table, "Qs7d2h", dead).equity for dead in deads]
+    assert_array_equal(of.batch_equity([table] * 2, "Qs7d2h", dead=deads), expected)
+    assert_array_equal(of.batch_equity([table] * 2, "Qs7d2h", dead=deads[0]), expected[:1] * 2)
+    with pytest.raises(of.CardError, match="row 1: Qs is in both the board and the dead cards"):
+        of.batch_equity([table] * 2, "Qs7d2h", dead=["2c3c", "Qs3c"])
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_a_hand_against_any_equals_enumeration(seed):
+    random, size = np.random.default_rng(seed), 4 + seed % 3
+    deck = [range(0, 52, 2), [*range(24), *range(48, 52)], range(20, 52)][seed // 3 % 3]
+    cards = random.permutation(deck).tolist()
+    hand, board = cards[:size], cards[size : size + 3 + seed // 8]
+    live = cards[size + len(board) :][:11]
+    dead = sorted(set(range(52)) - {*hand, *board, *live})
+    options = {"hilo": seed % 2 > 0, "rules": "no-wheel" if seed % 5 == 0 else "standard"}
+    matchup = read_matchup(["*", hand], board, dead, read_game(**options), None)
+    seats = [[(rival, 1) for rival in combinations(live, size)], [(hand, 1)]]
+    found = summarise(matchup, strength.solve(matchup, 1, False))
+    assert_counts(found, enumerated(seats, board, dead, **options))
+
+
+@pytest.mark.parametrize(("hole_cards", "hilo"), [(4, False), (4, True), (5, True)])
+def test_hand_strength_equals_a_comparison_with_every_rival(hole_cards, hilo):
+    holes, boards = of.deal(6, hole_cards=hole_cards, seed=3, board=["", "As2s3s"] * 3)
+    rivals, found = of.all_hands(hole_cards), of.hand_strength(holes, boards, hilo=hilo)
+    for hole, board, value in zip(holes[: 14 - 2 * hole_cards], boards, found, strict=False):
+        apart = rivals[~np.isin(rivals, [*hole, *board]).any(axis=1)]
+        tables = np.stack(np.broadcast_arrays(hole, apart), axis=1)
+        assert value == pytest.approx(
+            of.showdown(tables, board, hilo=hilo).shares[:, 0].mean(), 1e-12
+        )
+    assert of.hand_strength("AsAhKsKh", "Qs7d2h") == pytest.approx(0.69710280, abs=6e-9)
+    with pytest.raises(of.CardError, match="row 1: As is in both"):
+        of.hand_strength("AsAhKsKh", ["Qs7d2h", "As7d2h"])
+
+
+def test_a_crowd_of_players_is_refused_before_any_is_read():
+    with pytest.raises(of.CardError, match="more than 12 players"):
+        of.equity(iter(lambda: "*", None))
+
+
+def test_names_label_the_players():
+    assert of.equity(["AsAhKsKh", "JdTd9c8c"], names=["Hero", "Rival"]).players == ("Hero", "Rival")
+    with pytest.raises(ValueError, match="each of the 2 players"):
+        of.equity(["AsAhKsKh", "JdTd9c8c"], names=["Hero"])

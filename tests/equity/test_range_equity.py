@@ -151,3 +151,54 @@ def test_range_text_that_also_spells_cards_is_a_range(text):
 )
 def test_a_hand_laid_out_card_by_card_is_a_hand(text):
     assert of.equity([text, "4c4d5c5d"], "2c2d2h3c3d").players[0] == "AsKsQdJh"
+
+
+def test_small_weights_stay_as_written():
+    result = of.equity(["AhAd9c9d", "KsJs8c8d,*@0.0001"], "Qs7d2h9sTs")
+    assert result.equity[0] == pytest.approx(0.06146559, abs=6e-9)
+
+
+def test_ranges_from_arrays_play_with_any_weights():
+    held = [of.Range(text) for text in (FIRST, SECOND)]
+    random = np.random.default_rng(1)
+    weights = [random.random(len(one)) * 10.0 ** random.choice([0, -12], len(one)) for one in held]
+    players = [of.Range.from_weights(w, one.hands) for w, one in zip(weights, held, strict=True)]
+    seats = [list(zip(one.hands.tolist(), one.weights, strict=True)) for one in players]
+    expected = enumerated(seats, of.parse_cards("4s5d6hTs").tolist(), hilo=True)
+    matchup = read_matchup(players, "4s5d6hTs", "", Game(hilo=True), None)
+    for method in (counted, swept):
+        assert_counts(summarise(matchup, method.solve(matchup, 2, False)), expected)
+    sampled = of.equity(players, "4s5d6hTs", hilo=True, method="sample", trials=20_000, seed=1)
+    assert abs(sampled.equity[0] - expected["equity"][0]) < 4 * sampled.stderr[0]
+
+
+def test_wide_five_card_ranges_are_swept():
+    ours, theirs = of.equity_by_hand(["AA", "K"], "Qs7d2h9sTs", hole_cards=5)
+    assert len(ours.hands) + len(theirs.hands) > 281_250
+    one = of.equity([ours.hands[5000], "K"], "Qs7d2h9sTs").equity[0]
+    assert ours.equity[5000] == pytest.approx(one, rel=1e-12)
+
+
+@pytest.mark.parametrize("board", ["6s7s8h", "4s5d6hTs"])
+def test_equity_by_card_for_ranges(board):
+    by_card = of.equity_by_card([FIRST, SECOND], board, hilo=True)
+    assert len(by_card) >= 52 - len(board) // 2 - 2
+    for card, equities in by_card.items():
+        assert_allclose(equities, of.equity([FIRST, SECOND], board + card, hilo=True).equity)
+
+
+def test_breakdown_equals_the_ranges_of_its_words():
+    text, board, rival = "JT9@50,AsKs[2-4],TT8", "Ts9s4d", "QsQh7[8,K]"
+    whole, result = of.Range(text, board=board), of.breakdown(text, board, versus=rival)
+    assert sum(result.share[made.label.replace(" ", "")] for made in of.MadeHand) == pytest.approx(
+        1
+    )
+    assert result.overall == pytest.approx(of.equity([text, rival], board).equity[0])
+    for word, share in result.share.items():
+        part = of.Range(f"({text}):{word}", board=board)
+        assert share == pytest.approx(part.weights.sum() / whole.weights.sum())
+        expected = of.equity([part, rival], board).equity[0] if share else np.nan
+        assert result.equity[word] == pytest.approx(expected, nan_ok=True)
+    alone = of.breakdown(text, board)
+    assert (alone.share, alone.equity) == (result.share, None) and "wrap" in repr(alone)
+    assert of.breakdown(text, board, versus="JsJhJdJc").share == result.share

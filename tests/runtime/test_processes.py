@@ -1,6 +1,6 @@
 """Threads, forks, Ctrl-C and caches."""
 
-import os
+import re
 import shutil
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -10,8 +10,10 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import omaha_fast as of
+from omaha_fast._compile.kernels import Kernel
 from omaha_fast._lookup import tables as _tables
-from omaha_fast._runtime.threads import run_tasks
+from omaha_fast._runtime.quota import cpu_quota
+from omaha_fast._runtime.threads import run_tasks, thread_count
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs fork and signals")
 
@@ -88,26 +90,91 @@ def installed(tmp_path):
 
 
 SCORE = """
-import omaha_fast as of
+import numpy as np, omaha_fast as of
+from omaha_fast._cards.sets import as_ids, to_ids
+from omaha_fast._runtime.progress import announce_compiling
+import contextlib, sys
+announce_compiling()
 assert "/site/" in of.__file__
-print(of.evaluate_low("As2sKdKh", "3c4d5h"))
+with contextlib.redirect_stderr(sys.stdout):
+    to_ids.compile()
+print(*as_ids(np.array([8]), 1)[0])
 """
 
 
 def test_it_works_with_nowhere_to_cache(python, installed):
-    blocked = installed / "_scoring" / "__pycache__"
+    blocked = installed / "_cards" / "__pycache__"
     blocked.touch()  # a file in the folder's place stops even root
     nowhere = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(blocked / "below"))
-    assert python(SCORE, PYTHONPATH=str(installed.parent), **nowhere) == "1"
-    assert not list(installed.parent.parent.rglob("*.nbi"))
+    assert python(SCORE, PYTHONPATH=str(installed.parent), **nowhere).endswith("\n3")
+    assert not list(installed.parent.parent.rglob("*.nbc"))
 
 
-def test_neither_a_stale_nor_a_damaged_cache_is_run(python, installed, tmp_path):
-    environment = {"PYTHONPATH": str(installed.parent), "NUMBA_CACHE_DIR": str(tmp_path / "cache")}
-    assert python(SCORE, **environment) == "1"
-    (compiled,) = tmp_path.rglob("*.nbc")
-    os.truncate(compiled, 100)
-    assert python(SCORE, **environment) == "1"
-    callee = installed / "_lookup" / "one_deal.py"
-    callee.write_text(callee.read_text().replace("low_ranks(hole)]", "low_ranks(hole)] + 40"))
-    assert python(SCORE, **environment) == "41"
+def test_the_cache_heals_and_never_gives_stale_or_foreign_code(python, installed, tmp_path):
+    def run(**more):
+        folders = {"PYTHONPATH": str(installed.parent), "NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+        *said, answer = python(SCORE, **folders, **more).splitlines()
+        return "compiled" if said else "loaded", answer
+
+    assert run() == ("compiled", "3")
+    (entry,) = tmp_path.rglob("*.nbc")
+    whole = entry.read_bytes()
+    for damaged in (whole[:100], whole[:2000] + bytes(500) + whole[2500:]):
+        entry.write_bytes(damaged)
+        assert run() == ("compiled", "3")
+    assert run(NUMBA_CPU_NAME="generic", NUMBA_CPU_FEATURES="") == ("compiled", "3")
+    assert run() == ("loaded", "3") and len(list(tmp_path.rglob("*.nbc"))) == 2
+    constants = installed / "_cards" / "deck.py"
+    constants.write_text(constants.read_text() + "MOST_CARDS = 7\n")
+    assert run() == ("compiled", "3")
+
+
+def test_a_numba_whose_cache_has_moved_still_compiles(python):
+    code = """
+import warnings, numba.core.caching as caching, omaha_fast as of
+del caching.IndexDataCacheFile.save
+with warnings.catch_warnings(record=True) as caught:
+    of.all_hands()
+print(of.all_hands()[1].tolist(), "cannot use the cache" in str(caught[0].message))
+"""
+    assert python(code) == "[0, 1, 2, 4] True"
+
+
+def test_without_the_compiler_large_calls_say_why(python):
+    code = "import omaha_fast as of\ntry: of.deal(10)\nexcept ValueError as error: print(error)"
+    assert "NUMBA_DISABLE_JIT" in python(code, NUMBA_DISABLE_JIT="1")
+
+
+def test_warm_up_reaches_every_kernel(cli, monkeypatch):
+    reached = set()
+    monkeypatch.setattr(Kernel, "compile", lambda one: reached.add((one.__name__, one.variant)))
+    cli("warm-up")
+    sources = "".join(path.read_text("utf-8") for path in Path(of.__file__).parent.rglob("*.py"))
+    declared = re.findall(r"^@kernel.*\ndef (\w+)|return kernel\((\w+)", sources, re.MULTILINE)
+    assert len(declared) > 40 and {*map("".join, declared)} <= {name for name, _ in reached}
+    assert sum(name == "score_high" for name, _ in reached) == 27
+
+
+@pytest.mark.parametrize(
+    ("own", "files", "cores"),
+    [
+        ("0::/", {"cpu.max": "150000 100000"}, 2),
+        ("0::/a/b", {"a/cpu.max": "50000 100000", "a/b/cpu.max": "max 100000"}, 1),
+        (
+            "3:cpu,cpuacct:/docker/x",
+            {"cpu/cpu.cfs_quota_us": "300000", "cpu/cpu.cfs_period_us": "100000"},
+            3,
+        ),
+        ("3:cpu:/", {"cpu/cpu.cfs_quota_us": "-1", "cpu/cpu.cfs_period_us": "100000"}, sys.maxsize),
+    ],
+)
+def test_a_containers_quota_limits_the_threads(tmp_path, monkeypatch, own, files, cores):
+    files = {f"sys/fs/cgroup/{name}": text for name, text in files.items()} | {
+        "proc/self/cgroup": own
+    }
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text + "\n")
+    assert cpu_quota(str(tmp_path)) == cores
+    monkeypatch.setattr("omaha_fast._runtime.threads.cpu_quota", lambda: 1)
+    assert thread_count(None) == 1
