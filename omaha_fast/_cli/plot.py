@@ -72,7 +72,8 @@ def draw_breakdown(hits: "of.Breakdown", players: Sequence[str], board: str, pat
     for axes, (label, values) in zip(row, panels.items(), strict=True):
         percents = [100 * values[word] for word in words]
         bars = axes.barh(places, np.nan_to_num(percents), color=[COLOURS[x] for x in overlapping])
-        axes.bar_label(bars, ["" if np.isnan(x) else f"{x:.1f}" for x in percents], padding=3)
+        figures = ["" if np.isnan(x) else f"{x:.1f}" for x in percents]
+        axes.bar_label(bars, figures, padding=3, bbox={"color": "white", "pad": 0})
         axes.set_xlabel(label, parse_math=False)
         axes.margins(x=0.15, y=0.02)
         axes.spines[["top", "right"]].set_visible(False)

@@ -31,9 +31,9 @@ FOUR_OR_AS_THE_RANGES = _Default(FEWEST_HOLE)
 
 
 def deal(
-    n: int, *, hole_cards: int = FOUR_OR_AS_THE_RANGES, board_cards: int = 5, players: int | None = None,
-    seed: Seed = None, board: Any = None, dead: Any = None, ranges: Iterable[Any] | None = None,
-    threads: int | None = None,
+    n: int, *, hole_cards: int = FOUR_OR_AS_THE_RANGES, board_cards: int = 5,
+    players: int | None = None, seed: Seed = None, board: Any = None, dead: Any = None,
+    ranges: Iterable[Any] | None = None, threads: int | None = None,
 ) -> Dealt:  # fmt: skip
     """`n` random deals as uint8 ids: hands (n, hole_cards) and boards (n, board_cards).
 

@@ -99,9 +99,7 @@ def _read_text(text: str, name: str) -> list[int]:
             word = re.split(r"[\s,;\]]", data[at : at + 12].decode(errors="ignore"))[0]
             word = word[: 3 if word.startswith("10") else 2] or chr(data[at])
             whole = "" if word == text else f" {quoted(text)}"
-            hint = "; ids must be stored as whole numbers in every row, not as text" * (
-                len(word) > 1 and word.isdecimal()
-            )
+            hint = "; give ids as numbers, in every row" * (len(word) > 1 and word.isdecimal())
             raise CardError(
                 f"{quoted(word)} in {name}{whole} is not a card, such as As or Td{hint}"
             )

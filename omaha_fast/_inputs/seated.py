@@ -16,6 +16,8 @@ from .cards import Cards, Index, sets_of
 from .convert import as_cards
 from .faults import BOARD, DEAD, HAND, board_name, explain, is_list_of_hands, seat_name
 
+ALL_FOLDED = "every seat has folded"
+
 
 class TableSets(NamedTuple):
     """The card sets of a chunk."""
@@ -105,7 +107,8 @@ class Seated(Deals):
         tables = self._hole_shape()
         if 1 not in self.board_sizes:
             return as_cards(board, name)
-        if board is None or (isinstance(board, list | tuple) and not board and tables != (0,)):
+        empty_list = isinstance(board, list | tuple) and not board
+        if board is None or (empty_list and all(self.hole.shape)):
             board = ""  # no cards, as for `equity`, rather than a batch of none
         cards = as_cards(board, name)
         if (single := cards.ungrouped) is None:
@@ -147,4 +150,6 @@ class Seated(Deals):
         shown = np.flatnonzero(~(empty & (folded | self.vacancies)))
         hands = [(seat_name(seat), given[seat]) for seat in shown.tolist()]
         others = [(name, cards.given_at(index)) for name, cards in self._named()]
-        return explain(hands, others, as_row(index), self.board_sizes, "every seat has folded")
+        if not hands and (self.vacancies or folded.any()):
+            return CardError(ALL_FOLDED, as_row(index))
+        return explain(hands, others, as_row(index), self.board_sizes, ALL_FOLDED)

@@ -59,7 +59,9 @@ def evaluate_low(hole: Any, board: Any, *, threads: int | None = None, out: Any 
     return _score(partial(score_batch, low=True), np.uint8, hole, board, "standard", threads, out)
 
 
-def best_five(hole: Any, board: Any, *, low: bool = False, rules: str = "standard") -> Any:
+def best_five(
+    hole: Any, board: Any, *, low: bool = False, rules: str = "standard", threads: int | None = None
+) -> Any:
     """The ids of the five cards that play, shape (..., 5): two of the hand, three of the board.
 
     With `low=True`, those of the low; five times NO_LOW where there is none.
@@ -69,23 +71,25 @@ def best_five(hole: Any, board: Any, *, low: bool = False, rules: str = "standar
     'AsKsQcJdTd'
     """
     game, deals = read_game(rules=rules), Deals(hole, board)
-    scores = np.asarray(score_batch(deals, game, None, None, bool(low)), np.uint16).reshape(-1)
+    scores = np.asarray(score_batch(deals, game, threads, None, bool(low)), np.uint16).reshape(-1)
     five, needs = np.empty((deals.size, 5), dtype=np.uint8), needed_ranks(rules, bool(low))
     deals.run(
         lambda chunk: pick_five(*deals.sets(chunk), scores[chunk.rows], needs, five[chunk.rows]),
-        threads=None,
+        threads,
     )
     return five.reshape(*deals.shape, 5)
 
 
-def valid(hole: Any, board: Any) -> Any:
+def valid(hole: Any, board: Any, *, threads: int | None = None) -> Any:
     """Which rows are legal deals: a bool for one deal, an array for a batch.
 
     >>> valid(["AsKsQd2c", "AsAsQd2c", "AsKs"], "5s6sTd")
     array([ True, False, False])
     """
     deals = Deals(hole, board)
-    return fill(deals, lambda chunk, legal: mark_deals(*deals.sets(chunk), legal), np.bool_)
+    return fill(
+        deals, lambda chunk, legal: mark_deals(*deals.sets(chunk), legal), np.bool_, threads
+    )
 
 
 def _score(

@@ -21,6 +21,7 @@ from .._inputs.notation import read_rows
 from .._inputs.routing import Operand, route
 from .._lookup.game import check_hole_cards
 from .._runtime.errors import CardError
+from .._runtime.threads import run_spans
 
 FLOP = FEWEST_BOARD
 
@@ -41,23 +42,25 @@ def _all_hands(size: int) -> NDArray[np.uint8]:
     return hands
 
 
-def hand_index(hole: Any) -> Any:
+def hand_index(hole: Any, *, threads: int | None = None) -> Any:
     """The row of `all_hands` that holds each hand: an int for one, an int64 array for a batch.
 
     >>> hand_index("2c2d2h2s"), hand_index("AsAhAdAc")
     (0, 270724)
     """
-    return route(_read_and_index, [Operand(hole, HAND)], [np.int64], 1)[0]
+    return route(_read_and_index, [Operand(hole, HAND)], [np.int64], threads)[0]
 
 
 def _read_and_index(hole: Any, threads: int | None) -> list[Any]:
     cards = as_cards(hole, HAND)
     indexes = np.empty(cards.shape, dtype=np.int64)
     ids, flat = cards.ids.reshape(indexes.size, cards.ids.shape[-1]), indexes.reshape(-1)
-    for start in range(0, len(ids), CHUNK):
-        part = slice(start, start + CHUNK)
+
+    def task(part: slice) -> None:
         if not index_hands(sets_of(ids[part], cards.padded), flat[part]):
             refuse_sizes(cards, cards.sets(), HAND, HOLE_SIZES)
+
+    run_spans(task, len(ids), CHUNK, threads)
     return [indexes if cards.shape else int(indexes)]
 
 
@@ -72,7 +75,7 @@ def index_hands(sets: Sets, indexes: IntsOut) -> bool:
     return True
 
 
-def canonical(hole: Any, board: Any = None) -> tuple[Any, Any]:
+def canonical(hole: Any, board: Any = None, *, threads: int | None = None) -> tuple[Any, Any]:
     """(hole, board) as ids that are equal for deals that differ only in the names of the suits
     and the order within the hand or the flop. A side that is None stays None.
 
@@ -91,7 +94,7 @@ def canonical(hole: Any, board: Any = None) -> tuple[Any, Any]:
         given = filled(chunk.board, chunk.size)
         return rename_suits(*deals.sets(chunk), given, holes[chunk.rows], boards[chunk.rows])
 
-    deals.run(work, None)
+    deals.run(work, threads)
     holes, boards = (side.reshape(*deals.shape, side.shape[1]) for side in (holes, boards))
     return None if hole is None else holes, None if board is None else boards
 

@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -11,9 +12,66 @@ def test_hand(cli):
     assert json.loads(cli(*arguments, "--json").stdout)["players"][0] == {
         "hand": "As2sKdKh", "best_five": "KhKdKsQc8s", "description": "THREE OF A KIND K",
         "score": 1690, "low": "84321", "low_five": "As2s8s4h3c", "share": 0.75,
+        "made_hand": "set", "nut_rank": 1,
     }  # fmt: skip
-    assert cli(*arguments).stdout.splitlines()[-1].split()[-3:] == ["84321", "Ad2d8s4h3c", "25.0%"]
+    assert re.search(r"84321  Ad2d8s4h3c .* 25.0%$", cli(*arguments).stdout)
     assert "A HIGH STRAIGHT" in cli("hand", "As", "Ks", "Qd", "2c", "--board", "TdJdQc").stdout
+
+
+def test_hand_shows_draws_and_outs(cli):
+    arguments = ["hand", "QsJs8d7c", "--board", "Ts9s4d"]
+    assert re.search(
+        r"nothing +64  wrap fd .*\n.*20 straight, 9 flush, 12 nut", cli(*arguments).stdout
+    )
+    (player,) = json.loads(cli(*arguments, "--json").stdout)["players"]
+    assert (player["draws"], player["straight_outs"], player["nut_outs"]) == (
+        ["wrap", "fd"],
+        20,
+        12,
+    )
+
+
+@pytest.mark.parametrize(
+    ("line", "paid"),
+    [
+        ("KsTs3c3d QsQh4c4d AsAh5c5d --bets 100,300,300", [300, 400, 0]),
+        ("KsTs3c3d KhTh6c6d - --bets 0.50,0.50,0.01 --chip 0.01", [0.51, 0.5, 0]),
+        ("KsTs3c3d AsAh5c5d --bets 0,50;0,75 --chip 0.25 --board-2 2d8c8hAd3h", [0.5, 0.75]),
+    ],
+)
+def test_hand_pays_out(cli, line, paid):
+    arguments = ["hand", "--board", "2c7d9hJsQd", *line.split()]
+    players = json.loads(cli(*arguments, "--json").stdout)["players"]
+    assert [player["payout"] for player in players] == paid
+    rows = cli(*arguments).stdout.splitlines()[-len(paid) :]
+    assert [float(row.split()[-1]) for row in rows] == paid
+
+
+def test_equity_with_bets_and_a_second_board(cli):
+    line = "equity AsAhKsKh - JdTd9c8c --board Qs7d2h --board-2 9d8d3c --bets 40,20,45"
+    found = json.loads(cli(*line.split(), "--json").stdout)
+    assert found["players"][0]["equity"] == pytest.approx(0.49644381)
+    assert found["expected"] == pytest.approx([49.644381, 0, 55.355619])
+    named = cli(*line.split(), *["--name", "Hero", "--name", "Blind", "--name", "Villain"]).stdout
+    assert re.search(r"Blind +20 +0.00 +-20.00\nVillain +45 +55.36 +\+10.36", named)
+
+
+def test_outs_of_ranges_are_a_grid(cli):
+    players, board = ["AA$ds", "KK$ds"], "Qs7d2h3c"
+    lines = cli("equity", *players, "--board", board, "--outs").stdout.splitlines()
+    change = of.equity(players, board + "Ks").equity[0] - of.equity(players, board).equity[0]
+    (spades,) = (line.split() for line in lines if line.startswith("s "))
+    assert (len(spades), spades[2], spades[3]) == (14, f"{100 * change:+.0f}", ".")
+    assert any(line.startswith("Total: ") for line in lines)
+
+
+def test_range_on_a_board(cli):
+    line = ["range", "TT$ds,QJ87", "--board", "Ts9s4d", "--versus", "AA$ds", "--dead", "2c"]
+    expected = of.breakdown("TT$ds,QJ87", "Ts9s4d", "2c", versus="AA$ds")
+    assert json.loads(cli(*line, "--json").stdout)["breakdown"]["share"] == expected.share
+    printed = cli(*line, "--plot", "hits.svg", "--name", "Hero", "--name", "Villain").stdout
+    assert re.search(rf"wrap +{expected.share['wrap']:.2%} +{expected.equity['wrap']:.2%}", printed)
+    assert "equity against Villain" in Path("hits.svg").read_text()
 
 
 def test_equity(cli):
@@ -64,7 +122,17 @@ def test_bench_runs_every_installed_peer(cli):
         ("hand AsKsQd2c", 2, "--board"),
         ("equity AA KK --board Qs 7d 2h", 2, "7d stands alone"),
         ("hand As Ks Qd 2c --board 5s6sTd Jd Qc", 2, "Qc could be in the hand or the board"),
-        ("equity AsAhKsKh JdTd9c8c --board Qs7d2h3c --hole-cards 5 --outs", 2, "all 5 cards"),
+        ("equity AA KK QQ --board Qs7d2h3c --outs", 1, "must be fully known"),
+        ("equity AA KK --outs", 1, "a flop or a turn"),
+        ("equity AA KK --bets 1,1", 2, "whole hands"),
+        ("equity AA KK --name Hero", 2, "a --name for each"),
+        ("hand AsKsQd2c 9h9d3c4c --board 5s6sTd --bets 1,2,3", 2, "3 seats"),
+        ("hand AsKsQd2c 9h9d3c4c --board 5s6sTd --bets 1,2.50", 1, "--chip"),
+        ("hand AsKsQd2c 9h9d3c4c --board 5s6sTd --bets 1,-2", 1, "negative"),
+        ("hand AsKsQd2c 9h9d3c4c --board 5s6sTd --bets 1,2 --chip 0", 2, "--chip"),
+        ("hand - - --board 5s6sTd --bets 1,2", 1, "folded"),
+        ("range AA --versus KK", 2, "need a --board"),
+        ("range wrap", 1, "board"),
         ("equity AA KK TT-76", 1, "player 3: both ends"),
         ("equity AA", 2, "two players"),
         ("equity AA KK --trials 0", 2, "--trials"),

@@ -208,7 +208,7 @@ def test_the_route_follows_from_the_work():
         ({"bob": "AsAhKsKh", "ann": "JdTd9c8c"}, {}, "a list"),
         (["*"] * 2, {"trials": 0}, "trials"),
         (["*"] * 2, {"method": "guess"}, "method"),
-        (["AsAhKsKh", "*", "*"], {"method": "exact"}, "days.*sample"),
+        (["AsAhKsKh", "*", "*"], {"method": "exact"}, "hours.*sample"),
     ],
 )
 def test_errors(players, options, cause):

@@ -200,5 +200,5 @@ def test_breakdown_equals_the_ranges_of_its_words():
         expected = of.equity([part, rival], board).equity[0] if share else np.nan
         assert result.equity[word] == pytest.approx(expected, nan_ok=True)
     alone = of.breakdown(text, board)
-    assert (alone.share, alone.equity) == (result.share, None) and "wrap" in repr(alone)
+    assert (alone.share, alone.equity) == (result.share, None) and "oesd" in repr(alone)
     assert of.breakdown(text, board, versus="JsJhJdJc").share == result.share

@@ -70,8 +70,8 @@ import sys, omaha_fast as of
 loaded = lambda *names: print([name for name in names if name in sys.modules])
 import omaha_fast._cli
 loaded("numpy", "numba", "rich")
-of.evaluate(["AsKsQd2c"], "5s6sTd")
-loaded("pyarrow", "lark", "rich")
+of.format_cards(of.parse_cards("AsKsQd2c")), of.evaluate(["AsKsQd2c"], "5s6sTd")
+loaded("numba", "pyarrow", "lark", "rich")
 open("in.csv", "w").write("h1,h2,h3,h4,board\\nAs,Ks,Qd,2c,5s6sTd\\nAs,As,,2c,5s6sTd\\n")
 for source, target in zip("csv jsonl parquet npy".split(), "jsonl parquet npy csv.gz".split()):
     of.evaluate_file(f"in.{source}", f"in.{target}", hilo=True, describe=True, on_error="keep")

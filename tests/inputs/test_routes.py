@@ -78,13 +78,16 @@ for number in range(60):
     hole, rival, board = cards[:size], cards[6 : 6 + size], cards[12 : 12 + shown]
     high, low = oracle.high(hole, board), oracle.low(hole, board)
     for form in (list, oracle.names, np.array, lambda ids: [oracle.names([card]) for card in ids]):
-        assert (of.evaluate(form(hole), form(board)), of.evaluate_low(form(hole), form(board))) == (high, low)
-    assert of.evaluate([hole] * 2, board).tolist() == of.evaluate(np.array([hole] * 2), np.array([board] * 2)).tolist() == [high] * 2
+        assert of.evaluate(form(hole), form(board)) == high
+        assert of.evaluate_low(form(hole), form(board)) == low
+    assert of.evaluate([hole] * 2, board).tolist() == [high] * 2
+    assert of.evaluate(np.array([hole] * 2), np.array([board] * 2)).tolist() == [high] * 2
     assert oracle.score_five(of.best_five(hole, board).tolist()) == high
     shares = [float(share) for share in oracle.shares([hole, rival], board, True)]
     assert of.showdown([hole, rival], board, hilo=True).shares.tolist() == shares
-    assert of.payouts([hole, rival], board, [5, 8], hilo=True).tolist() == oracle.payouts([hole, rival], [board], [5, 8], True)
-for hole in ([True, 9, 10, 11], [1.0, 9, 10, 11], [9, 9, 10, 11], [-1, 9, 10, 11], ["As", 9, 10, 11], "A♠K♠Q♠", "AsKsQsJx", [20, 9, 10, 11]):
+    paid = oracle.payouts([hole, rival], [board], [5, 8], True)
+    assert of.payouts([hole, rival], board, [5, 8], hilo=True).tolist() == paid
+for hole in [[card, 9, 10, 11] for card in (True, 1.0, 9, -1, "As", 20)] + ["A♠K♠Q♠", "AsKsQsJx"]:
     try:
         print(of.evaluate(hole, [20, 21, 22]))
     except of.CardError as error:

@@ -102,7 +102,7 @@ def test_a_damaged_table_says_how_to_rebuild(damage, tmp_path, monkeypatch):
     else:
         table.write_bytes(content[:-1] + (b"" if damage == "truncated" else b"\1"))
     monkeypatch.setattr(_tables, "FOLDER", folder)
-    _tables.folded.cache_clear()
+    _tables.held_tables.cache_clear()
     with pytest.raises(of.TableError, match=r"(?i)rebuild the tables"):
         of.evaluate("AsKsQd2c", "5s6sTd")
 

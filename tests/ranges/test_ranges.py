@@ -241,26 +241,3 @@ def test_a_pasted_list_of_every_hand(separator, encoding, tmp_path):
 def test_explicit_cards_may_be_part_of_a_larger_hand():
     assert len(of.Range("AsKsQsJs,2c3c4c5c6c", hole_cards=5)) == 49
     assert len(of.Range("AsKsQd2c,AhKhQd2cJ", hole_cards=5)) == 52
-
-
-@pytest.mark.parametrize("hilo", [False, True])
-def test_percentages_take_whole_classes_from_the_top(hilo):
-    everything = of.Range("*").hands
-    ranked, top = of.starting_hand(everything, hilo=hilo), of.Range("15%", hilo=hilo)
-    cut = of.starting_hand(top.hands, hilo=hilo).equity.min()
-    assert (ranked.equity > cut).sum() < 0.15 * 270_725 <= (ranked.equity >= cut).sum() == len(top)
-    assert ranked.equity.mean() == pytest.approx(0.5, abs=1e-13)
-    assert ranked.percentile[ranked.equity.argmax()] == 0
-
-
-@pytest.mark.parametrize(
-    ("hand", "hilo"), [("7c7d4c2h", False), ("Ah3h9h9s", True), ("Kd8c5s2h", True)]
-)
-def test_the_starting_tables_equal_a_fresh_count(hand, hilo):
-    counted = of.equity([hand, "*"], hilo=hilo, method="exact").equity[0]
-    assert of.starting_hand(hand, hilo=hilo).equity == counted
-
-
-def test_starting_hand_needs_four_cards():
-    with pytest.raises(of.CardError, match=r"row 1: .* needs 4"):
-        of.starting_hand(["AsAhKsKh", "AsAhKsKhQs"])

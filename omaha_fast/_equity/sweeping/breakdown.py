@@ -55,7 +55,7 @@ def breakdown(
     """The part of a player's range that has each word on a board, and its exact equity `versus`.
 
     >>> round(breakdown("AA", "Ts9s4d").share["nfd"], 3)
-    0.206
+    0.198
     """
     board = text_of(read_set(board, BOARD, BOARD_SIZES))
     players, threads = [player, "*" if versus is None else versus], thread_count(threads)
