@@ -60,41 +60,14 @@ def on_flop(pairs, flop):
 
 
 @numba.njit
-def against_any_on_flop(hand, flop):
-    """Over every runout and rival hand; our hand is scored once a runout."""
-    board, rival, deck = (
-        np.resize(flop, 5),
-        np.empty(4, np.uint8),
-        remaining(np.concatenate((hand, flop))),
-    )
-    won = deals = 0.0
-    for turn in range(len(deck)):
-        for river in range(turn):
-            board[3], board[4] = deck[turn], deck[river]
-            ours, rest = score(hand, board), remaining(np.concatenate((hand, board)))
-            for a in range(len(rest)):
-                for b in range(a):
-                    for c in range(b):
-                        for d in range(c):
-                            rival[0], rival[1], rival[2], rival[3] = (
-                                rest[a],
-                                rest[b],
-                                rest[c],
-                                rest[d],
-                            )
-                            won, deals = won + heads_up(ours, score(rival, board)), deals + 1
+def against_any_on_river(hand, board):
+    """Over every rival hand; ours is scored once."""
+    ours, rest = score(hand, board), remaining(np.concatenate((hand, board)))
+    rival, won, deals = np.empty(4, np.uint8), 0.0, 0.0
+    for a in range(len(rest)):
+        for b in range(a):
+            for c in range(b):
+                for d in range(c):
+                    rival[0], rival[1], rival[2], rival[3] = rest[a], rest[b], rest[c], rest[d]
+                    won, deals = won + heads_up(ours, score(rival, board)), deals + 1
     return won / deals
-
-
-@numba.njit
-def sample_against_any(hand, trials, seed):
-    """Deal nine cards by a partial shuffle, with a generator as cheap as ours."""
-    deck, state, won = remaining(hand), np.uint64(seed), 0.0
-    rival, board = deck[:4], deck[4:9]
-    for _ in range(trials):
-        for place in range(9):
-            state = state * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
-            other = place + (np.int64(state >> np.uint64(32)) * (48 - place) >> 32)
-            deck[place], deck[other] = deck[other], deck[place]
-        won += heads_up(score(hand, board), score(rival, board))
-    return won / trials

@@ -1,12 +1,19 @@
 """Each benchmark records one figure for report.py. None fails for being slow."""
 
+import importlib
+import io
 import os
 import subprocess
 import sys
+import tarfile
 import time
+from pathlib import Path
 from statistics import median
 
 import pytest
+
+ROOT = Path(__file__).resolve().parents[1]
+RELEASE = "07c378b"
 
 
 def pytest_benchmark_update_machine_info(machine_info):
@@ -29,6 +36,20 @@ def pytest_benchmark_update_machine_info(machine_info):
             continue
 
 
+@pytest.fixture(scope="session")
+def release():
+    """The first release, from git, under another name. It is kept, with its compiled kernels."""
+    folder = ROOT / ".benchmarks" / RELEASE
+    if not (folder / "omaha_release").is_dir():
+        archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
+        with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+            files.extractall(folder)
+        subprocess.run([sys.executable, folder / "build_tables.py"], check=True)
+        (folder / "omaha_fast").rename(folder / "omaha_release")
+    sys.path.append(str(folder))
+    return importlib.import_module("omaha_release")
+
+
 @pytest.fixture
 def record(benchmark):
     def record(table, **cells):
@@ -42,12 +63,13 @@ def race(benchmark, record):
     """Time our call and a rival's in turns, compare their results, and record the medians.
 
     `prepare(round)` gives both their arguments. `scale` multiplies the rival's time when it does
-    only a part of the work. A `speedup` target is a least ratio, a `slowdown` target a greatest.
+    only a part of the work, and times are shown for one of the `deals` or `calls` of a round. A
+    `speedup` target is a least ratio, a `slowdown` target a greatest.
     """
 
     def race(
         table, name, ours, rival, *, against, agree, prepare=lambda number: (),
-        rounds=9, deals=None, scale=1, speedup=None, slowdown=None,
+        rounds=9, deals=None, calls=1, scale=1, speedup=None, slowdown=None,
     ):  # fmt: skip
         rival_times, pending = [], []
 
@@ -67,7 +89,7 @@ def race(benchmark, record):
         assert agree(pending.pop(), pending.pop())
         record(
             table, name=name, against=against, deals=deals, speedup=speedup, slowdown=slowdown,
-            ours=benchmark.stats["median"], rival=median(rival_times[1:]) * scale,
+            ours=benchmark.stats["median"] / calls, rival=median(rival_times[1:]) * scale / calls,
         )  # fmt: skip
 
     return race

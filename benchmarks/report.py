@@ -14,7 +14,8 @@ ROOT = Path(__file__).resolve().parents[1]
 Figure = dict[str, Any]
 HEADLINES = (
     "`evaluate`, four hole cards",
-    "exact preflop, heads-up",
+    "`batch_equity`, heads-up preflop",
+    "`showdown`, all hands on a river",
     "exact, `AA` against `15%` on Qs7d2h",
 )
 
@@ -127,7 +128,7 @@ def main(path: str) -> None:
             )
     headlines = [
         race_row(figure)[:4]
-        for name in ("scoring", "equity")
+        for name in ("scoring", "equity", "solvers")
         for figure in figures.get(name, [])
         if figure["name"] in HEADLINES
     ]

@@ -7,6 +7,7 @@ import baselines
 import numpy as np
 import poker_equity
 import pytest
+from yardsticks import best_case, fresh
 
 import omaha_fast as of
 
@@ -38,76 +39,73 @@ def peers_equity(variant, hands, board=""):
         return poker_equity.exact_from_text(variant, hands, board)["players"][0]["equity"]
 
 
-def fresh_hands(number, players=2, hole_cards=4):
-    hands = of.deal(1, players=players, hole_cards=hole_cards, seed=number)[0][0]
+def fresh_hands(number):
+    hands = fresh(number, 1, players=2)[0][0]
     return of.format_cards(hands).tolist(), hands
 
 
-@pytest.mark.parametrize(
-    ("name", "players", "target"), [("heads-up", 2, 100), ("three players", 3, 50)]
-)
-def test_preflop(race, name, players, target):
+def test_preflop(race):
     race(
-        "equity",
-        f"exact preflop, {name}",
-        lambda texts, _: equity(texts),
-        lambda _, ids: baselines.preflop(ids),
-        against="the baseline",
-        agree=equal,
-        prepare=partial(fresh_hands, players=players),
-        speedup=target,
-        rounds=25,
-    )
+        "equity", "exact preflop, heads-up, one call", lambda texts, _: equity(texts),
+        lambda _, ids: baselines.preflop(ids), against="the baseline", agree=equal,
+        prepare=fresh_hands, speedup=700, rounds=25,
+    )  # fmt: skip
 
 
-@pytest.mark.parametrize(
-    ("name", "variant", "hole_cards"),
-    [("hi-lo", "omaha_hi_lo", 4), ("five cards", "omaha_five", 5), ("six cards", "omaha_six", 6)],
-)
-def test_preflop_variants(race, name, variant, hole_cards):
+def test_preflop_in_batches(race):
     race(
-        "equity",
-        f"exact preflop, heads-up, {name}",
-        lambda texts, _: equity(texts, hilo=name == "hi-lo"),
-        lambda texts, _: peers_equity(variant, texts),
-        against="poker-equity",
-        agree=equal,
-        prepare=partial(fresh_hands, hole_cards=hole_cards),
-        speedup=200,
-        rounds=7,
-    )
+        "equity", "`batch_equity`, heads-up preflop", partial(of.batch_equity, threads=1),
+        lambda hands, _: list(map(baselines.preflop, hands[:4])), against="the baseline",
+        agree=lambda ours, theirs: np.allclose(ours[:4, 0], theirs), deals=4000, scale=1000,
+        prepare=partial(fresh, deals=4000, players=2, board_cards=0), speedup=2000,
+    )  # fmt: skip
+
+
+@pytest.mark.parametrize("call", ["equity", "batch_equity"])
+@pytest.mark.parametrize(
+    ("name", "players", "hole_cards"),
+    [("three players", 3, 4), ("hi-lo", 2, 4), ("five cards", 2, 5), ("six cards", 2, 6)],
+)
+def test_preflop_variants(race, release, name, players, hole_cards, call):
+    def with_library(library):
+        count = partial(getattr(library, call), hilo=name == "hi-lo", threads=1)
+        if call == "batch_equity":
+            return lambda tables: count(tables, "")
+        return lambda tables: [count(hands).equity for hands in tables]
+
+    def prepare(number):
+        hands = fresh(number, 200, players=players, hole_cards=hole_cards)[0]
+        return [of.format_cards(hands).tolist() if call == "equity" else hands]
+
+    race(
+        "equity", f"`{call}`, preflop, {name}", with_library(of), with_library(release),
+        against="the release", agree=np.allclose, prepare=prepare, deals=200, speedup=4,
+    )  # fmt: skip
 
 
 def fresh_flop(number):
     return [side[0] for side in of.deal(1, board_cards=3, seed=number)]
 
 
-def test_against_any_on_a_flop(race):
+def test_against_any_on_a_flop(race, release):
     race(
-        "equity",
-        "exact, a hand against `*` on a flop",
+        "equity", "exact, a hand against `*` on a flop",
         lambda hand, flop: equity([hand, "*"], flop, method="exact"),
-        baselines.against_any_on_flop,
-        against="the baseline",
-        agree=equal,
-        prepare=fresh_flop,
-        speedup=20,
-        rounds=3,
-    )
+        lambda hand, flop: release.equity([hand, "*"], flop, method="exact", threads=1).equity[0],
+        against="the release", agree=equal, prepare=fresh_flop, speedup=4, rounds=25,
+    )  # fmt: skip
 
 
 def test_sampling_against_any(race):
+    def ours(hole, _):
+        return equity([hole[0], "*"], method="sample", trials=TRIALS, seed=1), hole[0]
+
     race(
-        "equity",
-        "a million trials, a hand against `*` preflop",
-        lambda hand, seed: equity([hand, "*"], method="sample", trials=TRIALS, seed=seed),
-        lambda hand, seed: baselines.sample_against_any(hand, TRIALS, seed),
-        against="the baseline",
-        agree=within_error,
-        prepare=lambda number: (fresh_flop(number)[0], number),
-        speedup=4,
-        rounds=15,
-    )
+        "equity", "a million trials, a hand against `*` preflop", ours, best_case,
+        against="the baseline's best case, two scores a trial", scale=2, speedup=3.5, rounds=15,
+        agree=lambda found, _: within_error(found[0], of.starting_hand(found[1]).equity),
+        prepare=partial(fresh, deals=1000),
+    )  # fmt: skip
 
 
 def test_hand_against_range(race):
@@ -147,6 +145,15 @@ def test_range_against_range(race):
         speedup=2000,
         rounds=5,
     )
+
+
+def test_range_against_range_as_released(race, release):
+    question = ["AA", "15%"], "Qs7d2h"
+    race(
+        "equity", "the same", partial(equity, *question, method="exact"),
+        lambda: release.equity(*question, method="exact", threads=1).equity[0],
+        against="the release", agree=equal, speedup=3, rounds=5,
+    )  # fmt: skip
 
 
 def test_sampling_three_ranges(race):

@@ -7,8 +7,29 @@ import pytest
 FIRST_SCORE = """
 import omaha_fast as of
 assert of.evaluate("AsKsQd2c", "5s6sTdJdQc") == 1600
-of.evaluate(*of.deal(1000))
+of.evaluate(*of.deal(1_000_000))
 """
+
+
+ONE_DEAL = "import omaha_fast as of; assert of.evaluate('AsKsQd2c', '5s6sTdJdQc') == 1600"
+HAND = "from omaha_fast._cli import main; main('hand AsKsQd2c 9h9d3c4c --board 5s6sTdJdQc'.split())"
+
+
+@pytest.mark.parametrize(
+    ("name", "code", "says", "limit"),
+    [
+        ("a fresh process that scores one deal", ONE_DEAL + "; print('right')", "right", 1.5),
+        ("`omaha-fast hand`", HAND, "A HIGH STRAIGHT", 3),
+    ],
+    ids=["python", "command"],
+)
+def test_with_nothing_compiled(race, fresh_python, tmp_path, name, code, says, limit):
+    race(
+        "small", f"{name}, nothing compiled yet",
+        lambda number: fresh_python(code, NUMBA_CACHE_DIR=str(tmp_path / str(number))),
+        lambda _: fresh_python("import numpy"), against="`import numpy`", slowdown=limit,
+        agree=lambda printed, _: says in printed, prepare=lambda number: (number,), rounds=21,
+    )  # fmt: skip
 
 
 def test_start_up(benchmark, record, fresh_python):
@@ -56,26 +77,39 @@ print(max(0, status("VmHWM") - before - scores.nbytes / 1e6))
     record("limits", name=name, megabytes=extra, limit=50)
 
 
-@pytest.mark.parametrize(
-    ("name", "call"),
-    [
-        ("`*` against `*` on a turn, hi-lo", "['*', '*'], 'Qs7d2h3c', hilo=True, method='exact'"),
-        (
-            "six cards against `*` on a flop, exact",
-            "['AsAhKsKh2c3c', '*'], 'Qs7d2h', method='exact'",
-        ),
-        (
-            "seven weighted ranges of nearly every six-card hand",
-            "[f'*@50,{rank}' for rank in 'AKQJT98'], hole_cards=6",
-        ),
-    ],
-    ids=["sweep", "count", "sample"],
-)
-def test_peak_memory_of_matchups(benchmark, record, fresh_python, name, call):
-    code = f"import omaha_fast as of; of.equity({call}); print(status('VmHWM'))"
-    record(
-        "limits",
-        name=f"peak memory, {name}",
-        megabytes=float(benchmark.pedantic(fresh_python, [code])),
-        limit=1000,
-    )
+def terminal(board, hole_cards):
+    return f"""
+import numpy, omaha_fast as of
+node = of.Terminal("{board}", hole_cards={hole_cards})
+node.showdown(numpy.random.default_rng(0).random(len(node.hands)))"""
+
+
+def equity(arguments):
+    return f"import omaha_fast as of; of.equity({arguments})"
+
+
+PEAKS = {
+    "a process that scores one deal": (ONE_DEAL, 50),
+    "a `Terminal` of all four-card hands on a flop": (terminal("Qs7d2h", 4), 1000),
+    "a `Terminal` of all five-card hands on a river": (terminal("Qs7d2h9sTs", 5), 2000),
+    "a `Terminal` of all six-card hands on a river": (terminal("Qs7d2h9sTs", 6), 2000),
+    "`*` against `*` on a turn, hi-lo": (
+        equity("['*', '*'], 'Qs7d2h3c', hilo=True, method='exact'"),
+        1000,
+    ),
+    "six cards against `*` on a flop, exact": (
+        equity("['AsAhKsKh2c3c', '*'], 'Qs7d2h', method='exact'"),
+        1000,
+    ),
+    "seven weighted ranges of nearly every six-card hand": (
+        equity("[f'*@50,{rank}' for rank in 'AKQJT98'], hole_cards=6"),
+        1000,
+    ),
+}
+
+
+@pytest.mark.parametrize("name", PEAKS)
+def test_peak_memory(benchmark, record, fresh_python, name):
+    code, limit = PEAKS[name]
+    peak = float(benchmark.pedantic(fresh_python, [f"{code}\nprint(status('VmHWM'))"]))
+    record("limits", name=f"peak memory, {name}", megabytes=peak, limit=limit)

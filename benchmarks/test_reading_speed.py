@@ -73,3 +73,47 @@ def test_draws(race):
         "reading", "`draws`", ours, nut_rank, against="`nut_rank`", agree=agree,
         prepare=flops(FEW), deals=FEW, slowdown=47,
     )  # fmt: skip
+
+
+def test_breakdown(race):
+    def prepare(number):
+        flop = flops(1)(number)[1][0]
+        return of.all_hands()[of.valid(of.all_hands(), flop)], flop
+
+    def agree(hits, scores):
+        return np.isclose(
+            hits.share["straight"], np.mean(of.category(scores) == of.Category.STRAIGHT)
+        )
+
+    race(
+        "reading", "`breakdown` of `*`", lambda _, flop: of.breakdown("*", flop, threads=1),
+        evaluate, against="`evaluate` on its hands", agree=agree, prepare=prepare, slowdown=100,
+        rounds=15,
+    )  # fmt: skip
+
+
+def exact_equity(flop):
+    return of.equity(["AA", "15%"], flop, method="exact", threads=1).equity[0]
+
+
+def test_breakdown_versus(race):
+    race(
+        "reading", "`breakdown` of `AA` versus `15%`",
+        lambda flop: of.breakdown("AA", flop, versus="15%", threads=1).overall, exact_equity,
+        against="exact `equity`", agree=np.isclose, prepare=lambda number: flops(1)(number)[1],
+        slowdown=1.5, rounds=5,
+    )  # fmt: skip
+
+
+def test_equity_by_card(race):
+    def agree(found, _):
+        by_card, flop = found
+        card = min(by_card)
+        return np.isclose(by_card[card][0], exact_equity(of.format_cards(flop) + card))
+
+    race(
+        "reading", "`equity_by_card`, `AA` against `15%`",
+        lambda flop: (of.equity_by_card(["AA", "15%"], flop, threads=1), flop), exact_equity,
+        against="exact `equity`", agree=agree, prepare=lambda number: flops(1)(number)[1],
+        slowdown=1.5, rounds=5,
+    )  # fmt: skip

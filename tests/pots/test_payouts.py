@@ -185,7 +185,7 @@ def test_only_a_folded_seat_may_be_empty_at_a_showdown():
     for hands, folded in (([BEST, None], None), ([BEST, ""], None), ([BEST, None], [True, False])):
         with pytest.raises(of.CardError, match="player 2's hand"):
             of.showdown(hands, BOARD, folded=folded)
-    with pytest.raises(of.CardError, match="no seat has a hand"):
+    with pytest.raises(of.CardError, match="every seat has folded"):
         of.payouts([None, None], BOARD, [1, 1])
     with pytest.raises(of.CardError, match="button is at index 2"):
         of.payouts([BEST, SET], BOARD, [1, 1], button=2)

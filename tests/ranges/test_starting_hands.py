@@ -1,7 +1,8 @@
-import runpy
 from math import comb
 from pathlib import Path
 
+import build_starting_hands
+import build_table_orders
 import numpy as np
 import pytest
 
@@ -9,10 +10,6 @@ import omaha_fast as of
 from omaha_fast._ranges.starting import QUARTER_POTS, hand_classes, rankings
 
 ROOT = Path(__file__).parents[2]
-
-
-def tool(name):
-    return runpy.run_path(ROOT / "tools" / f"{name}.py")
 
 
 @pytest.mark.parametrize("hilo", [False, True])
@@ -68,23 +65,23 @@ def test_a_table_prefers_hands_that_make_the_nuts(table):
 @pytest.mark.parametrize("hilo", [False, True])
 def test_the_tool_counts_a_class_on_a_board_as_hand_strength_does(hilo):
     """A class is of ranks alone, or also of its spades."""
-    module = tool("build_starting_hands")
-    count, hands = module["Count"](4, hilo), ["AcAdKhKd", "As5s6cTc", "8s3sJcJd", "7h7s3c4d"]
+    count = build_starting_hands.Count(4, hilo)
+    hands = ["AcAdKhKd", "As5s6cTc", "8s3sJcJd", "7h7s3c4d"]
     for classes, board in ((count.plain, "2c3d7cQhQd"), (count.spades, "2s4s9sKc7c")):
         sets = np.array([sum(1 << int(id) for id in of.parse_cards(x)) for x in (board, *hands)])
-        shared, *held = module["class_of"](sets, classes.suit)
+        shared, *held = build_starting_hands.class_of(sets, classes.suit)
         pots = classes.pots(shared)[np.searchsorted(classes.hands, held)] / (4 * comb(43, 4))
         assert pots == pytest.approx(of.hand_strength(hands, board, hilo=hilo), abs=1e-12)
 
 
 def test_the_tool_comes_near_the_committed_table_from_a_few_boards():
-    count, hands = tool("build_starting_hands")["Count"](4, False), hand_classes(4)
+    count, hands = build_starting_hands.Count(4, False), hand_classes(4)
     pots = count.quarter_pots(hands, *count.sample(300, np.random.default_rng(1)))
     assert np.abs(pots / QUARTER_POTS - rankings(4, False, 2)[0]).mean() < 0.003
 
 
 def test_the_tool_for_table_orders_is_seeded_and_near_the_committed_order():
-    table_order = tool("build_table_orders")["table_order"]
+    table_order = build_table_orders.table_order
     order = table_order(6, False, (1_000_000, 1_000_000))
     assert np.corrcoef(order, rankings(4, False, 6)[0])[0, 1] > 0.6
     assert np.array_equal(*(table_order(10, True, (20_000, 20_000)) for _ in range(2)))

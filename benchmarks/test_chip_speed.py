@@ -1,0 +1,64 @@
+"""Side pots, expected payouts and two boards."""
+
+from functools import partial
+
+import numpy as np
+from yardsticks import baseline, fresh
+
+import omaha_fast as of
+
+TABLES, SEATS = 200_000, 6
+
+
+def test_payouts(race):
+    def prepare(number):
+        hands, board = fresh(number, TABLES, players=SEATS)
+        bets = np.random.default_rng(number).integers(1, 1000, (TABLES, SEATS))
+        return (hands, board, bets), (hands.reshape(-1, 4), board.repeat(SEATS, axis=0))
+
+    def agree(ours, scores):
+        """No chip is lost, and a sole best hand takes what it can match of every bet."""
+        (paid, bets), scores = ours, scores.reshape(TABLES, SEATS)
+        best = scores == scores.min(axis=1, keepdims=True)
+        best &= best.sum(axis=1, keepdims=True) == 1
+        matched = np.minimum(bets[best][:, None], bets[best.any(axis=1)]).sum(axis=1)
+        return (paid.sum(axis=1) == bets.sum(axis=1)).all() and (paid[best] == matched).all()
+
+    race(
+        "chips", "`payouts`, 200,000 tables of six different bets",
+        lambda tables, _: (of.payouts(*tables, threads=1), tables[2]),
+        lambda _, deals: baseline(*deals), against="the baseline, scoring their hands",
+        agree=agree, prepare=prepare, speedup=6, rounds=15,
+    )  # fmt: skip
+
+
+def test_expected_payouts(race):
+    race(
+        "chips", "`expected_payouts`, three seats and two pots, preflop",
+        partial(of.expected_payouts, bets=[100, 300, 300], threads=1),
+        partial(of.batch_equity, threads=1), against="`batch_equity`",
+        agree=lambda chips, equities: np.allclose(chips[:, 0], 300 * equities[:, 0]),
+        prepare=partial(fresh, deals=2000, players=3, board_cards=0), deals=2000, slowdown=1.5,
+    )  # fmt: skip
+
+
+def test_two_flops(race):
+    def prepare(number):
+        hands, board = fresh(number, 50, players=SEATS + 1, board_cards=3)
+        return [of.format_cards(side).tolist() for side in (hands[:, 1:], board, hands[:, 0, :3])]
+
+    def both(*tables):
+        return [
+            of.equity(hands, first, more_boards=[second], method="exact", threads=1).equity
+            for hands, first, second in zip(*tables, strict=True)
+        ], tables
+
+    def agree(ours, firsts):
+        hands, first, second = ours[1]
+        return np.allclose(ours[0], (firsts + of.batch_equity(hands, second, dead=first)) / 2)
+
+    race(
+        "chips", "exact `equity`, two flops, six known hands", both,
+        lambda hands, *boards: [result.equity for result in map(of.equity, hands, *boards)],
+        against="one flop", agree=agree, prepare=prepare, calls=50, slowdown=50,
+    )  # fmt: skip

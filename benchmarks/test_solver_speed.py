@@ -1,0 +1,156 @@
+"""What solvers call: terminal nodes, hand strength, hand indexes and conditioned deals."""
+
+from functools import partial
+from math import comb
+
+import baselines
+import numpy as np
+import pytest
+from yardsticks import DEALS, baseline, beside_the_headline, fresh
+
+import omaha_fast as of
+
+SCORING = "the baseline, scoring each hand once"
+
+
+def fresh_board(number, cards=5):
+    return fresh(number, 1, board_cards=cards)[1][0]
+
+
+def weights_for(node, number, *vectors):
+    return np.random.default_rng(number).random((*vectors, len(node.hands)))
+
+
+def against_one_hand(values, reach, board, call="showdown", hole_cards=4, hilo=False):
+    """Whether one hand's value is that of showdowns with each of its rivals."""
+    hands = of.all_hands(hole_cards)
+    own = int(values.argmax()) // 2
+    own += int(np.argmax(values[own:] > 0))
+    rivals = np.flatnonzero(~np.isin(hands, [*hands[own], *board]).any(axis=1))
+    tables = np.stack(np.broadcast_arrays(hands[own], hands[rivals]), axis=1)
+    shares = np.ones(len(rivals))
+    if call == "showdown" and len(board) == 5:
+        shares = of.showdown(tables, board, hilo=hilo).shares[:, 0]
+    elif call == "showdown":
+        shares = of.batch_equity(tables, board, hilo=hilo)[:, 0]
+    return np.isclose(values[own], shares @ reach[rivals], rtol=1e-9)
+
+
+def live_deals(board):
+    hands = of.all_hands()[of.valid(of.all_hands(), board)]
+    return hands, np.tile(board, (len(hands), 1))
+
+
+@pytest.mark.parametrize(
+    ("name", "call", "hilo", "limit"),
+    [
+        ("`showdown`, all hands on a river", "showdown", False, 0.6),
+        ("`fold`", "fold", False, 0.4),
+        ("hi-lo `showdown`, on rivers with a low", "showdown", True, 1.5),
+    ],
+)
+def test_a_river(race, name, call, hilo, limit):
+    def prepare(number):
+        boards = fresh(number, 100)[1]
+        low_ranks = [len({card // 4 for card in board} - {*range(7, 12)}) for board in boards]
+        board = boards[np.argmax(np.array(low_ranks) >= 3 * hilo)]
+        node = of.Terminal(board, hilo=hilo)
+        return (getattr(node, call), weights_for(node, number), board), live_deals(board)
+
+    race(
+        "solvers", name, lambda ours, _: (ours[0](ours[1], threads=1), *ours[1:]),
+        lambda _, deals: baseline(*deals), against=SCORING, prepare=prepare, slowdown=limit,
+        agree=lambda ours, _: against_one_hand(*ours, call, hilo=hilo), rounds=25,
+    )  # fmt: skip
+
+
+def test_preparing_a_river(race):
+    def agree(ours, _):
+        node, board = ours
+        return against_one_hand(node.showdown(reach := weights_for(node, 0)), reach, board)
+
+    race(
+        "solvers", "preparing that river", lambda board, _: (of.Terminal(board), board),
+        lambda _, deals: baseline(*deals), against=SCORING, agree=agree, slowdown=2, rounds=25,
+        prepare=lambda number: (board := fresh_board(number), live_deals(board)),
+    )  # fmt: skip
+
+
+def test_sixteen_vectors(race):
+    race(
+        "solvers", "sixteen weight vectors in one call",
+        lambda node, reach: node.showdown(reach, threads=1),
+        lambda node, reach: [node.showdown(vector, threads=1) for vector in reach],
+        prepare=lambda number: (node := of.Terminal(fresh_board(number)), weights_for(node, 0, 16)),
+        against="sixteen calls", agree=np.allclose, slowdown=0.5,
+    )  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("name", "board_cards", "hole_cards", "limit"),
+    [
+        ("a turn, all hands", 4, 4, 60),
+        ("a river, all five-card hands", 5, 5, 2 * comb(47, 5) / comb(47, 4)),
+        ("a river, all six-card hands", 5, 6, 4 * comb(47, 6) / comb(47, 4)),
+    ],
+)
+def test_larger_nodes(race, name, board_cards, hole_cards, limit):
+    """For more hole cards, the limit is the ratio of hands times subsets."""
+
+    def prepare(number):
+        board = fresh_board(number)
+        nodes = of.Terminal(board[:board_cards], hole_cards=hole_cards), of.Terminal(board)
+        ours, river = ((node, weights_for(node, number)) for node in nodes)
+        return (*ours, board[:board_cards]), river
+
+    race(
+        "solvers", name, lambda ours, _: (ours[0].showdown(ours[1], threads=1), *ours[1:]),
+        lambda _, river: river[0].showdown(river[1], threads=1), against="a four-card river",
+        agree=lambda ours, _: against_one_hand(*ours, hole_cards=hole_cards), prepare=prepare,
+        slowdown=round(limit), rounds=5,
+    )  # fmt: skip
+
+
+def test_hand_strength(race):
+    race(
+        "solvers", "`hand_strength` on fresh rivers", partial(of.hand_strength, threads=1),
+        lambda hole, board: list(map(baselines.against_any_on_river, hole[:20], board[:20])),
+        against="the baseline over the rivals", prepare=partial(fresh, deals=2000), deals=2000,
+        agree=lambda ours, theirs: np.allclose(ours[:20], theirs), scale=100, speedup=100,
+    )  # fmt: skip
+
+
+def test_hand_index(race):
+    def check(indexes, hole):
+        return np.array_equal(of.all_hands()[indexes], np.sort(hole))
+
+    beside_the_headline(
+        race, "solvers", "`hand_index`", partial(of.hand_index, threads=1),
+        lambda number: fresh(number)[:1], check, slowdown=1,
+    )  # fmt: skip
+
+
+def test_canonical(race):
+    def check(renamed, hole, board):
+        same_scores = np.array_equal(of.evaluate(*renamed), of.evaluate(hole, board))
+        return same_scores and np.array_equal(renamed[0], of.canonical(hole ^ 1, board ^ 1)[0])
+
+    call = partial(of.canonical, threads=1)
+    beside_the_headline(race, "solvers", "`canonical`", call, fresh, check, slowdown=10, rounds=5)
+
+
+def test_dead_cards(race):
+    dead = of.parse_cards("AsKd7c2h")
+
+    def agree(ours, plain):
+        return (
+            of.valid(*ours).all()
+            and np.isin(dead, plain[0]).all()
+            and not np.isin(dead, np.hstack(ours)).any()
+        )
+
+    race(
+        "solvers", "`deal` with four dead cards", partial(fresh, dead=dead, threads=1),
+        partial(fresh, threads=1), against="plain `deal`", prepare=lambda number: (number,),
+        agree=agree, deals=DEALS, slowdown=1.5,
+    )  # fmt: skip
