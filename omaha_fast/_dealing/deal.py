@@ -15,7 +15,7 @@ from .._runtime.errors import RangeError, quoted
 from .._runtime.threads import run_spans, thread_count
 from .conditions import Known, Seats, check_board_cards, read_known, read_seats
 from .drawing import draw_words, write_words
-from .pools import Pools, make_pools, seat_together
+from .pools import HandPools, make_pools, seat_together
 from .streams import Seed, stream_key
 
 ROWS_PER_TASK = 1 << 14
@@ -92,7 +92,9 @@ def deal_rows(rows: range, key: int, seats: Seats, known: Known, threads: int | 
     return holes, boards
 
 
-def _seat_ranges(key: int, first: int, pools: Pools, taken: Sets, ranges: list[Range]) -> SeatSets:
+def _seat_ranges(
+    key: int, first: int, pools: HandPools, taken: Sets, ranges: list[Range]
+) -> SeatSets:
     parts, done = [], 0
     while done < len(taken):  # a call at a time, which lets Ctrl-C in
         seated = np.empty((len(ranges), len(taken) - done), dtype=np.int64)

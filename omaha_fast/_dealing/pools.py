@@ -22,7 +22,7 @@ TOP_SHIFT = 24  # a hand's code is its top card, above the set index of its othe
 FULL_SCALE = 1 << 62
 
 
-class Pools(NamedTuple):
+class HandPools(NamedTuple):
     """The hands of every range, in groups of equal weight. Codes take half the room of sets."""
 
     codes: Annotated[NDArray[np.uint32], Array(np.uint32)]
@@ -37,7 +37,7 @@ Pool = tuple[NDArray[np.uint32], Ints, Ints]  # one range's codes, group sizes a
 _whole_pools: WeakKeyDictionary[Range, Pool] = WeakKeyDictionary()
 
 
-def make_pools(ranges: Sequence[Range], deck: int = DECK, odds: Odds | None = None) -> Pools:
+def make_pools(ranges: Sequence[Range], deck: int = DECK, odds: Odds | None = None) -> HandPools:
     """The hands that the ranges have within `deck`, of which each must have some.
 
     `odds` scales the chances of hands.
@@ -58,7 +58,7 @@ def make_pools(ranges: Sequence[Range], deck: int = DECK, odds: Odds | None = No
     first_groups = np.array([0, *accumulate(map(len, thresholds))])
     lower_cards = all_sets(ranges[0].hole_cards - 1)
     starts = np.concatenate(sizes).cumsum()
-    return Pools(codes, lower_cards, starts, np.concatenate(thresholds), first_groups)
+    return HandPools(codes, lower_cards, starts, np.concatenate(thresholds), first_groups)
 
 
 def _pool(held: Range, deck: int, odds: Odds | None, codes: NDArray[np.uint32]) -> Pool:
@@ -84,7 +84,7 @@ def _runs(chances: Floats, sizes: Ints) -> tuple[Floats, Ints]:
 
 @kernel
 def seat_together(
-    key: int, first_row: int, attempts: int, pools: Pools, taken: SetsOut, out: SeatSetsOut
+    key: int, first_row: int, attempts: int, pools: HandPools, taken: SetsOut, out: SeatSetsOut
 ) -> int:
     """Draw a hand from each range for each row, as out[range, row], and add them to `taken`.
 
@@ -109,13 +109,13 @@ def seat_together(
 
 
 @inlined
-def decode(pools: Pools, position: int) -> int:
+def decode(pools: HandPools, position: int) -> int:
     code = pools.codes[np.uint64(position)]
     return pools.lower_cards[code & ((1 << TOP_SHIFT) - 1)] | (1 << (code >> TOP_SHIFT))
 
 
 @inlined
-def draw_hand(state: Any, pools: Pools, pool: int) -> tuple[Any, int]:
+def draw_hand(state: Any, pools: HandPools, pool: int) -> tuple[Any, int]:
     group, last = np.uint64(pools.first_groups[pool]), np.uint64(pools.first_groups[pool + 1] - 1)
     if group < last:
         state, chance = below(state, FULL_SCALE)

@@ -26,7 +26,7 @@ from .runouts import Spot, admit_hand, count_flushes, start_runouts
 SUITED_PARTS = 64  # hands of the same six ranks differ in at most this many ways within a suit
 
 
-class Choices(NamedTuple):
+class SeatChoices(NamedTuple):
     """The hands that each seat may hold. The last seat's are sorted into classes of equal ranks."""
 
     hands: Sets
@@ -80,7 +80,7 @@ def pass_costs(players: int, game: Game, to_come: int) -> tuple[float, float]:
     return ranks_pass, (50, 150, 400, 1500, 3000, 6000)[to_come] * outcomes
 
 
-def _choices(matchup: Matchup, order: list[int]) -> Choices:
+def _choices(matchup: Matchup, order: list[int]) -> SeatChoices:
     lists = [matchup.hands(matchup.seats[seat]) for seat in order]
     seat_starts = np.cumsum([0, *(len(hands) for hands, _ in lists)])
     hands, weights = map(np.concatenate, zip(*lists, strict=True))
@@ -90,12 +90,12 @@ def _choices(matchup: Matchup, order: list[int]) -> Choices:
     by_class = np.argsort(rows, kind="stable")
     hands[last], weights[last] = hands[last][by_class], weights[last][by_class]
     sizes = np.bincount(rows)
-    return Choices(hands, weights, seat_starts, np.cumsum([last.start, *sizes[sizes > 0]]))
+    return SeatChoices(hands, weights, seat_starts, np.cumsum([last.start, *sizes[sizes > 0]]))
 
 
 @kernel
 def count_choices(
-    first: int, last: int, choices: Choices, spot: Spot,
+    first: int, last: int, choices: SeatChoices, spot: Spot,
     holder: TablesHolder, row_facts: RowFacts, workspace: Workspace,
 ) -> int:  # fmt: skip
     """Tally units `first` to `last`, and return the number of ways they seat the players.

@@ -14,7 +14,7 @@ from ..._cards.sets import SeatSets, SeatSetsOut, Sets
 from ..._compile.arguments import Floats, FloatsOut, Ints
 from ..._compile.kernels import kernel
 from ..._compile.primitives import lowest, stack_array
-from ..._dealing.pools import Pools, decode, draw_hand, make_pools
+from ..._dealing.pools import HandPools, decode, draw_hand, make_pools
 from ..._dealing.streams import below, new_stream
 from ..._ranges.range import Range
 from ..._runtime.threads import run_tasks
@@ -78,7 +78,7 @@ def _odds(prices: Ints, sets: Sets) -> Floats:
     return np.power(UNIT_ODDS, total)
 
 
-def fit_prices(pools: Pools) -> NDArray[np.int64]:
+def fit_prices(pools: HandPools) -> NDArray[np.int64]:
     """Prices at which the ranges together expect to hold no card more than once.
 
     That brings forward the rare hands that a range must fall back on. Any prices give right
@@ -97,7 +97,7 @@ def fit_prices(pools: Pools) -> NDArray[np.int64]:
 
 @kernel
 def seat_next(
-    key: int, stream: int, attempts: int, pools: Pools, pool: int,
+    key: int, stream: int, attempts: int, pools: HandPools, pool: int,
     earlier: SeatSets, out: SeatSetsOut,
 ) -> tuple[int, int]:  # fmt: skip
     """Fill `out` with random rows of `earlier`, each joined by a hand of `pool` that fits it.
@@ -121,7 +121,7 @@ def seat_next(
 
 
 @kernel
-def add_demand(pools: Pools, pool: int, odds: Floats, demand: FloatsOut) -> None:
+def add_demand(pools: HandPools, pool: int, odds: Floats, demand: FloatsOut) -> None:
     """Add each card's chance of being in a hand of `pool`, if a card scales a hand by its odds."""
     held, total, previous = stack_array(DECK_SIZE, np.float64), 0.0, 0
     held[:] = 0

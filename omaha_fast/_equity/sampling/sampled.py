@@ -4,7 +4,7 @@ import numpy as np
 
 from ..._cards.deck import DECK
 from ..._compile.arguments import Floats
-from ..._dealing.pools import Pools, make_pools, seat_together
+from ..._dealing.pools import HandPools, make_pools, seat_together
 from ..._ranges.listing import WORTH_KEEPING
 from ..._ranges.range import Range
 from ..._runtime.threads import run_spans
@@ -41,7 +41,7 @@ def sample(matchup: Matchup, trials: int, key: int, threads: int | None, progres
     return Totals(columns, trials, standard_error(squares - equities(columns) ** 2, trials))
 
 
-def _pools_that_fit(matchup: Matchup, ranges: list[Range], trials: int) -> Pools | None:
+def _pools_that_fit(matchup: Matchup, ranges: list[Range], trials: int) -> HandPools | None:
     """Few trials do not repay leaving out the hands that known cards block."""
     few = 10 * trials < sum(map(len, ranges)) <= len(ranges) * WORTH_KEEPING
     for deck in dict.fromkeys([DECK] * few + [matchup.unseen]):

@@ -6,10 +6,10 @@ import numpy as np
 
 from ..._cards.classes import rank_classes
 from ..._cards.deck import MOST_CARDS
-from ..._cards.sets import Sets
+from ..._cards.sets import Sets, SetsOut
 from ..._compile.arguments import Ints, IntsOut
 from ..._compile.kernels import kernel
-from ..._compile.primitives import lowest, popcount, smaller, stack_array
+from ..._compile.primitives import lowest, smaller, stack_array
 from ..._lookup.game import Game
 from ..._lookup.one_deal import best_pair, low, low_ranks, rank_row, read_board
 from ..._lookup.rows import rank_rows
@@ -23,16 +23,16 @@ from ..._lookup.tables import (
     TablesHolder,
 )
 from ..._runtime.threads import thread_count
-from .sweep import ID_BITS, INDEX_SHIFT
+from .sweep import BUNDLE, BUNDLE_SHIFT, ID_BITS, IDS_SHIFT, PRESENT
 
-KEYS = WORST_LOW + WORST_SCORE + 1  # 0 is for a hand that the runout blocks
+KEYS = WORST_LOW + WORST_SCORE + 1
 LONGER_TASKS = 4  # than others, as each has sums of its own to clear and to add up
 THREAD_MEMORY = 600e6  # bytes for all threads' scratch arrays
 MOST_CLASSES = FIRST_ROW[-1]
 
 
-class Listed(NamedTuple):
-    sets: Sets
+class Bundles(NamedTuple):
+    sets: Sets  # the cards but for the lowest
     entries: Ints  # as the sweep takes them
     rows: Scores  # of their ranks
     class_rows: Ints  # the rows that occur
@@ -45,25 +45,29 @@ class Ranking(NamedTuple):
 
 
 class Field:
+    """Only neighbours are bundled, so ascending sets are quickest. None may be there twice."""
+
     def __init__(self, sets: Sets, game: Game) -> None:
         self.sets, self.game = sets, game
-        rows, entries = rank_rows(sets, game.holder), np.empty(len(sets), dtype=np.int64)
-        write_entries(sets, game.hole_cards, entries)
-        occurs = np.zeros(MOST_CLASSES, dtype=np.bool_)
+        self.slots, (firsts, entries) = np.empty_like(sets), np.empty((2, len(sets)), np.int64)
+        count = make_bundles(sets, game.hole_cards, self.slots, firsts, entries)
+        firsts, entries, self.size = firsts[:count], entries[:count].copy(), BUNDLE * count
+        rows, occurs = rank_rows(firsts, game.holder), np.zeros(MOST_CLASSES, dtype=np.bool_)
         occurs[rows] = True
         class_rows = np.flatnonzero(occurs)
         classes = rank_classes(game.hole_cards)[class_rows - FIRST_ROW[game.hole_cards]]
-        self._listed = Listed(sets, entries, rows, class_rows, classes)
-        self.all_tied = Ranking(entries, np.array([len(sets)]))
+        self._bundles = Bundles(firsts & (firsts - 1), entries, rows, class_rows, classes)
+        self.all_tied = Ranking(entries, np.array([count]))
 
     def ranked(self, board: int, runout: int, by_low: bool = False) -> Ranking:
         """By high scores; or by lows, with the hands that have none below them, by high scores."""
-        keys, entries = np.empty(len(self.sets), np.uint16), np.empty(len(self.sets), np.int64)
+        room = 2 * len(self._bundles.sets)  # a flush may part one hand from its bundle
+        keys, (parts, entries) = np.empty(room, np.uint16), np.empty((2, room), np.int64)
         ends = np.empty(KEYS, dtype=np.int64)
-        groups = rank_hands(
-            self._listed, board | runout, by_low, self.game.holder, keys, entries, ends
+        groups = rank_bundles(
+            self._bundles, board | runout, by_low, self.game.holder, keys, parts, entries, ends
         )
-        return Ranking(entries, ends[:groups].copy())
+        return Ranking(entries[: ends[groups - 1] if groups else 0].copy(), ends[:groups].copy())
 
 
 def sweep_cost(game: Game, readers: int, adders: int) -> float:
@@ -80,47 +84,66 @@ def has_low(board: int) -> bool:
 
 
 @kernel
-def write_entries(sets: Sets, size: int, entries: IntsOut) -> None:
+def make_bundles(sets: Sets, size: int, slots: IntsOut, firsts: SetsOut, entries: IntsOut) -> int:
+    """Give each hand a slot, and each bundle its first hand and its entry; return how many."""
+    bundle, previous = -1, -1
     for hand in range(len(sets)):
-        cards, entry = sets[hand], hand << INDEX_SHIFT
+        cards, suit, ids = sets[hand], lowest(sets[hand]) & 3, 0
         for place in range(MOST_CARDS):
             if place < size:
-                entry |= lowest(cards) << (ID_BITS * place)
+                ids |= lowest(cards) << (ID_BITS * place)
                 cards &= cards - 1
-        entries[hand] = entry
+        if ids - suit != previous:
+            bundle, previous = bundle + 1, ids - suit
+            firsts[bundle], entries[bundle] = (
+                sets[hand],
+                (bundle << BUNDLE_SHIFT) | (previous << IDS_SHIFT),
+            )
+        entries[bundle] |= 1 << suit
+        slots[hand] = BUNDLE * bundle + suit
+    return bundle + 1
 
 
 @kernel
-def rank_hands(
-    listed: Listed, board: int, by_low: bool, holder: TablesHolder,
-    keys: ScoresOut, entries: IntsOut, ends: IntsOut,
+def rank_bundles(
+    bundles: Bundles, board: int, by_low: bool, holder: TablesHolder,
+    keys: ScoresOut, parts: IntsOut, entries: IntsOut, ends: IntsOut,
 ) -> int:  # fmt: skip
-    """Sort by counting, which keeps the hands of a group in order; return the number of groups."""
+    """Sort by counting, which keeps a group's entries in order; return the number of groups."""
     tables, lead = holder[0], WORST_LOW * by_low
     row, suit = read_board(board, tables)
     by_row, starts = stack_array(MOST_CLASSES, np.uint16), stack_array(KEYS, np.uint32)
-    for number in range(len(listed.classes)):
-        ranks = listed.classes[number]
+    for number in range(len(bundles.classes)):
+        ranks = bundles.classes[number]
         key = low(ranks, board, tables) if by_low else NO_LOW
-        by_row[listed.class_rows[number]] = (
+        by_row[bundles.class_rows[number]] = (
             key if key != NO_LOW else lead + best_pair(tables.unsuited[row], ranks)
         )
 
-    flushes, sets, rows = tables.suited[rank_row(board & suit, tables)], listed.sets, listed.rows
+    flushes, listed = tables.suited[rank_row(board & suit, tables)], 0
+    for number in range(len(bundles.sets)):
+        upper, entry = bundles.sets[number], bundles.entries[number]
+        club, key = (entry >> IDS_SHIFT) & (64 - BUNDLE), np.uint32(by_row[bundles.rows[number]])
+        present = 0 if upper & board else entry & PRESENT & ~(board >> club)
+        if upper & suit:
+            key = smaller(key, lead + best_pair(flushes, upper & suit))
+            own = smaller(key, lead + best_pair(flushes, (upper | (present << club)) & suit))
+            if own != key:
+                keys[listed], parts[listed] = own, (entry & ~PRESENT) | (present & suit)
+                listed, present = listed + 1, present & ~suit
+        keys[listed], parts[listed] = key, (entry & ~PRESENT) | present
+        listed += present != 0
+
     starts[:] = 0
-    for hand in range(len(sets)):
-        key = by_row[rows[hand]]
-        if popcount(sets[hand] & suit) >= 2:
-            key = smaller(key, lead + best_pair(flushes, sets[hand] & suit))
-        keys[hand] = key = key * ((sets[hand] & board) == 0)
-        starts[np.uint64(key)] += 1
+    for key in keys[:listed]:
+        starts[key] += 1
     groups = placed = 0
     for key in range(KEYS - 1, -1, -1):
         count, starts[key] = starts[key], placed
         placed += count
-        if count and key:
+        if count:
             ends[groups], groups = placed, groups + 1
-    for hand in range(len(sets)):
-        entries[starts[keys[hand]]] = listed.entries[hand]
-        starts[keys[hand]] += 1
+    for part in range(listed):
+        entries[starts[keys[part]]] = parts[part]
+        starts[keys[part]] += 1
     return groups

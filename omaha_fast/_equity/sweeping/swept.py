@@ -9,7 +9,7 @@ import numpy as np
 
 from ..._cards.indexes import subsets_of
 from ..._cards.sets import Sets
-from ..._compile.arguments import Bytes, FloatRows, FloatRowsOut, Floats, IntRows
+from ..._compile.arguments import Bytes, FloatRows, FloatRowsOut, Floats, Ints
 from ..._compile.kernels import kernel
 from ..._compile.primitives import stack_array
 from ..._lookup.one_deal import low_ranks
@@ -20,8 +20,8 @@ from ..matchup import Matchup
 from ..result import Totals
 from ..tally import COLUMNS, Tally, add_outcome, new_tally, settle
 from .field import LONGER_TASKS, Field, affordable, has_low, sweep_cost
-from .fixed_point import in_whole_numbers, magnitudes
-from .sweep import NOWHERE, Breadth, Sums, new_counters, sweep_kernel
+from .fixed_point import in_whole_numbers
+from .sweep import BUNDLE, NOWHERE, Sums, aligned_zeros, new_counters, sweep_kernel
 
 OURS, THEIRS, BOTH = 1, 2, 3  # winners
 NO_LOWS = np.empty(0, dtype=np.uint8)
@@ -70,33 +70,36 @@ class Duel:
         others = self.hands[places] != rivals
         places[others] = len(self.hands) + np.arange(np.count_nonzero(others))
         self.field = Field(np.concatenate([self.hands, rivals[others]]), matchup.game)
-        self.breadth = Breadth(matchup.game.hole_cards, 1)
-        reach = np.zeros((1, len(self.field.sets)))
-        reach[0, places] = weights
-        every = np.arange(reach.size)
-        self.parts = list(in_whole_numbers(reach, magnitudes(reach), every, self.field.sets))
-        self.low_masks = low_ranks(self.field.sets).astype(np.uint8) if matchup.game.hilo else None
+        reach = np.zeros(len(self.field.sets))
+        reach[places] = weights
+        self.parts = list(in_whole_numbers(reach, np.arange(len(reach)), self.field))
+        self.slots, self.cards = self.field.slots[: len(self.hands)], matchup.game.hole_cards
+        self.room = BUNDLE * (int(self.slots[-1]) // BUNDLE + 1)  # the slots of our bundles
+        self.low_masks = np.zeros(self.field.size, np.uint8)
+        if matchup.game.hilo:
+            self.low_masks[self.field.slots] = low_ranks(self.field.sets)
 
-        fits, held = np.zeros((len(self.hands), 1)), (reach.T > 0).astype(np.int64, order="C")
-        sums, counters = Sums(NOWHERE, fits, NOWHERE), new_counters(self.breadth)
-        sweep_kernel(self.breadth)(*self.field.all_tied, len(fits), held, 0, counters, sums)
-        self.seatings = int(fits.astype(np.int64).sum())
+        held, fits = np.zeros(self.field.size, np.int64), np.zeros(self.room)
+        held[self.field.slots[places]] = 1
+        sums, counters = Sums(NOWHERE, fits, NOWHERE), new_counters(self.cards)
+        sweep_kernel(self.cards)(*self.field.all_tied, held, 0, counters, sums)
+        self.seatings = int(fits[self.slots].astype(np.int64).sum())
         if not self.seatings:
             raise matchup.cannot_be_dealt()
 
     def play(self, runouts: Sets, threads: int | None, progress: bool) -> Swept:
-        board, ours, sweep = self.matchup.board, len(self.hands), sweep_kernel(self.breadth)
+        board, ours, sweep = self.matchup.board, len(self.hands), sweep_kernel(self.cards)
         total = Swept(np.zeros((2, COLUMNS)), np.zeros((2, ours)), np.zeros((2, len(runouts))))
 
         def task(span: slice) -> tuple[Any, FloatRows]:
-            tally, by_hand, counters = new_tally(2), np.zeros((2, ours)), new_counters(self.breadth)
-            sums = Sums(*np.zeros((3, ours, 1)))
+            tally, by_hand, counters = new_tally(2), np.zeros((2, ours)), new_counters(self.cards)
+            sums = Sums(*aligned_zeros(3 * self.room, np.float64).reshape(3, -1))
             for number, runout in enumerate(runouts[span].tolist(), start=span.start):
                 ranking = self.field.ranked(board, runout)
                 for lows, their_low, whole, unit in self._by_low(board | runout):
-                    sweep(*ranking, ours, whole, 0, counters, sums)
+                    sweep(*ranking, whole, 0, counters, sums)
                     total.by_runout[:, number] += tally_sums(
-                        sums, unit, self.weights, lows, their_low, by_hand, tally
+                        sums, unit, self.slots, self.weights, lows, their_low, by_hand, tally
                     )
             return tally["totals"][:2], by_hand
 
@@ -109,20 +112,20 @@ class Duel:
         run_spans(task, len(runouts), step, threads, collect, "Sweeping" if progress else None)
         return total
 
-    def _by_low(self, board: int) -> Iterator[tuple[Bytes, int, IntRows, float]]:
-        """Each hand's low, and the rival's weights for one of its lows at a time."""
-        if self.low_masks is None or not has_low(board):
-            yield from ((NO_LOWS, NO_LOW, whole, units[0]) for whole, units in self.parts)
+    def _by_low(self, board: int) -> Iterator[tuple[Bytes, int, Ints, float]]:
+        """Each slot's low, and the rival's weights for one of its lows at a time."""
+        if not self.matchup.game.hilo or not has_low(board):
+            yield from ((NO_LOWS, NO_LOW, whole, unit) for whole, unit in self.parts)
             return
         lows = self.matchup.game.tables["low"][low_ranks(board)].take(self.low_masks)
-        for whole, units in self.parts:
-            for their_low in np.flatnonzero(np.bincount(lows[whole[:, 0] != 0])).tolist():
-                yield lows, their_low, whole * (lows == their_low)[:, None], units[0]
+        for whole, unit in self.parts:
+            for their_low in np.flatnonzero(np.bincount(lows[whole != 0])).tolist():
+                yield lows, their_low, whole * (lows == their_low), unit
 
 
 @kernel
 def tally_sums(
-    sums: Sums, unit: float, weights: Floats, lows: Bytes, their_low: int,
+    sums: Sums, unit: float, slots: Ints, weights: Floats, lows: Bytes, their_low: int,
     by_hand: FloatRowsOut, tally: Tally,
 ) -> tuple[float, float]:  # fmt: skip
     """Tally and clear the sums against rivals with one low; return the pots won and weight met."""
@@ -130,11 +133,12 @@ def tally_sums(
     for outcome in range(4, 16):  # the winners of high, above those of low
         outcomes[outcome], pots[outcome] = 0, share(0, outcome >> 2, outcome & 3, tally.pot)
     for hand in range(len(weights)):
-        below, through = sums.below[hand, 0] * unit, sums.through[hand, 0] * unit
-        met, low = sums.met[hand, 0] * unit, np.uint64(0)
-        sums.below[hand, 0] = sums.through[hand, 0] = sums.met[hand, 0] = 0
-        if len(lows) and min(lows[hand], their_low) != NO_LOW:
-            low = np.uint64(OURS * (lows[hand] <= their_low) + THEIRS * (their_low <= lows[hand]))
+        slot, low = np.uint64(slots[hand]), np.uint64(0)
+        below, through = sums.below[slot] * unit, sums.through[slot] * unit
+        met = sums.met[slot] * unit
+        sums.below[slot] = sums.through[slot] = sums.met[slot] = 0
+        if len(lows) and min(lows[slot], their_low) != NO_LOW:
+            low = np.uint64(OURS * (lows[slot] <= their_low) + THEIRS * (their_low <= lows[slot]))
         won = 0.0
         for high, weight in ((OURS, below), (BOTH, through - below), (THEIRS, met - through)):
             won += weight * pots[np.uint64(4 * high) + low]

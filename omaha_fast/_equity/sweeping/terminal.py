@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
-from math import comb, prod
+from math import comb
 from typing import Any
 
 import numpy as np
@@ -13,19 +13,19 @@ from ..._cards.indexes import all_sets, subsets_of
 from ..._cards.rows import narrowed
 from ..._cards.sets import Sets
 from ..._cards.spelling import text_of
-from ..._compile.arguments import FloatRows, IntRows
+from ..._compile.arguments import Floats, Ints
 from ..._inputs.convert import as_cards
 from ..._inputs.faults import BOARD, DEAD, HAND, check_apart, read_set, refuse_sizes
 from ..._inputs.outputs import writes_directly
 from ..._lookup.game import check_hole_cards, read_game
 from ..._ranges.range import Range
 from ..._runtime.errors import CardError, quoted
-from ..._runtime.threads import run_spans, thread_count, units_per_task
+from ..._runtime.threads import run_spans, run_tasks, units_per_task
 from ..._scoring.numbering import all_hands
 from ..matchup import check_enough_cards
 from .field import LONGER_TASKS, Field, Ranking, affordable, has_low, sweep_cost
-from .fixed_point import add_scaled, in_whole_numbers, magnitudes
-from .sweep import NOWHERE, SIDE_BY_SIDE, Breadth, Sums, new_counters, sweep_kernel
+from .fixed_point import add_scaled, in_whole_numbers
+from .sweep import NOWHERE, Sums, aligned_zeros, new_counters, sweep_kernel
 
 PREPARED_BYTES = 256e6  # for the rankings of all runouts; beyond it each call ranks them again
 
@@ -57,10 +57,12 @@ class Terminal:
 
         deck, to_come = DECK & ~self._board & ~gone, FULL_BOARD - self._board.bit_count()
         self._places = np.flatnonzero((sets & ~deck) == 0)
+        if hands is not None:
+            self._places = self._places[np.argsort(sets[self._places], kind="stable")]
         self._field = Field(sets[self._places], game)
         self._runouts = subsets_of(deck, to_come).tolist()
         self._runouts_of_a_pair = comb(deck.bit_count() - 2 * game.hole_cards, to_come)
-        size = len(self._runouts) * self._places.nbytes * (1 + game.hilo)
+        size = len(self._runouts) * self._field.all_tied.entries.nbytes * (1 + game.hilo)
         keep = not to_come or size <= PREPARED_BYTES
         self._prepared = {runout: self._rank(runout) for runout in self._runouts if keep}
 
@@ -71,31 +73,30 @@ class Terminal:
 
     def fold(self, reach: Any, *, out: Any = None, threads: int | None = None) -> Any:
         """For each hand, the sum of `reach` over the rivals that share no card with it."""
-        thread_count(threads)
-        return self._values(
-            reach, out, 1 / 2, partial(self._swept, runouts=[[self._field.all_tied]])
-        )
+        swept = partial(self._swept, runouts=[[self._field.all_tied]])
+        return self._values(reach, out, 1 / 2, swept, self._affordable(threads))
 
     def showdown(
         self, reach: Any, *, out: Any = None, threads: int | None = None, progress: bool = False
     ) -> Any:
         """For each hand, the sum over those rivals of `reach` times its share of the pot."""
-        threads = affordable(threads, self._places.nbytes * 20)
-        hands = len(self._places)
+        threads, hands = self._affordable(threads), len(self._places)
         step = units_per_task(sweep_cost(self._field.game, hands, hands) / LONGER_TASKS)
+        in_one_task = len(self._runouts) <= step
 
-        def over_runouts(whole: IntRows) -> FloatRows:
-            def task(span: slice) -> FloatRows:
+        def over_runouts(whole: Ints) -> Floats:
+            def task(span: slice) -> Floats:
                 runouts = self._runouts[span]
                 return self._swept(whole, (self._prepared.get(r) or self._rank(r) for r in runouts))
 
-            if len(self._runouts) <= step:
+            if in_one_task:
                 return task(slice(None))
-            total, label = np.zeros(whole.shape), "Sweeping" if progress else None
+            total, label = np.zeros(len(whole)), "Sweeping" if progress else None
             run_spans(task, len(self._runouts), step, threads, total.__iadd__, label)
             return total
 
-        return self._values(reach, out, 1 / (4 * self._runouts_of_a_pair), over_runouts)
+        scale = 1 / (4 * self._runouts_of_a_pair)
+        return self._values(reach, out, scale, over_runouts, threads if in_one_task else 1)
 
     def __getstate__(self) -> dict[str, Any]:
         return self._given
@@ -117,40 +118,35 @@ class Terminal:
             for by_low in (False, True)[: 1 + halves]
         ]
 
-    def _swept(self, whole: IntRows, runouts: Iterable[list[Ranking]]) -> FloatRows:
+    def _affordable(self, threads: int | None) -> int:
+        return affordable(threads, 40 * self._field.size)
+
+    def _swept(self, whole: Ints, runouts: Iterable[list[Ranking]]) -> Floats:
         """Quarter pots: a rival that is beaten counts both below a hand and through it."""
-        breadth, sums = Breadth(self._field.game.hole_cards, whole.shape[1]), np.zeros(whole.shape)
-        sweep, counters = sweep_kernel(breadth), new_counters(breadth)
+        cards, sums = self._field.game.hole_cards, aligned_zeros(len(whole), np.float64)
+        sweep, counters = sweep_kernel(cards), new_counters(cards)
         for rankings in runouts:
             for ranking in rankings:
-                sweep(
-                    *ranking,
-                    len(whole),
-                    whole,
-                    2 - len(rankings),
-                    counters,
-                    Sums(sums, sums, NOWHERE),
-                )
+                sweep(*ranking, whole, 2 - len(rankings), counters, Sums(sums, sums, NOWHERE))
         return sums
 
     def _values(
-        self, reach: Any, out: Any, scale: float, swept: Callable[[IntRows], FloatRows]
+        self, reach: Any, out: Any, scale: float, swept: Callable[[Ints], Floats], threads: int
     ) -> Any:
-        reach = _read_reach(reach, len(self._hands))
+        reach, places, field = _read_reach(reach, len(self._hands)), self._places, self._field
         direct = out is not None and writes_directly(out, reach.shape, np.float64, [reach])
         values = np.asarray(out) if direct else np.empty(reach.shape)
-        count = prod(reach.shape[:-1])
-        vectors, results = (array.reshape(count, reach.shape[-1]) for array in (reach, values))
-        start, together = 0, SIDE_BY_SIDE if self._field.game.hole_cards == FEWEST_HOLE else 1
-        while start < count:
-            part = slice(start, start + (together if count - start >= together else 1))
-            weights = np.ascontiguousarray(vectors[part], np.float64)
-            if not np.isfinite((extremes := magnitudes(weights))[0]).all():
-                raise _not_finite(reach)
-            results[part] = 0
-            for whole, units in in_whole_numbers(weights, extremes, self._places, self._field.sets):
-                add_scaled(swept(whole), self._places, units * scale, results[part])
-            start = part.stop
+
+        def task(vector: tuple[int, ...]) -> None:
+            weights, results = np.ascontiguousarray(reach[vector], np.float64), values[vector]
+            results[:] = 0
+            for whole, unit in in_whole_numbers(weights, places, field):
+                add_scaled(swept(whole), places, field.slots, unit * scale, results)
+
+        try:
+            run_tasks(task, list(np.ndindex(reach.shape[:-1])), threads)
+        except FloatingPointError:
+            raise _not_finite(reach) from None
         if out is not None and not direct:
             out[...] = values
         return values if out is None else out
