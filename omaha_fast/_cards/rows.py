@@ -9,7 +9,7 @@ from .._compile.arguments import Array, Bytes, BytesOut
 from .._compile.kernels import kernel
 from .._compile.vectors import Lanes, Memory, vectorised
 from .deck import NOT_A_CARD
-from .sets import IdsOut
+from .sets import Ids, IdsOut
 
 WORTH_A_KERNEL = 1 << 14  # ids
 WIDEST = 16  # bytes that one move carries
@@ -46,20 +46,30 @@ def _has_short_gaps(ids: NDArray[Any]) -> bool:
 
 def packed_rows(span: Bytes, stride: int, out: IdsOut) -> IdsOut:
     """Fill each row of `out` from `span`, where a row starts every `stride` bytes."""
-    pack_rows(span, stride, out)
+    pack_rows(span, stride, 1, out)
+    return out
+
+
+def repeated_rows(ids: Ids, copies: int) -> Ids:
+    """As `ids.repeat(copies, axis=0)`, which is slow for short rows."""
+    out = np.empty((len(ids) * copies, ids.shape[1]), np.uint8)
+    pack_rows(ids.reshape(-1), ids.shape[1], copies, out)
     return out
 
 
 @kernel
-def pack_rows(span: Bytes, stride: int, out: IdsOut) -> None:
-    width = out.shape[1]
+def pack_rows(span: Bytes, stride: int, copies: int, out: IdsOut) -> None:
+    width, rows = out.shape[1], len(out) // copies
     # A move carries too much, which the next row overwrites; the last rows have no room for that.
-    roomy = max(0, len(out) - WIDEST) if 0 < width <= WIDEST else 0
-    for row in range(roomy):
+    roomy = max(0, rows - WIDEST) if 0 < width <= WIDEST else 0
+    for row in range(roomy if copies == 1 else 0):  # apart, as the usual case is quicker so
         move_bytes(span, row * stride, out, row * width)
-    for row in range(roomy, len(out)):
+    for row in range(0 if copies == 1 else roomy):
+        for copy in range(row * copies, (row + 1) * copies):
+            move_bytes(span, row * stride, out, copy * width)
+    for row in range(roomy * copies, len(out)):
         for place in range(width):
-            out[row, place] = span[row * stride + place]
+            out[row, place] = span[row // copies * stride + place]
 
 
 @vectorised()

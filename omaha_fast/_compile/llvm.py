@@ -8,7 +8,7 @@ from numba import types
 from numba.core import cgutils
 from numba.np.arrayobj import populate_array
 
-from .primitives import NARROW_LANES
+from .primitives import NARROW_LANES, WIDE_LANES
 from .vectors import LANES, Lanes, Memory
 
 I16, I32, I64 = map(ir.IntType, (16, 32, 64))
@@ -67,6 +67,22 @@ def least(typing: Any, scores: Any) -> Any:
         return build.call(cgutils.get_or_insert_function(build.module, kind, name), [vector])
 
     return types.uint16(scores), emit
+
+
+def least_places(typing: Any, scores: Any, limit: Any, among: Any) -> Any:
+    def emit(context: Any, build: Any, signature: Any, args: Any) -> Any:
+        array = context.make_array(scores)(context, build, args[0])
+        truths = ir.VectorType(ir.IntType(1), WIDE_LANES)
+        within = build.sub(build.shl(I64(1), build.extract_value(array.shape, 0)), I64(1))
+        present, wanted = (
+            Lanes(build, build.bitcast(build.trunc(bits, ir.IntType(WIDE_LANES)), truths))
+            for bits in (within, build.and_(within, args[2]))
+        )
+        found = Memory(build, array.data).load_where(present).resized(16).where(wanted, 0xFFFF)
+        best = found.reduced("umin").lesser(Lanes(build, args[1]).resized(16) - 1)
+        return build.zext(found.equals(best).bits(), I64)
+
+    return types.int64(scores, types.int64, types.int64), emit
 
 
 def prefetch(typing: Any, array: Any, index: Any) -> Any:

@@ -7,6 +7,7 @@ import numpy as np
 from .helpers import Function, Primitive
 
 NARROW_LANES = 8  # uint16 in the narrowest vector that processors have
+WIDE_LANES = 16
 
 
 def primitive(meaning: Function) -> Function:
@@ -49,6 +50,14 @@ def smaller(first: Any, second: Any) -> int:
 def least(scores: tuple[int, ...]) -> int:
     """The least of up to NARROW_LANES uint16, in a vector: quicker than a chain of `smaller`."""
     return int(min(scores))
+
+
+@primitive
+def least_places(scores: Any, limit: int, among: int) -> int:
+    """A bit for the least of up to WIDE_LANES scores at the places `among`, if under `limit`."""
+    places = [place for place in range(len(scores)) if (among >> place) & 1]
+    best = min([limit - 1, *(int(scores[place]) for place in places)])
+    return sum(1 << place for place in places if scores[place] == best)
 
 
 @primitive

@@ -164,6 +164,15 @@ class Memory:
         kind = _vector(element, count)
         return Lanes(self.build, self.build.load(self._as(kind), align=1))
 
+    def load_where(self, truths: Lanes) -> Lanes:
+        """0 in the other lanes, whose memory need not exist."""
+        kind = _vector(self.element, truths.count)
+        arguments = [self._as(kind), _integer(32)(1), truths.value, kind(None)]
+        signature = _type("FunctionType", kind, [argument.type for argument in arguments])
+        name = f"llvm.masked.load.v{truths.count}i{self.element.width}.p0"
+        function = self.build.module.declare_intrinsic(name, fnty=signature)
+        return Lanes(self.build, self.build.call(function, arguments))
+
     def __getitem__(self, index: Lanes | int) -> Lanes:
         return self.after(index).load(None)
 

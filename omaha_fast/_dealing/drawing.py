@@ -22,10 +22,15 @@ SWAP_ROOM = DECK_SIZE * BLOCK
 WORD = 8  # bytes: a hand's ids travel in one number, the first id lowest
 
 
-def draw_words(key: int, first_row: int, taken: Sets, sizes: Sequence[int]) -> IntRows:
-    """[hand, row]: hands of these sizes, none with a card that is `taken` in its row."""
+def draw_words(
+    key: int, first_row: int, taken: Sets, sizes: Sequence[int], per_number: int = 1
+) -> IntRows:
+    """[hand, row]: hands of these sizes, none with a card that is `taken` in its row.
+
+    Each random number gives `per_number` cards, and each of them uses up under six of its 64 bits.
+    """
     words = np.empty((len(sizes), len(taken) + LANES), dtype=np.int64)
-    draw_rows(key, first_row, taken, np.array(sizes, dtype=np.int64), words)
+    draw_rows(key, first_row, taken, np.array(sizes, dtype=np.int64), per_number, words)
     return words[:, : len(taken)]
 
 
@@ -38,8 +43,11 @@ def as_word(cards: int) -> int:
 
 
 @kernel
-def draw_rows(key: int, first_row: int, taken: Sets, sizes: Ints, words: IntRowsOut) -> None:
-    states, gone = stack_array(BLOCK, np.uint64), stack_array(BLOCK, np.int64)
+def draw_rows(
+    key: int, first_row: int, taken: Sets, sizes: Ints, per_number: int, words: IntRowsOut
+) -> None:
+    states, fractions = stack_array(BLOCK, np.uint64), stack_array(BLOCK, np.uint64)
+    gone = stack_array(BLOCK, np.int64)
     left, cards = stack_array(BLOCK, np.uint8), stack_array(BLOCK, np.uint8)
     swaps, skipped = stack_array(SWAP_ROOM, np.uint8), stack_array(SWAP_ROOM, np.uint8)
     for start in range(0, len(taken), BLOCK):
@@ -59,7 +67,9 @@ def draw_rows(key: int, first_row: int, taken: Sets, sizes: Ints, words: IntRows
             hand_words = words[hand, start : start + rows]
             hand_words[:] = 0
             for place in range(sizes[hand]):
-                choose_swap(rows, states, left, step, swaps[step * BLOCK :], cards)
+                if step % per_number == 0:
+                    next_fraction(rows, states, fractions)
+                choose_swap(rows, fractions, left, step, swaps[step * BLOCK :], cards)
                 for earlier in range(step - 1, -1, -1):
                     undo_swap(rows, swaps[earlier * BLOCK :], earlier, cards)
                 for number in range(most_gone):
@@ -78,11 +88,16 @@ def pop_lowest(sets: Memory, ids: Memory) -> None:
 
 
 @lanewise
-def choose_swap(states: Memory, left: Memory, step: Lanes, swaps: Memory, cards: Memory) -> None:
-    """As `below`, whose product of 128 bits is made here from two halves."""
-    state = states.load() + int(INCREMENT)
-    states.store(state)
-    fraction, limit = scramble(state), (left.load() - step).resized(64)
+def next_fraction(states: Memory, fractions: Memory) -> None:
+    states.store(state := states.load() + int(INCREMENT))
+    fractions.store(scramble(state))
+
+
+@lanewise
+def choose_swap(fractions: Memory, left: Memory, step: Lanes, swaps: Memory, cards: Memory) -> None:
+    """As `below`, whose product of 128 bits is made here from two halves. The lower one is kept."""
+    fraction, limit = fractions.load(), (left.load() - step).resized(64)
+    fractions.store(fraction * limit)
     offset = ((fraction >> 32) * limit + (((fraction & 0xFFFFFFFF) * limit) >> 32)) >> 32
     for memory in (swaps, cards):
         memory.store(offset.resized(8) + step)

@@ -59,7 +59,8 @@ def equity(
     JdTd9c8c    38.52%    38.51%     0.01%
     exact, over 1,086,008 deals
     """
-    check_choice("method", method, ("auto", "exact", "sample"))
+    if method != "auto":
+        check_choice("method", method, ("auto", "exact", "sample"))
     trials = check_count("trials", trials)
     if threads is not None:
         check_count("threads", threads)
@@ -104,7 +105,7 @@ def _of_plain_hands(
         if type(player) is str and len(player) != 2 * size:  # punctuation may make it a range
             return None
     totals = count_one(hands, shared, gone, game)
-    return as_equity(tuple(map(text_of, hands)), (1,) * len(hands), game.hilo, totals)
+    return as_equity(tuple(map(text_of, hands)), (1,) * len(hands), game.hilo, *totals)
 
 
 def _duration(nanoseconds: float) -> str:

@@ -5,9 +5,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._compile.arguments import Floats
-from . import tally
+from .._compile.arguments import FloatRows, FloatRowsOut, Floats
+from .._compile.kernels import kernel
 from .matchup import Matchup
+from .tally import DEALS, HIGH_WIN, POT_SIZES, SHARE, SHARE_SQUARED, TIE, WIN, pot_size
 
 LABEL_WIDTH = 32
 HALVES = "high_win", "high_tie", "low_win", "low_tie"
@@ -16,7 +17,7 @@ HALVES = "high_win", "high_tie", "low_win", "low_tie"
 class Totals(NamedTuple):
     """What every method finds: a row of tally columns for each player."""
 
-    columns: Floats
+    columns: FloatRows
     deals: int
     stderr: Floats | None = None  # None if exact
 
@@ -79,28 +80,44 @@ def short_label(player: str) -> str:
 
 
 def equities(columns: Floats) -> Floats:
-    return columns[:, tally.SHARE] / (columns.item(tally.DEALS) * tally.pot_size(len(columns)))
+    return columns[:, SHARE] / (columns.item(DEALS) * pot_size(len(columns)))
 
 
 def summarise(matchup: Matchup, totals: Totals) -> Equity:
     labels = tuple(seat.label for seat in matchup.seats)
-    return as_equity(labels, tuple(matchup.sizes), matchup.game.hilo, totals)
+    columns = np.ascontiguousarray(totals.columns)
+    return as_equity(labels, tuple(matchup.sizes), matchup.game.hilo, columns, *totals[1:])
 
 
 def as_equity(
-    labels: tuple[str, ...], combos: tuple[int, ...], hilo: bool, totals: Totals
-) -> Equity:
-    columns, deals, stderr = totals
-    chances = columns.T / columns.item(tally.DEALS)  # every seat is in every deal
-    result = object.__new__(Equity)  # a frozen class's own __init__ takes as long as a count
-    vars(result).update(
-        players=labels, combos=combos, equity=equities(columns), win=chances[tally.WIN],
-        tie=chances[tally.TIE], stderr=np.zeros(len(labels)) if stderr is None else stderr,
-        exact=stderr is None, deals=deals, high_win=None, high_tie=None, low_win=None, low_tie=None,
-    )  # fmt: skip
+    labels: tuple[str, ...], combos: tuple[int, ...], hilo: bool, columns: FloatRows, deals: int,
+    stderr: Floats | None = None,
+) -> Equity:  # fmt: skip
+    chances = np.empty((DEALS if hilo else HIGH_WIN, len(labels)))
+    as_chances.unchecked(columns, chances)
+    fields = {
+        "players": labels, "combos": combos, "equity": chances[SHARE], "win": chances[WIN],
+        "tie": chances[TIE], "stderr": chances[SHARE_SQUARED] if stderr is None else stderr,
+        "exact": stderr is None, "deals": deals,
+        "high_win": None, "high_tie": None, "low_win": None, "low_tie": None,
+    }  # fmt: skip
     if hilo:
-        vars(result).update(zip(HALVES, chances[tally.HIGH_WIN : tally.LOW_TIE + 1], strict=True))
+        fields.update(zip(HALVES, chances[HIGH_WIN:], strict=True))
+    result = object.__new__(Equity)  # a frozen class's own __init__ takes longer than a count
+    object.__setattr__(result, "__dict__", fields)
     return result
+
+
+@kernel
+def as_chances(columns: FloatRows, chances: FloatRowsOut) -> None:
+    """[column, seat], with the equities for SHARE and zeros for SHARE_SQUARED."""
+    for seat in range(len(columns)):
+        deals = columns[0, DEALS]  # every seat is in every deal
+        for column in range(len(chances)):
+            chances[column, seat] = columns[seat, column] / deals
+        pots = deals * POT_SIZES[len(columns)]
+        chances[SHARE, seat] = columns[seat, SHARE] / pots
+        chances[SHARE_SQUARED, seat] = 0
 
 
 def standard_error(variance: Floats, samples: int) -> Floats:

@@ -12,6 +12,8 @@ import numpy as np
 
 from .._cards.deck import MOST_PLAYERS
 from .._compile.helpers import inlined, subroutine
+from .._compile.primitives import lowest
+from .._compile.vectors import LANES, Lanes, Memory, lanewise, vectorised
 from .._pots.splitting import share
 
 SLOTS = 256
@@ -88,3 +90,32 @@ def start_tally(tally: Tally, players: int) -> None:
     tally.players, tally.pot = players, POT_SIZES[players]
     for seat in range(players):
         tally.totals[seat] = 0
+
+
+@inlined
+def next_left(ways: Any, row: int, length: int) -> int:
+    """The first row that has ways, from the vector of `row` on; `length` if there is none."""
+    for start in range(row & -LANES, length, LANES):
+        found = any_left(ways, start)
+        if found:
+            return start + lowest(found)
+    return length
+
+
+@inlined
+def take_alike(row: int, length: int, ways: Any, highs: Any, lows: Any) -> int:
+    """Clear the ways of the first `row` left and of all with its winners; return their sum."""
+    start = row & -LANES
+    return take(length - start, ways[start:], highs[start:], lows[start:], highs[row], lows[row])
+
+
+@vectorised()
+def any_left(ways: Memory, start: Lanes) -> Lanes:
+    return ways.after(start).load() >= 1
+
+
+@lanewise
+def take(ways: Memory, highs: Memory, lows: Memory, high: Lanes, low: Lanes) -> Lanes:
+    found, counts = highs.load().equals(high) & lows.load().equals(low), ways.load()
+    ways.store(counts.like(0).where(found, counts))
+    return counts.where(found, 0)

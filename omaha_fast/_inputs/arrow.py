@@ -1,13 +1,15 @@
 """Arrow columns as cards. pandas and Polars columns arrive here through the Arrow interface."""
 
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 import pyarrow as pa
 
 from .._cards.deck import NOT_A_CARD
 from .._cards.rows import narrowed
+from .._compile.arguments import Array
+from .._compile.kernels import kernel
 from .._runtime.arrow import TEXT, decoded, is_list, list_lengths, literal, to_numpy, to_text
 from .cards import Cards, Index, padded_rows
 from .strings import PIECE, Piece, parse
@@ -59,13 +61,28 @@ def _pieces(column: pa.ChunkedArray) -> Iterator[Piece]:
                 views = np.frombuffer(
                     piece.buffers()[1], np.uint8, len(piece) * VIEW, piece.offset * VIEW
                 )
-                lengths = views.view(np.int32)[:: VIEW // 4].copy()
-                if lengths.max() <= INLINE:
+                lengths = views.view(np.int32)[:: VIEW // 4]
+                shortest, longest = length_range(views.view(np.int32))
+                if longest <= INLINE:
+                    lengths = (
+                        np.full(len(piece), longest, np.uint8) if shortest == longest else lengths
+                    )
                     yield Piece(views[VIEW - INLINE :], lengths, stride=VIEW)
                     continue
                 piece = piece.cast(TEXT)
             text, bounds = to_text(piece)
             yield Piece(text[bounds[0] :], bounds[1:] - bounds[:-1])
+
+
+@kernel(plain=lambda views: len(views))
+def length_range(views: Annotated[Any, Array(np.int32)]) -> tuple[int, int]:
+    """The shortest and the longest of string views. numpy is slow at every fourth number."""
+    first = shortest = longest = views[0]
+    for place in range(len(views)):
+        number = views[place]  # read them all, which vectors can
+        length = first if place & (VIEW // 4 - 1) else number
+        shortest, longest = min(shortest, length), max(longest, length)
+    return shortest, longest
 
 
 def _from_lists(lists: pa.Array, given: Callable[[Index], object]) -> Cards:

@@ -35,14 +35,17 @@ def plain_set(cards: Any) -> int:
 
 def plain_table(hands: Any, taken: int) -> list[int] | None:
     """The sets of what is plainly a list of whole hands that share no card, also with `taken`."""
-    if type(hands) is _ARRAY and hands.ndim == 2 and hands.size <= DECK_SIZE:
+    form = type(hands)
+    if form is _ARRAY and hands.ndim == 2 and hands.size <= DECK_SIZE:
         hands = hands.tolist()
-    if type(hands) not in (list, tuple) or not 0 < len(hands) <= MOST_PLAYERS:
+    elif form is not list and form is not tuple:
         return None
-    sets = list(map(plain_set, hands))
-    size = sets[0].bit_count()
-    for cards in sets:
-        if cards & taken or cards.bit_count() != size:
+    sets, size = [], 0
+    for hand in hands:  # it ends within a deck's length, as the cards must differ
+        cards = plain_set(hand)
+        size = size or cards.bit_count()
+        if cards & taken or cards.bit_count() != size or size not in HOLE_SIZES:
             return None
         taken |= cards
-    return sets if size in HOLE_SIZES and taken > 0 else None
+        sets.append(cards)
+    return sets if taken > 0 and len(sets) <= MOST_PLAYERS else None

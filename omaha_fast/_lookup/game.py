@@ -27,7 +27,12 @@ class Game(NamedTuple):
         return held_tables(self.rules)
 
 
+_USUAL = Game()
+
+
 def read_game(hilo: bool = False, rules: str = "standard", hole_cards: int = 4) -> Game:
+    if hilo is False and rules is _USUAL.rules and hole_cards is _USUAL.hole_cards:
+        return _USUAL  # in no time, for calls that take microseconds
     return Game(bool(hilo), check_rules(rules), check_hole_cards(hole_cards))
 
 

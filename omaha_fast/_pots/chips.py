@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._compile.helpers import inlined
+from .._compile.primitives import lowest
 from .._inputs.seated import Seated
 from .._runtime.errors import CardError, as_row, quoted
 
@@ -31,7 +32,8 @@ def read_bets(bets: Any, seated: Seated) -> NDArray[np.int64]:
         given = np.asarray(bets, dtype=object)
         whole = np.vectorize(_is_whole, otypes=[bool])(given)
     _refuse(np.logical_not(whole), given, "is not a whole number of chips")
-    _refuse(given < 0, given, "is negative")
+    if given.size and given.min() < 0:
+        _refuse(given < 0, given, "is negative")
     for index in overflowing(given)[:1]:
         raise CardError(TOO_MANY_CHIPS, as_row(tuple(index)))
     return given.astype(np.int64, copy=False)
@@ -58,10 +60,19 @@ def _refuse(wrong: Any, bets: NDArray[Any], fault: str) -> None:
 
 @inlined
 def cut_pots(bets: Any, hands: Any, chips: Any, seats: Any, returned: Any) -> int:
-    """List each pot's chips and seats, the main pot first, and return how many there are.
+    """List each pot's chips and seats, the main pot first, and return how many there are."""
+    matched, still_in = return_unmatched(bets, hands, returned)
+    pots, floor = 0, 0
+    while still_in:
+        seats[pots] = still_in
+        chips[pots], floor, still_in = next_pot(bets, matched, floor, still_in, still_in)
+        pots += 1
+    return pots
 
-    `returned` gets the part of each bet that nobody matched. A seat with no hand has folded.
-    """
+
+@inlined
+def return_unmatched(bets: Any, hands: Any, returned: Any) -> tuple[int, int]:
+    """Give back what nobody matched; return the most that was, and the seats with a hand."""
     largest, matched, still_in = 0, 0, 0
     for seat in range(len(bets)):
         bet = int(bets[seat])
@@ -69,17 +80,20 @@ def cut_pots(bets: Any, hands: Any, chips: Any, seats: Any, returned: Any) -> in
         still_in |= (1 if hands[seat] else 0) << seat
     for seat in range(len(bets)):
         returned[seat] = max(0, bets[seat] - matched)
-    pots, floor = 0, 0
-    while still_in:
-        cut = matched
-        for seat in range(len(bets)):
-            if (still_in >> seat) & 1:
-                cut = min(cut, int(bets[seat]))
-        seats[pots], chips[pots] = still_in, 0
-        for seat in range(len(bets)):
-            still_in &= ~((1 if min(bets[seat], matched) <= cut else 0) << seat)
-        top = cut if still_in else matched  # folded chips above the last cut join the last pot
-        for seat in range(len(bets)):
-            chips[pots] += max(0, min(bets[seat], top) - floor)
-        pots, floor = pots + 1, cut
-    return pots
+    return matched, still_in
+
+
+@inlined
+def next_pot(
+    bets: Any, matched: int, floor: int, still_in: int, cutters: int
+) -> tuple[int, int, int]:
+    """The chips from `floor` up to the least bet of `cutters`, that cut, and the seats above."""
+    cut, chips, above, left_over = matched, 0, 0, 0
+    while cutters:
+        cut, cutters = min(cut, int(bets[lowest(cutters)])), cutters & (cutters - 1)
+    for seat in range(len(bets)):
+        bet = min(int(bets[seat]), matched)
+        chips, left_over = chips + max(0, min(bet, cut) - floor), left_over + max(0, bet - cut)
+        above |= (1 if bet > cut else 0) << seat
+    still_in &= above
+    return chips + (0 if still_in else left_over), cut, still_in  # folded chips join the last pot

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._cards.deck import ALL_LEGAL, MOST_PLAYERS
+from .._cards.deck import ALL_LEGAL, MOST_BOARDS
 from .._cards.sets import SeatSets
 from .._compile.arguments import Array, IntRows, IntRowsOut, Ints
 from .._compile.helpers import inlined
@@ -20,10 +20,11 @@ from .._inputs.seated import Seated
 from .._lookup.game import Game, read_game
 from .._lookup.tables import NO_LOW, NO_SCORE
 from .._runtime.errors import CardError, as_row, quoted
-from .chips import cut_pots, read_bets
-from .showdown import TABLES_PER_CHUNK, new_results, play_tables, table_operands
+from .chips import next_pot, read_bets, return_unmatched
+from .showdown import new_scores, score_tables, table_operands
 from .splitting import winners
 
+HALVES = 2 * MOST_BOARDS
 BoardScores = Annotated[Any, Array(np.uint16, 3)]
 BoardLows = Annotated[Any, Array(np.uint8, 3)]
 
@@ -62,13 +63,13 @@ def table_payouts(
     def work(chunk: Chunk) -> int:
         tables = seated.tables(chunk)
         if (bad := seated.first_illegal(tables)) == ALL_LEGAL:
-            highs, lows, shares = new_results(len(tables.boards), chunk.size, seated.players)
-            play_tables(tables, game, highs, lows, shares)
+            highs, lows = new_scores(len(tables.boards), chunk.size, seated.players)
+            score_tables(seated, chunk, tables, game, highs, lows)
             stakes = chunk.part_of(bets, 1), chunk.part_of(buttons, 0)
             pay_out(tables.live, *stakes, game.hilo, highs, lows, paid[chunk.rows])
         return bad
 
-    seated.run(work, threads, TABLES_PER_CHUNK)
+    seated.run(work, threads)
     return paid.reshape(*seated.shape, seated.players)
 
 
@@ -88,17 +89,28 @@ def pay_out(
     hands: SeatSets, bets: IntRows, buttons: Ints, hilo: bool,
     highs: BoardScores, lows: BoardLows, paid: IntRowsOut,
 ) -> None:  # fmt: skip
-    chips, seats = stack_array(MOST_PLAYERS, np.int64), stack_array(MOST_PLAYERS, np.int64)
-    boards = len(highs)
+    boards, won = len(highs), stack_array(HALVES, np.int64)
     for table in range(len(hands)):
-        for pot in range(cut_pots(bets[table], hands[table], chips, seats, paid[table])):
+        stakes, button, back = bets[table], int(buttons[table]), paid[table]
+        (matched, still_in), floor = return_unmatched(stakes, hands[table], back), 0
+        while still_in:
+            takers = 0
             for board in range(boards):
-                part = portion(int(chips[pot]), boards, board)
-                high = winners(highs[board, table], NO_SCORE, int(seats[pot]))
-                low = winners(lows[board, table], NO_LOW, int(seats[pot])) if hilo else 0
-                low_half = part // 2 if low else 0
-                divide(part - low_half, high, int(buttons[table]), paid[table])
-                divide(low_half, low, int(buttons[table]), paid[table])
+                won[board] = high = winners(highs[board, table], NO_SCORE, still_in)
+                won[boards + board] = low = (
+                    winners(lows[board, table], NO_LOW, still_in) if hilo else 0
+                )
+                takers |= high | low
+            if popcount(takers) == 1:  # pots that one seat takes whole need not be cut apart
+                chips, floor, still_in = next_pot(stakes, matched, floor, still_in, takers)
+                back[lowest(takers)] += chips
+                continue
+            chips, floor, still_in = next_pot(stakes, matched, floor, still_in, still_in)
+            for board in range(boards):
+                part = portion(chips, boards, board)
+                low_half = part // 2 if won[boards + board] else 0
+                divide(part - low_half, int(won[board]), button, back)
+                divide(low_half, int(won[boards + board]), button, back)
 
 
 @inlined

@@ -9,22 +9,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._cards.deck import ALL_LEGAL, BOARD_SIZES
-from .._cards.sets import IdsOut, SeatSets, Sets
-from .._compile.arguments import Array, FloatRowsOut
+from .._cards.rows import repeated_rows
+from .._cards.sets import WORTH_VECTORS, Ids, IdsOut, SeatSets, Sets
+from .._compile.arguments import Array, BytesOut, FloatRowsOut, FloatsOut
 from .._compile.helpers import inlined
 from .._compile.kernels import kernel
-from .._inputs.batch import Chunk
+from .._inputs.batch import Chunk, filled
 from .._inputs.faults import HAND, board_name, listed_boards
 from .._inputs.one_hand import plain_set, plain_table
 from .._inputs.routing import Operand, route
 from .._inputs.seated import Seated, TableSets
 from .._lookup.game import Game, read_game
 from .._lookup.one_deal import high_on, low, prefetch_row, rank_row, read_board
-from .._lookup.tables import NO_LOW, NO_SCORE, TablesHolder, held_tables
+from .._lookup.tables import NO_LOW, NO_SCORE, ScoresOut, TablesHolder, held_tables
 from .._runtime.threads import thread_count
-from .splitting import EVERY_SEAT, winners, write_shares
+from .._scoring.calls import evaluate, evaluate_low
+from .splitting import EVERY_SEAT, add_parts, winners
 
-TABLES_PER_CHUNK = 1 << 13
 SeatScoresOut = Annotated[Any, Array(np.uint16, 2, writable=True)]
 
 
@@ -79,10 +80,13 @@ def _one_table(hands: Any, board: Any, hilo: bool, rules: str) -> Showdown | Non
     shared = plain_set(board)
     if shared.bit_count() not in BOARD_SIZES or not (held := plain_table(hands, shared)):
         return None
-    shape, sets = (1, len(held)), np.array([shared, *held])
-    high, low, shares = np.empty(shape, np.uint16), np.empty(shape, np.uint8), np.empty(shape)
-    show_down.unchecked(sets[None, 1:], sets[:1], bool(hilo), held_tables(rules), high, low, shares)
-    return Showdown(high[0], low[0] if hilo else None, shares[0])
+    high, low, shares = (
+        np.empty(len(held), np.uint16),
+        np.empty(len(held), np.uint8),
+        np.zeros(len(held)),
+    )
+    show_down.unchecked(np.array(held), shared, bool(hilo), held_tables(rules), high, low, shares)
+    return Showdown(high, low if hilo else None, shares)
 
 
 def _read_and_play(game: Game, hands: Any, folded: Any, *boards: Any, threads: Any) -> list[Any]:
@@ -93,47 +97,78 @@ def _read_and_play(game: Game, hands: Any, folded: Any, *boards: Any, threads: A
 
 def play(seated: Seated, game: Game, threads: int | None) -> list[NDArray[Any]]:
     """The high scores and lows [board, ..., seat], and the shares [..., seat]."""
-    highs, lows, shares = new_results(1 + len(seated.more_boards), seated.size, seated.players)
+    highs, lows = new_scores(1 + len(seated.more_boards), seated.size, seated.players)
+    shares = np.zeros(highs.shape[1:])
 
     def work(chunk: Chunk) -> int:
         tables, rows = seated.tables(chunk), chunk.rows
         if (bad := seated.first_illegal(tables)) == ALL_LEGAL:
-            play_tables(tables, game, highs[:, rows], lows[:, rows], shares[rows])
+            score_tables(seated, chunk, tables, game, highs[:, rows], lows[:, rows])
+            for board in range(len(highs)):
+                add_shares(
+                    highs[board, rows], lows[board, rows], game.hilo, 1 / len(highs), shares[rows]
+                )
         return bad
 
-    seated.run(work, threads, TABLES_PER_CHUNK)
+    seated.run(work, threads)
     shape = (*seated.shape, seated.players)
     return [*(half.reshape(len(half), *shape) for half in (highs, lows)), shares.reshape(shape)]
 
 
-def new_results(boards: int, tables: int, players: int) -> tuple[Any, Any, Any]:
+def new_scores(boards: int, tables: int, players: int) -> tuple[Any, Any]:
     shape = (boards, tables, players)
-    return np.empty(shape, np.uint16), np.empty(shape, np.uint8), np.empty(shape[1:])
+    return np.empty(shape, np.uint16), np.empty(shape, np.uint8)
 
 
-def play_tables(tables: TableSets, game: Game, highs: Any, lows: Any, shares: Any) -> None:
-    hands = tables.live
-    for number, board in enumerate(tables.boards):
-        part = np.empty_like(shares) if number else shares
-        show_down(hands, board, game.hilo, game.holder, highs[number], lows[number], part)
-        if number:
-            shares += part
-    if len(tables.boards) > 1:
-        shares /= len(tables.boards)
+def score_tables(
+    seated: Seated, chunk: Chunk, tables: TableSets, game: Game, highs: Any, lows: Any
+) -> None:
+    """Fill [board, table, seat] for legal tables. A seat that is out gets NO_SCORE and NO_LOW."""
+    even = not (seated.hole.padded or seated.board.padded) and chunk.hole.shape[-1] > 0
+    in_vectors = even and seated.size * seated.players >= WORTH_VECTORS
+    for number in range(in_vectors, len(tables.boards)):
+        score_seats(
+            tables.live, tables.boards[number], game.hilo, game.holder, highs[number], lows[number]
+        )
+    if in_vectors:
+        hands = filled(chunk.hole, chunk.size).reshape(highs[0].size, -1)
+        board = repeated_rows(filled(chunk.board, chunk.size), seated.players)
+        evaluate(hands, board, rules=game.rules, threads=1, out=highs[0].reshape(-1))
+        if game.hilo:
+            evaluate_low(hands, board, threads=1, out=lows[0].reshape(-1))
+        if tables.folded is not None:
+            np.putmask(highs[0], tables.folded, NO_SCORE)
+            np.putmask(lows[0], tables.folded, NO_LOW)
 
 
-@kernel(plain=lambda hands, *_: 30 * hands.size)
+@kernel(plain=lambda hands, *_: 30 * len(hands))
 def show_down(
-    hands: SeatSets, boards: Sets, hilo: bool, holder: TablesHolder,
-    highs: SeatScoresOut, lows: IdsOut, shares: FloatRowsOut,
+    hands: Sets, board: int, hilo: bool, holder: TablesHolder,
+    highs: ScoresOut, lows: BytesOut, shares: FloatsOut,
 ) -> None:  # fmt: skip
-    """Scores and shares at legal tables. An empty seat gets NO_SCORE, NO_LOW and nothing."""
+    high, low = play_table(hands, board, hilo, holder[0], highs, lows)
+    add_parts(high, low, 1.0, shares)
+
+
+@kernel(plain=lambda hands, *_: 20 * hands.size)
+def score_seats(
+    hands: SeatSets, boards: Sets, hilo: bool, holder: TablesHolder,
+    highs: SeatScoresOut, lows: IdsOut,
+) -> None:  # fmt: skip
     tables = holder[0]
     for table in range(len(boards)):
         ahead = int(boards[min(table + 3, len(boards) - 1)])
         prefetch_row(tables.unsuited, rank_row(ahead, tables))
-        won = play_table(hands[table], int(boards[table]), hilo, tables, highs[table], lows[table])
-        write_shares(won[0], won[1], shares[table])
+        play_table(hands[table], int(boards[table]), hilo, tables, highs[table], lows[table])
+
+
+@kernel(plain=lambda highs, *_: 10 * highs.size)
+def add_shares(
+    highs: SeatScoresOut, lows: Ids, hilo: bool, pot: float, shares: FloatRowsOut
+) -> None:
+    for table in range(len(highs)):
+        low = winners(lows[table], NO_LOW, EVERY_SEAT) if hilo else 0
+        add_parts(winners(highs[table], NO_SCORE, EVERY_SEAT), low, pot, shares[table])
 
 
 @inlined

@@ -6,7 +6,7 @@ import numpy as np
 
 from .._cards.deck import MOST_PLAYERS
 from .._compile.helpers import inlined
-from .._compile.primitives import popcount, smaller
+from .._compile.primitives import least_places, lowest, popcount
 from .._compile.vectors import Lanes, Memory, lanewise
 
 EVERY_SEAT = (1 << MOST_PLAYERS) - 1
@@ -16,12 +16,7 @@ PART = np.array([0.0, *(1 / winners for winners in range(1, MOST_PLAYERS + 1))])
 @inlined
 def winners(scores: Any, nothing: int, among: int) -> int:
     """The seats `among` these with the best score. A score of `nothing` does not win."""
-    best, seats = nothing - 1, 0
-    for seat in range(len(scores)):
-        best = smaller(best, int(scores[seat]) | ((((among >> seat) & 1) - 1) & 0xFFFF))
-    for seat in range(len(scores)):
-        seats |= (1 if scores[seat] == best else 0) << seat
-    return seats & among
+    return least_places(scores, nothing, among)
 
 
 @lanewise
@@ -41,9 +36,10 @@ def share(seat: int, high: int, low: int, pot: float) -> float:
 
 
 @inlined
-def write_shares(high: int, low: int, shares: Any) -> None:
-    """Every seat's `share` of 1, with no division."""
-    half = 1 - (low != 0) / 2
-    high_part, low_part = PART[popcount(high)] * half, PART[popcount(low)] / 2
-    for seat in range(len(shares)):
-        shares[seat] = high_part * ((high >> seat) & 1) + low_part * ((low >> seat) & 1)
+def add_parts(high: int, low: int, pot: float, shares: Any) -> None:
+    """Add every winner's `share`, with no division."""
+    for seats, half in ((high, pot / 2 if low else pot), (low, pot / 2)):
+        part = half * PART[popcount(seats)]
+        while seats:
+            shares[lowest(seats)] += part
+            seats &= seats - 1

@@ -8,10 +8,9 @@ from numpy.typing import NDArray
 
 from ..._compile.arguments import Array, FloatRows
 from ..._compile.helpers import subroutine
-from ..._compile.primitives import lowest
-from ..._compile.vectors import LANES, Lanes, Memory, lanewise, vectorised
+from ..._compile.vectors import Lanes, Memory, lanewise
 from ..._lookup.tables import NO_LOW, NO_SCORE
-from ..tally import TALLY, add_outcome
+from ..tally import TALLY, add_outcome, next_left, take_alike
 from .rows import MOST_ROWS, MOST_SPARE, MULTISETS, NO_RANK, START, WAYS_ROOM, count_draws
 
 BELOW_FULL_HOUSES = 1000  # any score between the worst full house and the best straight
@@ -62,16 +61,14 @@ def tally_rows(size: int, weight: float, work: Any) -> None:
     """List the outcomes that the rows have, flushes aside, and tally their ways."""
     left, work.count = work.left, 0
     copy(work.length, work.ways[0, START[size] :], left)
-    for start in range(0, work.length, LANES):
-        while any_left(left, start):
-            row = start + lowest(any_left(left, start))
-            high, low = work.highs[row], work.lows[row]
-            ways = take(
-                work.length - start, left[start:], work.highs[start:], work.lows[start:], high, low
-            )
-            work.outcomes[work.count, 0], work.outcomes[work.count, 1] = high, low
-            work.count += 1
-            add_outcome(work.tally, high, low, weight * ways)
+    row = next_left(left, 0, work.length)
+    while row < work.length:
+        high, low = work.highs[row], work.lows[row]
+        work.outcomes[work.count, 0], work.outcomes[work.count, 1] = high, low
+        work.count += 1
+        ways = take_alike(row, work.length, left, work.highs, work.lows)
+        add_outcome(work.tally, high, low, weight * ways)
+        row = next_left(left, row, work.length)
 
 
 @subroutine
@@ -95,18 +92,6 @@ def set_all(values: Memory, value: Lanes) -> None:
 @lanewise
 def copy(source: Memory, target: Memory) -> None:
     target.store(source.load())
-
-
-@vectorised()
-def any_left(ways: Memory, start: Lanes) -> Lanes:
-    return ways.after(start).load() >= 1
-
-
-@lanewise
-def take(ways: Memory, highs: Memory, lows: Memory, high: Lanes, low: Lanes) -> Lanes:
-    found, counts = highs.load().equals(high) & lows.load().equals(low), ways.load()
-    ways.store(counts.like(0).where(found, counts))
-    return counts.where(found, 0)
 
 
 @lanewise

@@ -14,7 +14,7 @@ from ..tally import COLUMNS, SHARE_SQUARED, pot_size
 from .populations import sample_in_populations
 from .trials import play_trials
 
-TRIALS_PER_TASK = 1 << 15
+TRIALS_PER_TASK = 1 << 16
 PILOT_ROWS = 200
 RAREST_FIT = 0.01  # below this, ranges are seated one at a time
 

@@ -4,10 +4,9 @@ from collections.abc import Mapping
 from typing import Annotated, Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..._cards.deck import FULL_BOARD, ids_of
-from ..._cards.sets import Sets, as_ids
+from ..._cards.sets import Ids, Sets, as_ids
 from ..._compile.arguments import Array, Floats
 from ..._compile.kernels import kernel
 from ..._compile.primitives import stack_array
@@ -18,12 +17,13 @@ from ..._pots.splitting import admit, share
 from ..._scoring.batches import WORTH_FOLDING
 from ..._scoring.calls import evaluate, evaluate_low
 from ..matchup import Matchup
-from ..tally import Tally, add_outcome, credit, new_tally, settle
+from ..tally import Tally, add_outcome, credit, new_tally, next_left, settle, take_alike
 
 Winners = Annotated[Any, Array(np.uint16, 2)]
 WinnersOut = Annotated[Any, Array(np.uint16, writable=True)]
 SeatScores = Annotated[Any, Array(np.uint16, 2)]
 BLOCK = 1024  # trials
+CARDS_PER_NUMBER = 5  # which leaves each draw uniform to one part in 2**35
 UNWEIGHTED = np.empty(0)
 
 
@@ -38,9 +38,9 @@ def play_trials(
     sizes = [
         (widths[at] - cards.bit_count()) * (at not in seated) for at, cards in enumerate(known)
     ]
-    words = draw_words(key, first, taken, sizes)
+    words = draw_words(key, first, taken, sizes, CARDS_PER_NUMBER)
 
-    def rows(at: int) -> NDArray[np.uint8]:
+    def rows(at: int) -> Ids:
         if at in seated:
             return as_ids(seated[at], widths[at])
         if not sizes[at] and trials >= WORTH_FOLDING:
@@ -61,7 +61,10 @@ def play_trials(
                 scores[seat, :trials] = evaluate_low(hand, board, threads=1)
             find_winners(scores, trials, NO_LOW, low)
     tally = new_tally(players)
-    tally_trials(highs, lows, trials, weights, tally)
+    if len(boards) > 1 or len(weights):
+        tally_trials(highs, lows, trials, weights, tally)
+    else:
+        tally_alike(highs[0], lows[0], trials, tally)
     return tally["totals"][:players]
 
 
@@ -72,6 +75,25 @@ def find_winners(scores: SeatScores, trials: int, nothing: int, seats: WinnersOu
         best[:] = nothing - 1
         for seat in range(len(scores)):
             admit(min(BLOCK, trials - start), scores[seat, start:], best, seats[start:], seat)
+
+
+@kernel
+def tally_alike(highs: WinnersOut, lows: WinnersOut, trials: int, tally: Tally) -> None:
+    """Tally trials of one board and one weight, an outcome at a time."""
+    left = stack_array(BLOCK, np.uint16)
+    for start in range(0, trials, BLOCK):
+        length = min(BLOCK, trials - start)
+        left[:length], left[length:] = 1, 0
+        row = next_left(left, 0, length)
+        while row < length:
+            add_outcome(
+                tally,
+                highs[start + row],
+                lows[start + row],
+                take_alike(row, length, left, highs[start:], lows[start:]),
+            )
+            row = next_left(left, row, length)
+    settle(tally)
 
 
 @kernel
