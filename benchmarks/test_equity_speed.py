@@ -39,16 +39,19 @@ def peers_equity(variant, hands, board=""):
         return poker_equity.exact_from_text(variant, hands, board)["players"][0]["equity"]
 
 
-def fresh_hands(number):
-    hands = fresh(number, 1, players=2)[0][0]
-    return of.format_cards(hands).tolist(), hands
+@pytest.mark.parametrize(
+    ("name", "calls", "target"),
+    [("call after call", 200, 700), ("one call after other work", 1, None)],
+)
+def test_preflop(race, name, calls, target):
+    def prepare(number):
+        hands = fresh(number, calls, players=2)[0]
+        return of.format_cards(hands).tolist(), hands[-1]
 
-
-def test_preflop(race):
     race(
-        "equity", "exact preflop, heads-up, one call", lambda texts, _: equity(texts),
+        "equity", f"`equity`, heads-up preflop, {name}", lambda texts, _: [*map(equity, texts)][-1],
         lambda _, ids: baselines.preflop(ids), against="the baseline", agree=equal,
-        prepare=fresh_hands, speedup=700, rounds=25,
+        prepare=prepare, calls=calls, scale=calls, speedup=target, rounds=25,
     )  # fmt: skip
 
 

@@ -1,5 +1,6 @@
 """Large batches of ids."""
 
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import numba
@@ -19,6 +20,8 @@ from yardsticks import (
 
 import omaha_fast as of
 from omaha_fast import jit
+from omaha_fast._lookup.tables import held_tables
+from omaha_fast._scoring import staged
 
 SAME = {"agree": np.array_equal, "prepare": fresh, "deals": DEALS}
 
@@ -51,6 +54,26 @@ def test_two_threads(race):
         "scoring", "two threads", partial(of.evaluate, threads=2), evaluate, against="one thread",
         speedup=1.8, rounds=201, **SAME,
     )  # fmt: skip
+
+
+def test_two_threads_against_the_bare_kernel(race):
+    """What is ours in the last figure: the control has its threads and its output ready."""
+    kernel, holder = staged.high_kernel(staged.Shape(4, 5)), held_tables("standard")
+    out, halves = np.zeros(DEALS, np.uint16), (slice(DEALS // 2), slice(DEALS // 2, None))
+
+    def bare(hole, board):
+        list(
+            pool.map(
+                lambda at: kernel(hole[at], board[at], holder, staged.NOT_FOLDED, out[at]), halves
+            )
+        )
+        return out
+
+    with ThreadPoolExecutor(2) as pool:
+        race(
+            "scoring", "two threads", partial(of.evaluate, threads=2), bare, rounds=201,
+            against="the bare kernel, on two waiting threads", **SAME,
+        )  # fmt: skip
 
 
 @pytest.mark.parametrize(("hole_cards", "limit"), [(5, 1.7), (6, 2.7)])

@@ -22,6 +22,7 @@ WORKSPACE = np.dtype(
         ("suited", np.uint16, (4, MOST_SPARE + 1, WAYS_ROOM)),  # the ways with a flush possible
         *((name, np.uint16, MOST_ROWS) for name in ("rows", "scores", "left", "moved")),
         *((name, np.uint16, MOST_ROWS) for name in ("best", "highs", "best_low", "lows")),
+        *((name, np.uint16, WAYS_ROOM) for name in ("partners", "by_size")),
         ("length", np.int64),  # of the rows in use
         ("count", np.int64),
         ("outcomes", np.int32, (MOST_ROWS, 2)),  # high winners, low winners

@@ -1,4 +1,4 @@
-"""Count the ways to draw cards, by the multiset of their ranks.
+"""The ways to draw cards, and their scores, by the multiset of their ranks.
 
 Arrays have an entry for each multiset of one size, in table order: those without the highest rank
 come first, then those with one copy of it, and so on.
@@ -15,9 +15,9 @@ from ..._cards.deck import DEUCES, FULL_BOARD, MOST_CARDS, RANKS
 from ..._compile.arguments import Array
 from ..._compile.helpers import inlined, subroutine
 from ..._compile.primitives import popcount
-from ..._compile.vectors import LANES, Lanes, Memory, vectorised
-from ..._lookup.one_deal import low_ranks
-from ..._lookup.tables import BOARD_ROWS, FIRST_ROW, PAIRS, folded, row_term
+from ..._compile.vectors import LANES, Lanes, Memory, lanewise, vectorised
+from ..._lookup.one_deal import low_ranks, pair_index
+from ..._lookup.tables import BOARD_ROWS, FIRST_ROW, NO_SCORE, PAIRS, folded, row_term
 
 NO_RANK = len(RANKS)
 MOST_ROWS = comb(NO_RANK - 1 + MOST_CARDS, MOST_CARDS) + LANES  # a last vector runs past the end
@@ -98,6 +98,34 @@ def count_draws(free: int, rationed: int, spare: int, most: int, layers: Any) ->
 @vectorised()
 def blend(ways: Memory, first: Lanes, times: Lanes, second: Lanes, also: Lanes, to: Lanes) -> None:
     ways.after(to).store(ways.after(first).load() * times + ways.after(second).load() * also)
+
+
+@subroutine
+def score_multisets(entries: Any, most: int, partners: Any, scores: Any) -> None:
+    """The best pair, in a folded row, of each multiset of up to `most` hole ranks.
+
+    That is the best without its top rank, or that of the top rank with its best partner.
+    """
+    scores[START[1] : START[2]] = partners[0] = NO_SCORE
+    for top in range(NO_RANK):
+        for size in range(1, most):
+            for rank in range(top + 1):
+                at, entry = START[size] + MULTISETS[rank, size], entries[pair_index(rank, top)]
+                at_most(
+                    MULTISETS[rank + 1, size - 1], partners[START[size - 1] :], entry, partners[at:]
+                )
+            at, below = START[size + 1] + MULTISETS[top, size + 1], START[size]
+            lesser_of(MULTISETS[top + 1, size], scores[below:], partners[below:], scores[at:])
+
+
+@lanewise
+def at_most(scores: Memory, limit: Lanes, out: Memory) -> None:
+    out.store(scores.load().lesser(limit))
+
+
+@lanewise
+def lesser_of(first: Memory, second: Memory, out: Memory) -> None:
+    out.store(first.load().lesser(second.load()))
 
 
 @inlined

@@ -15,12 +15,11 @@ from ..._cards.indexes import next_subset, with_lowest
 from ..._cards.ranks import straights
 from ..._compile.helpers import inlined, subroutine
 from ..._compile.primitives import popcount, stack_array
-from ..._compile.vectors import Memory, lanewise
 from ..._lookup.one_deal import best_pair, low_ranks, pair_index, pop_rank, prefetch_row, rank_row
 from ..._lookup.tables import NO_SCORE
 from ..._pots.splitting import admit
 from .outcomes import BELOW_FULL_HOUSES, hand_over, set_all, start_rows
-from .rows import FIRST, MOST_SPARE, START, add_completions, count_draws, joined_row
+from .rows import FIRST, MOST_SPARE, START, add_completions, count_draws, joined_row, lesser_of
 
 WORST_STRAIGHT_FLUSH = 10  # with no wheel this is four aces, which no flush scores
 STRAIGHTS = straights("standard")  # the wheel is only tried; the tables decide
@@ -57,7 +56,7 @@ def admit_hand(hand: int, seat: int, spot: Spot, tables: Any, facts: Any, work: 
             higher = cards
             while higher:
                 high_rank, higher = pop_rank(higher)
-                keep_lesser(length, facts.by_pair[pair_index(low_rank, high_rank)], scores)
+                lesser_of(length, facts.by_pair[pair_index(low_rank, high_rank)], scores, scores)
     admit(length, scores, work.best, work.highs, seat)
     shown, held = low_ranks(spot.board), low_ranks(hand)
     if spot.hilo and popcount(held) >= 2:
@@ -153,8 +152,3 @@ def best_flusher(hands: Any, seats: int, board: int, suit: int, tables: Any) -> 
         if (seats >> seat) & 1 and score < best:
             best, leader = score, seat
     return leader
-
-
-@lanewise
-def keep_lesser(scores: Memory, best: Memory) -> None:
-    best.store(scores.load().lesser(best.load()))

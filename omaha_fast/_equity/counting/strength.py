@@ -1,13 +1,12 @@
 """One hand against every other: on each river, the rival's cards are counted by rank."""
 
 import math
-from functools import cache, partial
+from functools import partial
 from math import comb
 from typing import Any
 
 import numpy as np
 
-from ..._cards.classes import rank_classes
 from ..._cards.deck import ALL_LEGAL, DECK, DECK_SIZE, FEWEST_BOARD, FEWEST_HOLE, FULL_BOARD
 from ..._cards.indexes import next_subset, with_lowest
 from ..._cards.legality import mark_deals
@@ -28,7 +27,7 @@ from ..matchup import Matchup
 from ..result import Totals
 from ..tally import DEALS, SHARE, settle, start_tally
 from .outcomes import Workspace, hand_over, last_totals, set_all, start_rows, tally_rows, workspace
-from .rows import FIRST, RowFacts, add_completions, count_draws, row_facts
+from .rows import FIRST, START, RowFacts, add_completions, count_draws, row_facts, score_multisets
 from .runouts import Spot
 
 RUNOUT_ROOM = comb(DECK_SIZE - FEWEST_HOLE - FEWEST_BOARD, 2)
@@ -88,33 +87,18 @@ def solve(matchup: Matchup, threads: int | None, progress: bool) -> Totals:
 
 
 def _cost(hole_cards: int, to_come: int) -> float:
-    return 20e3 * 5 ** (hole_cards - FEWEST_HOLE) * 17 ** max(0, to_come)
+    return 10e3 * 5 ** (hole_cards - FEWEST_HOLE) * 17 ** max(0, to_come)
 
 
 def _count(holes: Sets, boards: Sets, dead: int, game: Game, out: FloatsOut) -> None:
-    classes = _classes(int(np.bitwise_count(holes).max()))
     count_rivals(
-        holes,
-        boards,
-        dead,
-        classes,
-        game.hilo,
-        game.holder,
-        row_facts(game.rules),
-        workspace(),
-        out,
+        holes, boards, dead, game.hilo, game.holder, row_facts(game.rules), workspace(), out
     )
-
-
-@cache
-def _classes(most: int) -> Sets:
-    """The rank classes of up to this many cards, by row."""
-    return np.concatenate([rank_classes(size) for size in range(most + 1)])
 
 
 @kernel
 def count_rivals(
-    holes: Sets, boards: Sets, dead: int, classes: Sets, hilo: bool,
+    holes: Sets, boards: Sets, dead: int, hilo: bool,
     holder: TablesHolder, row_facts: RowFacts, workspace: Workspace, out: FloatsOut,
 ) -> None:  # fmt: skip
     """Runouts that agree in their ranks, and in their cards of a flush's suit, are counted once."""
@@ -139,15 +123,13 @@ def count_rivals(
         start_tally(work.tally, 2)
         for kind in range(kinds):
             spot = Spot(board | examples[kind], deck & ~examples[kind], popcount(hole), hilo)
-            count_river(hole, spot, classes, float(copies[kind]), tables, facts, work)
+            count_river(hole, spot, float(copies[kind]), tables, facts, work)
         settle(work.tally)
         out[row] = work.tally.totals[0, SHARE] / (work.tally.totals[0, DEALS] * work.tally.pot)
 
 
 @subroutine
-def count_river(
-    hole: int, spot: Spot, classes: Sets, weight: float, tables: Any, facts: Any, work: Any
-) -> None:
+def count_river(hole: int, spot: Spot, weight: float, tables: Any, facts: Any, work: Any) -> None:
     """Tally `hole` in seat 0 against every hand in seat 1. The cards to come are that hand's."""
     board, deck, size, hilo = spot
     start_rows(deck, size, work)
@@ -155,10 +137,8 @@ def count_river(
     row, suit = read_board(board, tables)
     set_all(length, scores, ours)
     admit(length, scores, work.best, work.highs, 0)
-    hands, entries = classes[FIRST[size] :], tables.unsuited[row]
-    for hand in range(length):
-        scores[hand] = best_pair(entries, hands[hand])
-    admit(length, scores, work.best, work.highs, 1)
+    score_multisets(tables.unsuited[row], size, work.partners, work.by_size)
+    admit(length, work.by_size[START[size] :], work.best, work.highs, 1)
     if hilo:
         set_all(length, scores, low(hole, board, tables))
         admit(length, scores, work.best_low, work.lows, 0)
