@@ -123,7 +123,7 @@ def rank_bundles(
     flushes, listed = tables.suited[rank_row(board & suit, tables)], 0
     for number in range(len(bundles.sets)):
         upper, entry = bundles.sets[number], bundles.entries[number]
-        club, key = (entry >> IDS_SHIFT) & (64 - BUNDLE), np.uint32(by_row[bundles.rows[number]])
+        club, key = (entry >> IDS_SHIFT) & (64 - BUNDLE), int(by_row[bundles.rows[number]])
         present = 0 if upper & board else entry & PRESENT & ~(board >> club)
         if upper & suit:
             key = smaller(key, lead + best_pair(flushes, upper & suit))
