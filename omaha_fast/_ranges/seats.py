@@ -15,8 +15,13 @@ Player = int | str | Range  # a card set, range text, or a range
 
 
 def read_players(players: Any, name: str = "players") -> list[Player]:
-    if isinstance(players, str | bytes | Range | Mapping | Set) or not isinstance(
-        players, Iterable
+    yields_keys = isinstance(players, Mapping) or (
+        hasattr(players, "columns") and hasattr(players, "keys")
+    )
+    if (
+        yields_keys
+        or isinstance(players, str | bytes | Range | Set)
+        or not isinstance(players, Iterable)
     ):
         raise CardError(f"{name} must be a list of hands or ranges, not {quoted(players)}")
     listed = list(islice(players, MOST_PLAYERS + 2))

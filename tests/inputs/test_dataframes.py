@@ -81,3 +81,8 @@ of.evaluate(polars.Series(["AsKsQd2c"]), polars.Series([[4, 5, 6]]))
 loaded("pandas", "dask", "matplotlib")
 """
     assert python(code).split() == ["[]"] * 4
+
+
+def test_the_names_of_a_frames_columns_are_not_taken_for_ranges():
+    with pytest.raises(of.CardError, match="a list of hands or ranges"):
+        of.equity(pd.DataFrame({"a": ["AsKsQd2c"], "b": ["9h9d3c4c"]}))
