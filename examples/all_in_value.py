@@ -21,14 +21,18 @@ CENTS = 100
 
 def results(history: HandHistory) -> tuple[np.ndarray, np.ndarray]:
     """What each seat won, and its expectation when the betting ended."""
-    hands = [None] * len(history.starting_stacks)
+    if history.variant not in HILO:
+        raise ValueError(f"{history.variant} is not Omaha")
+    hands, bets = [None] * len(history.starting_stacks), None
     for state, action in history.state_actions:
         for seat, cards in enumerate(state.hole_cards):
             if cards and all(cards):  # an unknown card is false
                 hands[seat] = list(cards)
-        if re.match(r"p\d+ (f|cc|cbr)\b", action or ""):
+        if bets is None or re.match(r"p\d+ (f|cc|cbr)\b", action or ""):  # blinds may be all
             board, folded = list(state.get_board_cards(0)), [not live for live in state.statuses]
             bets = [round(-CENTS * payoff) for payoff in state.payoffs]
+    if state.status:
+        raise ValueError("the history stops before the hand ends")
     won = np.array(state.payoffs, dtype=float)
     live = [hand for hand, gone in zip(hands, folded, strict=True) if not gone]
     if len(live) < 2 or len(board) == 5 or None in live:  # no luck was left, or it is unknown
@@ -43,11 +47,13 @@ def main(paths: list[Path]) -> None:
         with path.open("rb") as file:
             several = path.suffix == ".phhs"
             histories = list(HandHistory.load_all(file)) if several else [HandHistory.load(file)]
-        for history in histories:
-            if history.variant not in HILO:
-                print(f"{path}: skipped a hand of {history.variant}, not Omaha", file=sys.stderr)
+        for number, history in enumerate(histories, start=1):
+            try:
+                outcome = results(history)
+            except ValueError as error:
+                print(f"{path}: skipped hand {number}: {error}", file=sys.stderr)
                 continue
-            for seat, (won, expected) in enumerate(zip(*results(history), strict=True)):
+            for seat, (won, expected) in enumerate(zip(*outcome, strict=True)):
                 name = history.players[seat] if history.players else f"seat {seat + 1}"
                 totals[name] += 1, won, expected
     print(f"{'player':<16}{'hands':>6}{'won':>12}{'expected':>12}{'luck':>12}")

@@ -80,4 +80,4 @@ def main(board: str = "Qs7d2h9sTs", first: str = "*", second: str = "*", steps: 
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    print(__doc__) if {"-h", "--help"} & {*sys.argv} else main(*sys.argv[1:])

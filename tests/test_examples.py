@@ -45,3 +45,19 @@ def test_all_in_value(capsys):
     assert np.allclose(preflop[1], main_pot + np.append(side_pot, 0) - np.array([50.5, 50.5, 7]))
     example["main"]([example["SAMPLE"]])
     assert re.search(r"North +3 +\+6.00 +-10.45 +\+16.45", capsys.readouterr().out)
+
+
+def test_all_in_from_the_blind_and_a_history_that_stops(tmp_path, capsys):
+    pytest.importorskip("pokerkit")
+    hand = """variant = "PO"
+antes = [0, 0]
+blinds_or_straddles = [1, 2]
+min_bet = 2
+starting_stacks = [100, 1]
+actions = ["d dh p1 AsAhKsKh", "d dh p2 JdTd9c8c", {}]
+"""
+    ending = '"p1 sm AsAhKsKh", "p2 sm JdTd9c8c", "d db 2c3h4d", "d db 9d", "d db 9h"'
+    (tmp_path / "a.phhs").write_text(f"[1]\n{hand.format(ending)}[2]\n{hand.format('')}")
+    runpy.run_path(EXAMPLES / "all_in_value.py")["main"]([tmp_path / "a.phhs"])
+    printed, noted = capsys.readouterr()
+    assert re.search(r"seat 1 +1 +-1.00 +\+0.23", printed) and "skipped hand 2" in noted

@@ -9,7 +9,7 @@ Usage: python tools/build_table_orders.py  It takes about a quarter of an hour o
 
 from itertools import product
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,11 +18,11 @@ import omaha_fast as of
 from omaha_fast._cards.classes import suit_patterns
 from omaha_fast._cards.indexes import all_sets
 from omaha_fast._cards.sets import Ids
-from omaha_fast._compile.arguments import Array, Bytes, FloatRowsOut, Floats
+from omaha_fast._compile.arguments import Bytes, FloatRowsOut, Floats
 from omaha_fast._compile.helpers import inlined
 from omaha_fast._compile.kernels import kernel
 from omaha_fast._compile.primitives import lowest, popcount
-from omaha_fast._lookup.tables import NO_LOW, NO_SCORE
+from omaha_fast._lookup.tables import NO_LOW, NO_SCORE, ScoreRows
 from omaha_fast._pots.splitting import share, winners
 from omaha_fast._ranges.starting import hand_classes, percentiles_of, table_name
 from omaha_fast._runtime.threads import run_spans
@@ -31,7 +31,6 @@ FOLDER = Path(__file__).resolve().parents[1] / "tables"
 PLAYED = {6: 40, 10: 25}  # by seats: the percentage of hands that stay in
 TABLES = 150_000_000, 250_000_000  # for the first ranking, and the second
 TABLES_PER_TASK = 10_000
-SeatScores = Annotated[Any, Array(np.uint16, 2)]
 
 
 def table_order(seats: int, hilo: bool, tables: tuple[int, int] = TABLES) -> NDArray[np.uint16]:
@@ -60,7 +59,7 @@ def mean_profits(seats: int, hilo: bool, stays: Bytes, tables: int, seed: int) -
 
 @kernel
 def add_profits(
-    classes: SeatScores, highs: SeatScores, lows: Ids, stays: Bytes, sums: FloatRowsOut
+    classes: ScoreRows, highs: ScoreRows, lows: Ids, stays: Bytes, sums: FloatRowsOut
 ) -> None:
     for table in range(len(classes)):
         staying = 0

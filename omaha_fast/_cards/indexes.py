@@ -10,7 +10,7 @@ from .._compile.arguments import IntsOut
 from .._compile.helpers import inlined
 from .._compile.kernels import kernel
 from .._compile.primitives import lowest, popcount
-from .deck import DECK, MOST_CARDS
+from .deck import DECK, FEWEST_HOLE, MOST_CARDS
 from .sets import Sets, SetsOut
 
 BINOMIAL = np.array([[comb(n, k) for n in range(64)] for k in range(8)], dtype=np.uint32)
@@ -28,15 +28,21 @@ def set_index(cards: int, size: int) -> int:
 
 
 def indexes_of(sets: Sets) -> NDArray[np.int64]:
+    """Of legal hands."""
     indexes = np.empty(sets.size, dtype=np.int64)
     index_sets(np.ascontiguousarray(sets).reshape(-1), indexes)
     return indexes.reshape(sets.shape)
 
 
-@kernel(plain=lambda sets, _: 6 * len(sets))
-def index_sets(sets: Sets, indexes: IntsOut) -> None:
+@kernel(plain=lambda sets, _: 8 * len(sets))
+def index_sets(sets: Sets, indexes: IntsOut) -> bool:
+    """Stop at a set that is no hand; return whether there was none."""
     for row in range(len(sets)):
-        indexes[row] = set_index(int(sets[row]), popcount(sets[row]))
+        size = popcount(sets[row])
+        if not FEWEST_HOLE <= size <= MOST_CARDS:
+            return False
+        indexes[row] = set_index(int(sets[row]), size)
+    return True
 
 
 @cache

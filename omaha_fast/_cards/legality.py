@@ -30,6 +30,10 @@ def is_table(hands: Any, board: int, fewest_board: int) -> bool:
     return apart and sized
 
 
+def first_illegal(legal: FlagsOut) -> int:
+    return ALL_LEGAL if legal.all() else int(legal.argmin())
+
+
 @kernel(plain=lambda holes, *_: 3 * len(holes))
 def mark_deals(holes: Sets, boards: Sets, legal: FlagsOut) -> int:
     for row in range(len(legal)):

@@ -69,7 +69,7 @@ def pack_rows(span: Bytes, stride: int, copies: int, out: IdsOut) -> None:
             move_bytes(span, row * stride, out, copy * width)
     for row in range(roomy * copies, len(out)):
         for place in range(width):
-            out[row, place] = span[row // copies * stride + place]
+            out[row, place] = span[(row // copies) * stride + place]
 
 
 @vectorised()

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from decimal import Decimal
 from typing import Any
 
 import click
@@ -13,6 +14,8 @@ from . import flags
 from .output import bar, on_terminal, or_null, print_json, print_table
 from .outs import print_outs
 from .players import NO_HAND, check_names, range_text, read_amounts
+
+Chips = list[tuple[Decimal, float]]  # each seat's bet and expected payout
 
 
 @click.command()
@@ -81,23 +84,26 @@ def equity(
     if trials:
         method = {"method": "sample", "trials": trials}
     result = of.equity(texts, **method, **options, more_boards=more_boards)
-    labels = [names[seat] for seat in seated] if names else list(result.players)
+    shown = [text if text.startswith("@") else "" for text in players]
+    labels = [
+        (names or shown)[seat] or own for seat, own in zip(seated, result.players, strict=True)
+    ]
     if plot is not None:
         curves = of.equity_by_hand(texts, **options, names=labels)
         draw_curves(curves, result.combos, options["board"], plot)
 
     if as_json:
-        _print_json(result, labels * bool(names), by_card, chips)
+        _print_json(result, seated, names, by_card, chips)
         return
     _print_equities(result, labels)
     if chips is not None:
-        rows = zip(names or players, chips["bets"], chips["expected"], strict=True)
+        rows = zip(names or players, chips, strict=True)
         print()
         print_table(
             ["player", "bet", "expected", "net"],
             [
                 [label, f"{bet:,}", f"{value:,.2f}", f"{value - float(bet):+,.2f}"]
-                for label, bet, value in rows
+                for label, (bet, value) in rows
             ],
         )
     if by_card is not None:
@@ -107,7 +113,7 @@ def equity(
 def _expected(
     players: Sequence[str], bets: str, chip: str, more_boards: list[str], board: str,
     hole_cards: int | None, **options: Any,
-) -> dict[str, list[Any]]:  # fmt: skip
+) -> Chips:  # fmt: skip
     import numpy as np
 
     from .._ranges.players import lists_cards
@@ -118,26 +124,33 @@ def _expected(
     chips, worth = read_amounts(bets, chip, len(players))
     hands = np.array(["" if text in NO_HAND else text for text in players], dtype=object)
     values = of.expected_payouts(hands, board, chips, more_boards=more_boards, **options)
-    return {"bets": [bet * worth for bet in chips], "expected": (values * float(worth)).tolist()}
+    return [
+        (bet * worth, value * float(worth))
+        for bet, value in zip(chips, values.tolist(), strict=True)
+    ]
 
 
 def _print_json(
-    result: "of.Equity",
-    names: list[str],
-    by_card: dict[str, Any] | None,
-    chips: dict[str, Any] | None,
-) -> None:
+    result: "of.Equity", seated: list[int], names: Sequence[str], by_card: dict[str, Any] | None,
+    chips: Chips | None,
+) -> None:  # fmt: skip
     keys = ["equity", "win", "tie", "stderr", "high_win", "high_tie", "low_win", "low_tie"]
     columns = {key: values.tolist() for key in keys if (values := getattr(result, key)) is not None}
-    players = [
-        {"player": player, "combos": result.combos[seat]}
-        | ({"name": names[seat]} if names else {})
-        | {key: or_null(values[seat]) for key, values in columns.items()}
-        for seat, player in enumerate(result.players)
-    ]
-    found = {"exact": result.exact, "deals": result.deals, "players": players, **(chips or {})}
+    folded = {"player": None, "combos": 0} | dict.fromkeys(columns, 0)
+    players: list[dict[str, Any]] = [dict(folded) for _ in chips or seated]
+    for number, seat in enumerate(seated):
+        players[seat] = {"player": result.players[number], "combos": result.combos[number]}
+        players[seat] |= {key: or_null(values[number]) for key, values in columns.items()}
+    for player, name in zip(players, names, strict=False):
+        player["name"] = name
+    for player, (bet, expected) in zip(players, chips or (), strict=False):
+        player |= {"bet": bet, "expected": expected}
+    found = {"exact": result.exact, "deals": result.deals, "players": players}
     if by_card is not None:
-        found["outs"] = {card: row.tolist() for card, row in by_card.items()}
+        found["outs"] = {
+            card: [row[seated.index(seat)] if seat in seated else 0 for seat in range(len(players))]
+            for card, row in by_card.items()
+        }
     print_json(found)
 
 

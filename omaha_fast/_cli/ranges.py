@@ -37,6 +37,9 @@ def show_range(
 ) -> None:  # fmt: skip
     """Count the hands in a range, or in the file that @FILE names, and show how it hits a board.
 
+    With a board, words are terms: straightflush, quads, fullhouse, flush, straight, set, trips,
+    twopair, overpair, toppair, pair, nothing, wrap, oesd, gutshot, nfd, fd and nuts.
+
     \b
     omaha-fast range 'AA$ds'
     omaha-fast range 15% --board Ts9s4d --versus AA

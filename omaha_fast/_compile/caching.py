@@ -92,6 +92,8 @@ def _digest(module: Path) -> bytes:
                 home = path.parents[len(dots) - 1].joinpath(*name.split("."))
                 inside = [home / f"{word}.py" for word in re.findall(r"\w+", first)]
                 waiting += [home.with_suffix(".py"), *inside]
+    if module not in sources:
+        raise OSError("there is no source to tell this version's code by")
     if any(IMPORTED < path.stat().st_mtime <= time.time() for path in sources):
         raise OSError("the sources on disk are newer than those that are running")
     return hashlib.sha256("".join(sorted(sources.values())).encode()).digest()

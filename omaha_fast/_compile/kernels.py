@@ -26,8 +26,8 @@ class Kernel(Generic[Arguments, Result]):
         self.unchecked: Callable[Arguments, Result] = self._before_compiling
         Kernel.every.append(self)
 
-    def __call__(self, *arguments: Arguments.args, **unused: Arguments.kwargs) -> Result:
-        return self._run(*arguments)  # type: ignore[call-arg]
+    def __call__(self, *arguments: Arguments.args, **named: Arguments.kwargs) -> Result:
+        return self._run(*arguments, **named)
 
     def compile(self) -> None:
         from . import backend
@@ -37,12 +37,12 @@ class Kernel(Generic[Arguments, Result]):
             if self._run == self._before_compiling:
                 self._run, self.unchecked = backend.compiled(self.source, self.variant)
 
-    def _before_compiling(self, *arguments: Any, **unused: Any) -> Any:
+    def _before_compiling(self, *arguments: Any, **named: Any) -> Any:
         if self._plain_cost and not worth_compiling(cost := self._plain_cost(*arguments)):
             Kernel.plain_microseconds_left -= cost
-            return cast(Any, self.source)(*arguments)
+            return cast(Any, self.source)(*arguments, **named)
         self.compile()
-        return cast(Any, self._run)(*arguments)
+        return cast(Any, self._run)(*arguments, **named)
 
 
 def worth_compiling(plain_microseconds: float) -> bool:

@@ -109,7 +109,7 @@ class Lanes:
         return self._intrinsic("ctpop", self.value.type)
 
     def reduced(self, operation: str) -> "Lanes":
-        """One number from all the lanes, by LLVM's "add", "or" or "umin"."""
+        """One number from all the lanes, by LLVM's "add" or "umin"."""
         return self._intrinsic(f"vector.reduce.{operation}", self.element)
 
     def _intrinsic(self, name: str, result: Any) -> "Lanes":
@@ -138,7 +138,7 @@ class Lanes:
 
 def _riffle(vectors: list[Lanes], first: int, second: int) -> Lanes:
     """Interleave two eight-byte pieces, of which a half holds two, in both halves at once."""
-    starts = (first % 2 * 8, LANES + second % 2 * 8)
+    starts = (8 * (first % 2), LANES + 8 * (second % 2))
     places = [half + start + byte for half in (0, HALF) for byte in range(8) for start in starts]
     return vectors[first // 2].picked(places, vectors[second // 2])
 

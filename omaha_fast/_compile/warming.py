@@ -6,12 +6,7 @@ from importlib import import_module
 from .._runtime.threads import run_tasks
 from .kernels import Kernel
 
-WITHOUT_KERNELS = (
-    "omaha_fast._cli",
-    "omaha_fast._files",
-    "omaha_fast._frames",
-    "omaha_fast.__main__",
-)
+WITHOUT_KERNELS = "omaha_fast._cli", "omaha_fast.__main__"
 
 
 def warm_up(*, progress: bool = True) -> None:

@@ -55,14 +55,14 @@ def deal(
 
 
 def deal_in_parts(
-    n: int, part: int, hole_cards: int, board_cards: int, players: int | None, seed: int | None
+    n: int, part: int, hole_cards: int, board_cards: int, seed: int | None
 ) -> Iterator[Dealt]:
     """The rows of `deal`, `part` at a time; at least one part, even if it is empty."""
     known, key = read_known(n, None, None, check_board_cards(board_cards)), stream_key(seed)
-    seats = read_seats(None, players, hole_cards, known)
+    seats = read_seats(None, None, hole_cards, known)
     for first in range(0, max(1, n), part):
         holes, boards = deal_rows(range(n)[first : first + part], key, seats, known, None)
-        yield holes[:, 0] if players is None else holes, boards
+        yield holes[:, 0], boards
 
 
 def deal_rows(rows: range, key: int, seats: Seats, known: Known, threads: int | None) -> Dealt:

@@ -4,25 +4,22 @@ import math
 from functools import partial
 from itertools import accumulate
 from math import comb, prod
-from typing import Annotated, Any
 
 import numpy as np
 
 from .._cards.deck import FULL_BOARD, MOST_PLAYERS
 from .._cards.indexes import subsets_of
 from .._cards.sets import Sets
-from .._compile.arguments import Array, Floats, Ints
+from .._compile.arguments import Floats, Ints
 from .._compile.kernels import kernel
 from .._compile.primitives import stack_array
-from .._lookup.tables import TablesHolder
+from .._lookup.tables import ScoreRows, ScoreRowsOut, TablesHolder
 from .._pots.showdown import play_table
 from .._runtime.threads import run_spans, units_per_task
 from .matchup import Matchup
 from .result import Totals, equities
 from .tally import COLUMNS, DEALS, SHARE, Tally, add_outcome, new_tally, pot_size, settle
 
-Outcomes = Annotated[Any, Array(np.uint16, 2)]
-OutcomesOut = Annotated[Any, Array(np.uint16, 2, writable=True)]
 JOINT_NANOSECONDS = 4
 
 
@@ -64,7 +61,7 @@ def _to_come(matchup: Matchup) -> list[int]:
 
 @kernel
 def list_outcomes(
-    hands: Sets, board: int, runouts: Sets, hilo: bool, holder: TablesHolder, out: OutcomesOut
+    hands: Sets, board: int, runouts: Sets, hilo: bool, holder: TablesHolder, out: ScoreRowsOut
 ) -> None:
     highs = stack_array(MOST_PLAYERS, np.uint16)[: len(hands)]
     lows = stack_array(MOST_PLAYERS, np.uint8)[: len(hands)]
@@ -76,7 +73,7 @@ def list_outcomes(
 
 @kernel
 def tally_joint(
-    first: int, last: int, starts: Ints, runouts: Sets, outcomes: Outcomes, tally: Tally
+    first: int, last: int, starts: Ints, runouts: Sets, outcomes: ScoreRows, tally: Tally
 ) -> None:
     """Tally who wins on any board. A unit is a runout of each board but the last."""
     for unit in range(first, last):

@@ -86,6 +86,8 @@ def equities(columns: Floats) -> Floats:
 def summarise(matchup: Matchup, totals: Totals) -> Equity:
     labels = tuple(seat.label for seat in matchup.seats)
     columns = np.ascontiguousarray(totals.columns)
+    if not columns[0, DEALS] > 0:
+        raise matchup.cannot_be_dealt(" but with weights whose product is too small for a float")
     return as_equity(labels, tuple(matchup.sizes), matchup.game.hilo, columns, *totals[1:])
 
 

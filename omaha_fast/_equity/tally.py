@@ -1,7 +1,7 @@
 """Add up the outcomes of deals into each player's totals.
 
 Few outcomes are common, so their weights gather in a small cache, and an outcome is split among
-the players only when it leaves. Weights are whole numbers, which float64 adds exactly.
+the players only when it leaves. Counts of deals are whole, which float64 adds exactly.
 """
 
 from functools import cache
@@ -82,6 +82,11 @@ def settle(tally: Tally) -> None:
     for slot in range(min(SLOTS, 17 << tally.players)):  # few players reach only the first
         if tally.weights[slot]:
             settle_slot(tally, slot)
+
+
+@inlined
+def equity_of(tally: Tally, seat: int) -> float:
+    return tally.totals[seat, SHARE] / (tally.totals[seat, DEALS] * tally.pot)
 
 
 @subroutine

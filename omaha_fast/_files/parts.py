@@ -70,25 +70,6 @@ class Part:
         return None
 
 
-def score_part(part: Part, threads: int | None) -> FileSummary:
-    """A plain function: a pickled kernel would lose its disk cache on the workers."""
-    with naming(part.input.path):
-        job = part.job()
-    with naming(part.output):
-        part.receipt.parent.mkdir(parents=True, exist_ok=True)
-    summary = score_files(
-        [part.input], part.output, None, part.options, threads, False, part.nested
-    )
-    with naming(str(part.receipt)), whole_file(str(part.receipt)) as file:
-        counts = {
-            "rows": summary.rows,
-            "bad_rows": summary.bad_rows,
-            "categories": summary.categories,
-        }
-        file.write(json.dumps({"job": job, "output": part.stamp(part.output), **counts}).encode())
-    return summary
-
-
 def plan_parts(
     inputs: Sequence[Input], folder: str, output_format: str | None, options: Options, nested: bool
 ) -> list[Part]:
@@ -117,14 +98,6 @@ def plan_parts(
     return list(parts.values())
 
 
-def _part_name(path: str, output_format: str | None) -> str:
-    stem, named, _ = split_name(path)
-    if named and not output_format:
-        return Path(path).name
-    usual = "parquet" if path.lower().endswith(ARROW_SUFFIXES) else "csv"
-    return f"{stem}.{output_format or usual}"
-
-
 def score_parts(
     parts: list[Part], scheduler: str | None, threads: int | None, progress: bool
 ) -> FileSummary:
@@ -147,6 +120,33 @@ def score_parts(
             add_summary(total, summary)
             advance(1)
     return total
+
+
+def score_part(part: Part, threads: int | None) -> FileSummary:
+    """A plain function: a pickled kernel would lose its disk cache on the workers."""
+    with naming(part.input.path):
+        job = part.job()
+    with naming(part.output):
+        part.receipt.parent.mkdir(parents=True, exist_ok=True)
+    summary = score_files(
+        [part.input], part.output, None, part.options, threads, False, part.nested
+    )
+    with naming(str(part.receipt)), whole_file(str(part.receipt)) as file:
+        counts = {
+            "rows": summary.rows,
+            "bad_rows": summary.bad_rows,
+            "categories": summary.categories,
+        }
+        file.write(json.dumps({"job": job, "output": part.stamp(part.output), **counts}).encode())
+    return summary
+
+
+def _part_name(path: str, output_format: str | None) -> str:
+    stem, named, _ = split_name(path)
+    if named and not output_format:
+        return Path(path).name
+    usual = "parquet" if path.lower().endswith(ARROW_SUFFIXES) else "csv"
+    return f"{stem}.{output_format or usual}"
 
 
 def _on_cluster(parts: list[Part], scheduler: str) -> Iterator[FileSummary]:

@@ -25,11 +25,12 @@ def read_bet_columns(
     for seat, column in enumerate(columns):
         cells = trimmed_text(cell_text(table.column(column))).dictionary_encode()
         places, name = to_numpy(cells.indices), quoted(table.field(column).name)
-        amounts = cells.dictionary.to_pylist()
+        amounts, kind = cells.dictionary.to_pylist(), table.field(column).type
+        typed = not (pa.types.is_floating(kind) or pa.types.is_decimal(kind))
         chips, causes = np.zeros(len(amounts), dtype=np.int64), {}
         for number, amount in enumerate(amounts):
             try:
-                chips[number] = in_chips(amount, chip)
+                chips[number] = in_chips(amount, chip, typed)
             except ValueError as error:
                 blank = amount.lower() in ("", "nan") or amount in NULL_WORDS
                 causes[number] = None if blank else f"in {name}, the bet {error}"

@@ -80,9 +80,9 @@ def score_frame(
                 if not number or sets.boards[number][row]
             ]
             shown = ", ".join(quoted(cards.given((row,))) for cards in [*hands, *boards])
+            sizes = ANY_BOARD if bets is not None and len(given) == 1 else _board_sizes(wanted)
             causes[row] = problems.get(row) or (
-                explain(given, shared, None, _board_sizes(wanted)).cause
-                + f" ({shown})" * (not wanted.errors)
+                explain(given, shared, None, sizes).cause + f" ({shown})" * (not wanted.errors)
             )
     highs = values["score"]
 
@@ -122,7 +122,10 @@ def _score_tables(
 
     def tables(rows: Any, count: int) -> Seated:
         hands, board, *more = (Cards.of_sets(side[rows]) for side in [held, *sets.boards[:count]])
-        return Seated(hands, board, _board_sizes(wanted), vacancies=True, more_boards=more)
+        sizes = _board_sizes(wanted)
+        return Seated(
+            hands, board, sizes, vacancies=True, more_boards=more, uncontested=bets is not None
+        )
 
     legal = np.zeros(len(held), dtype=np.bool_)
     for count in range(1, len(sets.boards) + 1):

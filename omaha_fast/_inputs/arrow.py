@@ -46,7 +46,7 @@ def from_column(column: pa.ChunkedArray, null_is_empty: bool = False) -> Cards:
         cards = parse(lambda: _pieces(column), (len(column),), given)
     if null_is_empty or not cards.padded:  # a null was read as a row that is all padding
         return cards
-    nulls = to_numpy(decoded(column).is_null())
+    nulls = np.concatenate([to_numpy(decoded(chunk).is_null()) for chunk in column.chunks])
     cards.ids[nulls] = NOT_A_CARD
     return cards
 

@@ -83,6 +83,8 @@ def _without_nulls(value: Any) -> Any:
     if hasattr(value, "__arrow_c_stream__") or hasattr(value, "__arrow_c_array__"):
         value = np.asarray(value)
     if isinstance(value, np.ndarray) and value.dtype == object and value.ndim:
+        if not value.size:  # a frame with no rows, whose columns are still its seats
+            return np.zeros((*value.shape, 0), dtype=np.uint8)
         value = value.tolist()
     if isinstance(value, list | tuple):
         return [part if type(part) in (str, int) else _without_nulls(part) for part in value]

@@ -74,7 +74,7 @@ def read_ids(value: object, name: str) -> list[int]:
         value = value.tolist()
     if not isinstance(value, Iterable) or isinstance(value, Mapping):
         if str(value) in NULLS:
-            raise CardError(f"{name} is missing (null)")
+            raise CardError(f"{name} {'are' if name == DEAD else 'is'} missing (null)")
         raise CardError(f"{name} must be text or card ids, not {quoted(value)}")
     ids, value = [], [own_card(card) for card in value]
     if any(map(is_id, value)) and any(isinstance(card, str | bytes) for card in value):
@@ -189,6 +189,8 @@ def listed_boards(more_boards: Any) -> list[Any]:
         return []
     if isinstance(more_boards, str | bytes) or not isinstance(more_boards, Iterable):
         raise CardError(f"more_boards must be a list of boards, not {quoted(more_boards)}")
+    if hasattr(more_boards, "__arrow_c_stream__") or hasattr(more_boards, "__arrow_c_array__"):
+        raise CardError("more_boards must be a list of boards: put each column of them in a list")
     boards = list(more_boards)
     if len(boards) >= MOST_BOARDS:
         raise CardError(f"a pot has at most {MOST_BOARDS} boards, not {len(boards) + 1}")

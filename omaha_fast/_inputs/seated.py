@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._cards.deck import ALL_LEGAL, BOARD_SIZES, FULL_BOARD, MOST_PLAYERS
-from .._cards.legality import mark_tables
+from .._cards.deck import ANY_BOARD, BOARD_SIZES, FULL_BOARD, MOST_PLAYERS
+from .._cards.legality import first_illegal, mark_tables
 from .._cards.sets import SeatSets, Sets
 from .._runtime.errors import CardError, Row, as_row
 from .batch import Chunk, Deals
@@ -17,6 +17,7 @@ from .convert import as_cards
 from .faults import BOARD, DEAD, HAND, board_name, explain, is_list_of_hands, seat_name
 
 ALL_FOLDED = "every seat has folded"
+UNEVEN_TABLES = "the tables of one batch must have the same number of players"
 
 
 class TableSets(NamedTuple):
@@ -39,9 +40,14 @@ class Seated(Deals):
     def __init__(
         self, hands: Any, board: Any, board_sizes: range = BOARD_SIZES, *, vacancies: bool = False,
         more_boards: Sequence[Any] = (), dead: Any = None, folded: Any = None,
+        uncontested: bool = False,
     ) -> None:  # fmt: skip
-        """With `vacancies` any seat may be empty, and without only a folded one."""
-        self.vacancies = vacancies
+        """With `vacancies` any seat may be empty, and without only a folded one.
+
+        With `uncontested`, a table with one seat left may have boards of any size.
+        """
+        self.vacancies, self.contested_sizes = vacancies, board_sizes
+        board_sizes = ANY_BOARD if uncontested else board_sizes
         super().__init__(as_cards(hands, HAND, vacancies or folded is not None), board, board_sizes)
         self.players = self.hole.shape[-1]
         self.more_boards = [self._read_board(more) for more in more_boards]
@@ -56,10 +62,19 @@ class Seated(Deals):
 
     def by_seat(self, values: Any, name: str) -> NDArray[Any]:
         """An array with an entry for each seat, which the batch is widened to fit."""
+        if np.ma.is_masked(values):
+            *row, seat = np.argwhere(values.mask)[0].tolist()
+            raise CardError(f"player {seat + 1}'s entry in {name} is masked", as_row(tuple(row)))
         try:
             array = np.asarray(values)
+            if array.dtype == object and array.ndim == 1 and array.size and np.ndim(array[0]):
+                array = np.stack(list(array))  # a column of lists
         except ValueError:  # uneven rows
             array = np.asarray(values, dtype=object)
+            if self.hole.ids.size and is_list_of_hands(
+                self.hole.given((0,) * len(self.hole.shape))
+            ):
+                raise CardError(UNEVEN_TABLES) from None
             for index, row in np.ndenumerate(array):
                 if np.size(row) != self.players:
                     raise self._miscounted(name, np.size(row), as_row(index)) from None
@@ -85,6 +100,9 @@ class Seated(Deals):
         for board, mark in zip(boards, marks, strict=True):
             mark_tables(hands, board, self.board_sizes[0], mark)
         legal = reduce(np.logical_and, marks)
+        for board in boards if self.board_sizes != self.contested_sizes else ():
+            if (short := np.bitwise_count(board) < self.contested_sizes[0]).any():
+                legal &= ~short | (np.count_nonzero(tables.live, axis=1) == 1)
         if not self.vacancies and not hands.all():
             legal &= (hands.astype(bool) | (False if folded is None else folded)).all(axis=1)
         if folded is not None:
@@ -94,8 +112,7 @@ class Seated(Deals):
         return legal
 
     def first_illegal(self, tables: TableSets) -> int:
-        legal = self.legal(tables)
-        return ALL_LEGAL if legal.all() else int(legal.argmin())
+        return first_illegal(self.legal(tables))
 
     def _named(self) -> list[tuple[str, Cards]]:
         boards = [self.board, *self.more_boards]
@@ -137,7 +154,7 @@ class Seated(Deals):
     def _explain(self, index: Index) -> CardError:
         given = [self.hole.given_at((*index, seat)) for seat in range(self.players)]
         if any(map(is_list_of_hands, given)):
-            return CardError("the tables of one batch must have the same number of players")
+            return CardError(UNEVEN_TABLES)
         shape = (*self.shape, self.players)
         folded = np.broadcast_to(False if self.folded is None else self.folded, shape)[index]
         empty = (
@@ -152,4 +169,5 @@ class Seated(Deals):
         others = [(name, cards.given_at(index)) for name, cards in self._named()]
         if not hands and (self.vacancies or folded.any()):
             return CardError(ALL_FOLDED, as_row(index))
-        return explain(hands, others, as_row(index), self.board_sizes, ALL_FOLDED)
+        sizes = self.contested_sizes if np.count_nonzero(~empty & ~folded) > 1 else self.board_sizes
+        return explain(hands, others, as_row(index), sizes, ALL_FOLDED)

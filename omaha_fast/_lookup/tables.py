@@ -47,6 +47,8 @@ Tables = Annotated[Any, FOLDED]
 TablesHolder = Annotated[Any, Array(FOLDED)]
 Scores = Annotated[NDArray[np.uint16], Array(np.uint16)]
 ScoresOut = Annotated[NDArray[np.uint16], Array(np.uint16, writable=True)]
+ScoreRows = Annotated[NDArray[np.uint16], Array(np.uint16, 2)]
+ScoreRowsOut = Annotated[NDArray[np.uint16], Array(np.uint16, 2, writable=True)]
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 _INSTALLED = (_PACKAGE / "_data").is_dir() or not (_PACKAGE.parent / "build_tables.py").exists()
@@ -111,7 +113,7 @@ def folded(rules: str) -> np.void:
 def held_tables(rules: str) -> NDArray[np.void]:
     # numpy asks for huge pages for an allocation this large; aligned, the hot table fits in one.
     memory = np.zeros(3 * HUGE_PAGE, dtype=np.uint8)
-    start = -memory.ctypes.data % HUGE_PAGE
+    start = (-memory.ctypes.data) % HUGE_PAGE
     tables = memory[start : start + FOLDED.itemsize].view((np.record, FOLDED))  # fields by name
     for field in ("unsuited", "suited"):
         tables[field][0, :, :PAIRS] = _load(f"{field}.{check_rules(rules)}.npy")
@@ -119,7 +121,7 @@ def held_tables(rules: str) -> NDArray[np.void]:
     tables["low"][0] = _load("low.npy")
     for place in range(len(FIRST_ROW) - 1):
         keys = [
-            row_term(place, card // 4) | (1 << (SUIT_COUNTS + card % 4 * 4))
+            row_term(place, card // 4) | (1 << (SUIT_COUNTS + 4 * (card % 4)))
             for card in range(DECK_SIZE)
         ]
         tables["card_keys"][0, place, :DECK_SIZE] = keys

@@ -31,6 +31,12 @@ def read_bets(bets: Any, seated: Seated) -> NDArray[np.int64]:
     elif not whole:
         given = np.asarray(bets, dtype=object)
         whole = np.vectorize(_is_whole, otypes=[bool])(given)
+    if given.dtype == object:
+        _refuse(
+            np.vectorize(lambda bet: isinstance(bet, str), otypes=[bool])(given),
+            given,
+            "is text, not a number",
+        )
     _refuse(np.logical_not(whole), given, "is not a whole number of chips")
     if given.size and given.min() < 0:
         _refuse(given < 0, given, "is negative")

@@ -24,7 +24,7 @@ from .chips import next_pot, read_bets, return_unmatched
 from .showdown import new_scores, score_tables, table_operands
 from .splitting import winners
 
-HALVES = 2 * MOST_BOARDS
+MOST_HALVES = 2 * MOST_BOARDS
 BoardScores = Annotated[Any, Array(np.uint16, 3)]
 BoardLows = Annotated[Any, Array(np.uint8, 3)]
 
@@ -50,7 +50,9 @@ def payouts(
 def _read_and_pay(
     game: Game, bets: Any, button: Any, hands: Any, folded: Any, *boards: Any, threads: Any
 ) -> list[Any]:
-    seated = Seated(hands, boards[0], vacancies=True, more_boards=boards[1:], folded=folded)
+    seated = Seated(
+        hands, boards[0], vacancies=True, more_boards=boards[1:], folded=folded, uncontested=True
+    )
     return [table_payouts(seated, bets, button, game, threads)]
 
 
@@ -89,7 +91,7 @@ def pay_out(
     hands: SeatSets, bets: IntRows, buttons: Ints, hilo: bool,
     highs: BoardScores, lows: BoardLows, paid: IntRowsOut,
 ) -> None:  # fmt: skip
-    boards, won = len(highs), stack_array(HALVES, np.int64)
+    boards, won = len(highs), stack_array(MOST_HALVES, np.int64)
     for table in range(len(hands)):
         stakes, button, back = bets[table], int(buttons[table]), paid[table]
         (matched, still_in), floor = return_unmatched(stakes, hands[table], back), 0
@@ -101,6 +103,7 @@ def pay_out(
                     winners(lows[board, table], NO_LOW, still_in) if hilo else 0
                 )
                 takers |= high | low
+            takers = takers or still_in  # a last seat wins also before the flop
             if popcount(takers) == 1:  # pots that one seat takes whole need not be cut apart
                 chips, floor, still_in = next_pot(stakes, matched, floor, still_in, takers)
                 back[lowest(takers)] += chips

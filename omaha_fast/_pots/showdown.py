@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from .._cards.deck import ALL_LEGAL, BOARD_SIZES
 from .._cards.rows import repeated_rows
 from .._cards.sets import WORTH_VECTORS, Ids, IdsOut, SeatSets, Sets
-from .._compile.arguments import Array, BytesOut, FloatRowsOut, FloatsOut
+from .._compile.arguments import BytesOut, FloatRowsOut, FloatsOut
 from .._compile.helpers import inlined
 from .._compile.kernels import kernel
 from .._inputs.batch import Chunk, filled
@@ -21,12 +21,17 @@ from .._inputs.routing import Operand, route
 from .._inputs.seated import Seated, TableSets
 from .._lookup.game import Game, read_game
 from .._lookup.one_deal import high_on, low, prefetch_row, rank_row, read_board
-from .._lookup.tables import NO_LOW, NO_SCORE, ScoresOut, TablesHolder, held_tables
+from .._lookup.tables import (
+    NO_LOW,
+    NO_SCORE,
+    ScoreRowsOut,
+    ScoresOut,
+    TablesHolder,
+    held_tables,
+)
 from .._runtime.threads import thread_count
 from .._scoring.calls import evaluate, evaluate_low
 from .splitting import EVERY_SEAT, add_parts, winners
-
-SeatScoresOut = Annotated[Any, Array(np.uint16, 2, writable=True)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,7 +129,7 @@ def score_tables(
     seated: Seated, chunk: Chunk, tables: TableSets, game: Game, highs: Any, lows: Any
 ) -> None:
     """Fill [board, table, seat] for legal tables. A seat that is out gets NO_SCORE and NO_LOW."""
-    even = not (seated.hole.padded or seated.board.padded) and chunk.hole.shape[-1] > 0
+    even = not (seated.hole.padded or seated.board.padded) and chunk.board.shape[-1] in BOARD_SIZES
     in_vectors = even and seated.size * seated.players >= WORTH_VECTORS
     for number in range(in_vectors, len(tables.boards)):
         score_seats(
@@ -153,7 +158,7 @@ def show_down(
 @kernel(plain=lambda hands, *_: 20 * hands.size)
 def score_seats(
     hands: SeatSets, boards: Sets, hilo: bool, holder: TablesHolder,
-    highs: SeatScoresOut, lows: IdsOut,
+    highs: ScoreRowsOut, lows: IdsOut,
 ) -> None:  # fmt: skip
     tables = holder[0]
     for table in range(len(boards)):
@@ -164,7 +169,7 @@ def score_seats(
 
 @kernel(plain=lambda highs, *_: 10 * highs.size)
 def add_shares(
-    highs: SeatScoresOut, lows: Ids, hilo: bool, pot: float, shares: FloatRowsOut
+    highs: ScoreRowsOut, lows: Ids, hilo: bool, pot: float, shares: FloatRowsOut
 ) -> None:
     for table in range(len(highs)):
         low = winners(lows[table], NO_LOW, EVERY_SEAT) if hilo else 0

@@ -53,7 +53,9 @@ def hand_size(given: list[Player], hole_cards: int | None) -> int:
     for seat, size in whole.items():
         partial = hole_cards is not None and size < expected and isinstance(given[seat], int)
         if size != expected and not partial:
-            other = f"{seat_name(next(iter(whole)))} has" if hole_cards is None else "hole_cards is"
+            other = (
+                f"{seat_name(next(iter(whole)))} has" if hole_cards is None else "`hole_cards=` is"
+            )
             raise CardError(
                 f"{other} {expected} and {seat_name(seat)} has {size} cards, "
                 "but hands must be of one size"

@@ -49,7 +49,7 @@ def starting_hand(hole: Any, *, hilo: bool = False) -> StartingHand:
     return StartingHand(*(found if cards.shape else found.tolist()))
 
 
-def in_band(start: float, stop: float, game: Game, seats: int = 2) -> NDArray[np.bool_]:
+def in_band(start: float, stop: float, game: Game, seats: int) -> NDArray[np.bool_]:
     """By hand index: the hands from one percentile up to another, for a table of this size."""
     percentiles = rankings(game.hole_cards, game.hilo, seats)[1]
     inside = np.zeros(comb(DECK_SIZE, game.hole_cards), dtype=np.bool_)

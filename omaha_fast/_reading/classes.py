@@ -60,7 +60,7 @@ def made_class(hole: int, board: int, score: int, worst: Ints) -> int:
     hits = ranks & board_ranks
     # Of two masks with no rank in common, the larger has the highest rank.
     made = PAIR if hits | pockets else NOTHING
-    made = TOP_PAIR if hits > board_ranks ^ hits else made
+    made = TOP_PAIR if hits > (board_ranks ^ hits) else made
     made = OVERPAIR if pockets > board_ranks else made
     made = TWO_PAIR if hits & (hits - 1) else made
     made = TRIPS if ranks & at_least(2, shown) else made

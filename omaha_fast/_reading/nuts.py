@@ -37,7 +37,7 @@ def rank_nuts(holes: Sets, boards: Sets, low: bool, holder: TablesHolder, ranks:
         rank = 1
         for place in range(better_scores(hole, board, tables, better)):
             word, bit = better[place] >> 6, np.uint64(1) << np.uint64(better[place] & 63)
-            rank += int(not seen[word] & bit)
+            rank += int(not (seen[word] & bit))
             seen[word] |= bit
         ranks[row] = rank
     return ALL_LEGAL

@@ -29,7 +29,7 @@ def find_outs(holes: Sets, boards: Sets, runs: Ints, holder: TablesHolder, outs:
         outs[row, 0] = unseen & straight_cards(ranks_of(hole), ranks_of(board), runs)
         outs[row, 1] = unseen & flush_suits(hole, board)
         # Cards of one rank are alike, but for those of a suit that the board has twice or more.
-        plain, untried, nuts = unseen & ~suits_with_two(board), unseen, 0
+        plain, untried, nuts = unseen & ~suits_with(board, 2), unseen, 0
         while untried:
             card = untried & -untried
             alike = plain & (DEUCES << (lowest(card) & ~3)) if plain & card else card
@@ -57,16 +57,12 @@ def straight_cards(held: int, shown: int, runs: Ints) -> int:
 @inlined
 def flush_suits(hole: int, board: int) -> int:
     """The whole suits of which the board has just two cards, and the hand at least two."""
-    suits = 0
-    for shift in range(4):
-        suit = CLUBS << shift
-        suits |= suit * int((popcount(board & suit) == 2) & (popcount(hole & suit) >= 2))
-    return suits
+    return suits_with(board, 2) & ~suits_with(board, 3) & suits_with(hole, 2)
 
 
 @inlined
-def suits_with_two(cards: int) -> int:
+def suits_with(cards: int, least: int) -> int:
     suits = 0
     for shift in range(4):
-        suits |= (CLUBS << shift) * int(popcount(cards & (CLUBS << shift)) >= 2)
+        suits |= (CLUBS << shift) * int(popcount(cards & (CLUBS << shift)) >= least)
     return suits

@@ -35,7 +35,7 @@ def score_by_subsets(deals: Deals, game: Game, threads: int | None, out: Any) ->
 
 def score_batch(deals: Deals, game: Game, threads: int | None, out: Any, low: bool = False) -> Any:
     def work(chunk: Chunk, scores: NDArray[Any]) -> int:
-        if not _suits_stages(deals, chunk):
+        if not _fits_stages(deals, chunk):
             return _deal_by_deal(deals, chunk, game, low, scores)
         shape, hole, board = _staged(chunk, low)
         by_ranks = staged.NOT_FOLDED
@@ -69,7 +69,7 @@ def _read_in_place(deals: Deals, low: bool) -> bool:
     return all(needs_no_copy(side.ids) and not side.padded for side in (deals.hole, deals.board))
 
 
-def _suits_stages(deals: Deals, chunk: Chunk) -> bool:
+def _fits_stages(deals: Deals, chunk: Chunk) -> bool:
     even = not (deals.hole.padded or deals.board.padded)
     sized = chunk.hole.shape[1] in HOLE_SIZES and chunk.board.shape[1] in BOARD_SIZES
     return even and sized and chunk.size >= LANES and worth_compiling(PLAIN_DEAL * deals.size)

@@ -7,12 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._cards.classes import with_suits_in_order
-from .._cards.deck import ALL_LEGAL, ANY_BOARD, FEWEST_BOARD, FEWEST_HOLE, HOLE_SIZES, MOST_CARDS
-from .._cards.indexes import all_sets, set_index
+from .._cards.deck import ALL_LEGAL, ANY_BOARD, FEWEST_BOARD, HOLE_SIZES
+from .._cards.indexes import all_sets, index_sets
 from .._cards.sets import Ids, IdsOut, Sets, as_ids, write_ascending
-from .._compile.arguments import IntsOut
 from .._compile.kernels import kernel
-from .._compile.primitives import lowest, popcount
+from .._compile.primitives import lowest
 from .._inputs.batch import CHUNK, Chunk, Deals, filled
 from .._inputs.cards import NO_CARDS, Cards, sets_of
 from .._inputs.convert import as_cards
@@ -57,22 +56,11 @@ def _read_and_index(hole: Any, threads: int | None) -> list[Any]:
     ids, flat = cards.ids.reshape(indexes.size, cards.ids.shape[-1]), indexes.reshape(-1)
 
     def task(part: slice) -> None:
-        if not index_hands(sets_of(ids[part], cards.padded), flat[part]):
+        if not index_sets(sets_of(ids[part], cards.padded), flat[part]):
             refuse_sizes(cards, cards.sets(), HAND, HOLE_SIZES)
 
     run_spans(task, len(ids), CHUNK, threads)
     return [indexes if cards.shape else int(indexes)]
-
-
-@kernel(plain=lambda sets, _: 8 * len(sets))
-def index_hands(sets: Sets, indexes: IntsOut) -> bool:
-    """Whether all are hands."""
-    for row in range(len(sets)):
-        size = popcount(sets[row])
-        if not FEWEST_HOLE <= size <= MOST_CARDS:
-            return False
-        indexes[row] = set_index(int(sets[row]), size)
-    return True
 
 
 def canonical(hole: Any, board: Any = None, *, threads: int | None = None) -> tuple[Any, Any]:

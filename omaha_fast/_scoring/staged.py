@@ -238,9 +238,12 @@ def list_set_bits(masks: Any, groups: int, places: Any) -> int:
     return listed
 
 
-@inlined
+@pasted
 def gather(cards: Ids, width: int, places: Any, size: int, gathered: BytesOut) -> None:
     for number in range(size):
-        row = cards[places[number]]
-        for card in range(width):
-            gathered[number * width + card] = row[card]
+        copy_row(width, cards, places[number], gathered, number)
+
+
+@vectorised(Width)
+def copy_row(row: Width, source: Memory, old: Lanes, target: Memory, new: Lanes) -> None:
+    target.after(new * row.cards).store(source.after(old * row.cards).load(row.cards))

@@ -51,7 +51,9 @@ def test_equity_with_bets_and_a_second_board(cli):
     line = "equity AsAhKsKh - JdTd9c8c --board Qs7d2h --board-2 9d8d3c --bets 40,20,45"
     found = json.loads(cli(*line.split(), "--json").stdout)
     assert found["players"][0]["equity"] == pytest.approx(0.49644381)
-    assert found["expected"] == pytest.approx([49.644381, 0, 55.355619])
+    assert [player["expected"] for player in found["players"]] == pytest.approx(
+        [49.644381, 0, 55.355619]
+    )
     named = cli(*line.split(), *["--name", "Hero", "--name", "Blind", "--name", "Villain"]).stdout
     assert re.search(r"Blind +20 +0.00 +-20.00\nVillain +45 +55.36 +\+10.36", named)
 
@@ -103,6 +105,8 @@ def test_range_lists_read_back(cli):
         == of.Range("AA$ds@12.5,AAKK").weights.tolist()
     )
     assert cli("range", "@hands.txt").stdout.startswith("894 hands")
+    assert "\n@hands.txt " in cli("equity", "@hands.txt", "QQ", "--board", "2c3c4d9h9s").stdout
+    assert "write @hands.txt" in cli("range", "hands.txt", status=2).stderr
     Path("hands.txt").write_text("AA\nTT-76")
     assert "hands.txt: both ends" in cli("range", "@hands.txt", status=1).stderr
 
@@ -132,6 +136,7 @@ def test_bench_runs_every_installed_peer(cli):
         ("hand AsKsQd2c 9h9d3c4c --board 5s6sTd --bets 1,2 --chip 0", 2, "--chip"),
         ("hand - - --board 5s6sTd --bets 1,2", 1, "folded"),
         ("range AA --versus KK", 2, "need a --board"),
+        ("hand AsKsQd2c 9h9d3c4c - --board 5s6sTd --bets 1,000,500", 2, "thousands"),
         ("range wrap", 1, "board"),
         ("equity AA KK TT-76", 1, "player 3: both ends"),
         ("equity AA", 2, "two players"),

@@ -75,6 +75,27 @@ def test_light_rivals_count_where_a_hand_blocks_the_heavy_ones():
     assert equity == pytest.approx(of.hand_strength("AsAhKd3c", RIVER), rel=1e-9)
 
 
+def floored(floor, heavy):
+    reach = np.full(270_725, floor)
+    reach[of.hand_index(list(heavy))] = list(heavy.values())
+    return reach
+
+
+QUADS = dict.fromkeys(["AsAhAdAc", "KsKhKdKc", "JsJhJdJc", "8s8h8d8c"], 1)
+
+
+def test_what_many_light_rivals_lose_to_rounding_does_not_add_up():
+    found = of.Terminal("Qs7d2h9d3c").fold(floored(1e-13, QUADS | {"6s6h6d6c": 3e-4}))
+    expected = 3e-4 + 1e-13 * (comb(43, 4) - 1)
+    assert found[of.hand_index("AsKsJs8s")] == pytest.approx(expected, rel=1e-9)
+
+
+def test_the_runout_may_block_the_last_heavy_rival():
+    rival = of.Range.from_weights(floored(1e-13, QUADS | {"6s6h6d6c": 1, "QhQd4c4d": 1e-12}))
+    found = of.equity_by_card([of.Range("AsKsJs8s"), rival], "Qs7d2h9d")["6s"][0]
+    assert found == pytest.approx(of.hand_strength("AsKsJs8s", "Qs7d2h9d6s"), rel=1e-3)
+
+
 @pytest.mark.parametrize(
     ("board", "hole_cards", "hilo"), [("4s7s2h9s", 4, True), ("As2s3s7d7h", 5, True)]
 )

@@ -69,7 +69,8 @@ def test_expected_payouts_from_python(tmp_path):
         ("1,2.50,0", "'b2', the bet '2.50' is not a whole number of chips"),
         ("1,-2,0", "negative"),
         ("1,lots,0", "not an amount"),
-        ('1,"1,000",0', "not an amount"),
+        ('1,"1,000",0', "thousands separator"),
+        ("1,1.000,0", "thousands separator"),
         ("1,,0", "'b2' is empty"),
         (f"{2**62},{2**62},0", "add up to more than"),
     ],
@@ -81,3 +82,20 @@ def test_a_bad_bet_names_its_line_and_cause(cli, bets, cause):
     assert "line 3" in message and cause in message
     good, bad = rows_of(cli("eval", "-", *FLAGS, "--on-error", "keep", stdin=text).stdout)
     assert payouts_of([good, bad]) == [["51", "50", "0"], [""] * 3] and cause in bad["error"]
+
+
+@pytest.mark.parametrize(
+    "amount", ["1,250.00", "$1,250.0", "1.250,00", "1 250,00 €", "1'250", "1250,000", "1250.000"]
+)
+def test_thousands_separators(cli, amount):
+    text = f'{HEADER}KsTs3c3d,QsQh4c4d,,2c7d9hJsQd,,"{amount}","1,000,000",0\n'
+    assert payouts_of(rows_of(cli("eval", "-", *FLAGS, stdin=text).stdout)) == [
+        ["2500", "998750", "0"]
+    ]
+
+
+def test_a_pot_won_before_the_flop(cli):
+    text = f"{HEADER},QsQh4c4d,,,,5,10,\nKsTs3c3d,QsQh4c4d,,,,5,5,\n"
+    won, contested = rows_of(cli("eval", "-", *FLAGS, "--on-error", "keep", stdin=text).stdout)
+    assert payouts_of([won]) == [["0", "15", "0"]] and not won["score_p2"]
+    assert "the board has no cards" in contested["error"]

@@ -120,3 +120,32 @@ def test_other_libraries_cards():
             of.evaluate(read("AsKsQd2c"), read("As6sTd"))
     with pytest.raises(of.CardError, match=r"'\?\?'"):
         of.evaluate(pokerkit.Card.parse("AsKsQd??"), "5s6sTd")
+
+
+@pytest.mark.parametrize("tables", [1365, 1366, 33_000])
+@pytest.mark.parametrize("one_board", [False, True])
+def test_tables_in_vectors_equal_tables_one_by_one(tables, one_board):
+    """From 4,096 hands on, the first board is scored by the batch kernel."""
+    dealt, board = of.deal(tables, players=4, hole_cards=5, seed=1, board="As2s3d4s8h" * one_board)
+    hands, random = dealt[:, :3], np.random.default_rng(1)
+    folded, bets = random.random((tables, 3)) < [0.3, 0, 0.3], random.integers(0, 9, (tables, 3))
+    options = {"folded": folded, "more_boards": [dealt[:, 3]], "hilo": True}
+    shown = of.showdown(hands, board[0] if one_board else board, **options)
+    paid = of.payouts(hands, board[0] if one_board else board, bets, **options)
+    for row in [*range(40), *range(tables - 40, tables)]:
+        live = [
+            None if out else hand
+            for hand, out in zip(hands[row].tolist(), folded[row], strict=True)
+        ]
+        boards = [board[row].tolist(), dealt[row, 3].tolist()]
+        assert paid[row].tolist() == oracle.payouts(live, boards, bets[row].tolist(), True)
+        for half, score, nothing in (
+            (shown.high, oracle.high, 65535),
+            (shown.low, oracle.low, 255),
+        ):
+            expected = [[score(hand, b) if hand else nothing for hand in live] for b in boards]
+            assert half[:, row].tolist() == expected
+    assert np.allclose(shown.shares.sum(axis=1), 1) and not shown.shares[folded].any()
+    hands[-1, 0, 0] = hands[-1, 1, 0]
+    with pytest.raises(of.CardError, match=f"row {tables - 1}: .* is in both player 1"):
+        of.showdown(hands, board)

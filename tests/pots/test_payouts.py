@@ -6,6 +6,8 @@ import warnings
 
 import numpy as np
 import oracle
+import pandas as pd
+import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -160,7 +162,9 @@ def test_stacks_equal_those_of_pokerkits_engine(hilo):
         ([[1, 1], [12.5, 1]], {}, "row 1: player 1's bet, 12.5, is not a whole number"),
         ([[1, 1], [np.nan, 1]], {}, "row 1: player 1's bet, nan"),
         ([[1, 1], [None, 1]], {}, "row 1: player 1's bet, None"),
-        (["1", "2"], {}, "player 1's bet, '1'"),
+        (["1", "2"], {}, "player 1's bet, '1', is text"),
+        (np.ma.array([[1, 1]] * 2, mask=[[0, 0], [0, 1]]), {}, "row 1: player 2's .* masked"),
+        ([1, 1], {"more_boards": pd.Series(["2c3h4h"] * 2)}, "put each column of them in a list"),
         ([[1, 1], [1, 1, 1]], {}, "row 1: bets is for 3 seats, and the table has 2"),
         ([1, 1, 1], {}, "bets is for 3 seats"),
         ([[1, 1]] * 3, {}, "does not match bets"),
@@ -189,3 +193,25 @@ def test_only_a_folded_seat_may_be_empty_at_a_showdown():
         of.payouts([None, None], BOARD, [1, 1])
     with pytest.raises(of.CardError, match="button is at index 2"):
         of.payouts([BEST, SET], BOARD, [1, 1], button=2)
+
+
+@pytest.mark.parametrize("tables", [1, 3000])
+@pytest.mark.parametrize("board", ["", "2c", BOARD])
+def test_the_last_seat_needs_no_board(board, tables):
+    hands = np.broadcast_to(of.parse_cards([BEST, SET]), (tables, 2, 4))
+    assert (
+        of.payouts(hands, board, [5, 10], folded=[True, False], hilo=True).tolist()
+        == [[0, 15]] * tables
+    )
+    with pytest.raises(of.CardError, match="row 1: the board has 2 cards"):
+        of.payouts([[BEST, None], [BEST, SET]], "2c7d", [5, 5])
+
+
+@pytest.mark.parametrize("library", [pd, pl])
+def test_frames(library):
+    hands = library.DataFrame({"a": [BEST, SET], "b": [SET, None]})
+    assert of.payouts(hands, BOARD, library.Series([[1, 2], [3, 4]])).tolist() == [[2, 1], [6, 1]]
+    bets = library.DataFrame({"a": [1, 3], "b": [2, 4]})
+    assert of.payouts(hands.head(0), BOARD, bets.head(0)).shape == (0, 2)
+    with pytest.raises(of.CardError, match="the same number of players"):
+        of.payouts([[BEST, SET, ACES], [BEST, SET]], BOARD, [[1, 2, 3], [1, 2]])

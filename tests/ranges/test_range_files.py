@@ -153,3 +153,10 @@ def test_equity_reads_a_file_as_from_file_does(cli, text, rival, flags, count):
         "equity", "@held.txt", rival, "--board", "3d4h5s8c8d", "--trials", 9, "--json", *flags
     )
     assert json.loads(done.stdout)["players"][0]["combos"] == count
+
+
+def test_numbers_that_may_not_be_weights(read):
+    with pytest.warns(of.RangeWarning, match="no column is named weight"):
+        assert weights(read("hand,ev\n#1,12.5")) == {FIRST: 0.125}
+    with pytest.raises(of.RangeError, match=r"decimal comma.*line 3"):
+        read("hand,weight\n#1,1\n#2,0,5")

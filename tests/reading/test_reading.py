@@ -228,3 +228,9 @@ deal = "QsJs8d7c", "Ts9s4d"
 print(int(of.made_hand(*deal)), of.nut_rank(*deal), of.nut_rank("As3sKdKh", "4c6d8h", low=True))
 print(*vars(of.draws(*deal)).values(), "numba" in sys.modules)"""
     assert python(code).split() == ["12", "64", "2", "20", "9", "12", "False"]
+
+
+@pytest.mark.parametrize("text", ["tp+", "fh", "15%:gs", "bdfd"])
+def test_other_short_words_warn_on_a_board(text):
+    with pytest.warns(of.RangeWarning, match="the words are .*toppair"):
+        of.Range(text, board="Ts9s4d")

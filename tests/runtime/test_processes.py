@@ -10,7 +10,6 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import omaha_fast as of
-from omaha_fast._compile.kernels import Kernel
 from omaha_fast._lookup import tables as _tables
 from omaha_fast._runtime.quota import cpu_quota
 from omaha_fast._runtime.threads import run_tasks, thread_count
@@ -145,14 +144,16 @@ def test_without_the_compiler_large_calls_say_why(python):
     assert "NUMBA_DISABLE_JIT" in python(code, NUMBA_DISABLE_JIT="1")
 
 
-def test_warm_up_reaches_every_kernel(cli, monkeypatch):
-    reached = set()
-    monkeypatch.setattr(Kernel, "compile", lambda one: reached.add((one.__name__, one.variant)))
-    cli("warm-up")
+def test_warm_up_reaches_every_kernel(python):
+    reached = python("""
+from omaha_fast._cli import main
+from omaha_fast._compile.kernels import Kernel
+Kernel.compile = lambda one: print(one.__name__)
+main(["warm-up"])""").split()
     sources = "".join(path.read_text("utf-8") for path in Path(of.__file__).parent.rglob("*.py"))
     declared = re.findall(r"^@kernel.*\ndef (\w+)|return kernel\((\w+)", sources, re.MULTILINE)
-    assert len(declared) > 40 and {*map("".join, declared)} <= {name for name, _ in reached}
-    assert sum(name == "score_high" for name, _ in reached) == 27
+    assert len(declared) > 40 and {*map("".join, declared)} <= set(reached)
+    assert reached.count("score_high") == 27
 
 
 @pytest.mark.parametrize(

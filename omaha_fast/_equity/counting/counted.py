@@ -145,7 +145,7 @@ def sum_alike(
     """Group the options within `deck` by their cards of `suit`; return the groups and options."""
     parts = fitted = 0
     for option in range(len(options)):
-        if not options[option] & ~deck:
+        if not (options[option] & ~deck):
             part = 0
             while part < parts and (examples[part] ^ options[option]) & suit:
                 part += 1

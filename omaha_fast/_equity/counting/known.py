@@ -13,7 +13,7 @@ from ..._compile.primitives import popcount, stack_array
 from ..._lookup.game import Game
 from ..._lookup.tables import TablesHolder, held_tables
 from ..._pots.chips import cut_pots
-from ..tally import DEALS, SHARE, settle, start_tally
+from ..tally import equity_of, settle, start_tally
 from .outcomes import Workspace, last_totals, tally_rows, workspace
 from .rows import RowFacts, row_facts
 from .runouts import Spot, admit_hand, count_flushes, start_runouts
@@ -77,5 +77,4 @@ def count_tables(
                 )
             settle(work.tally)
             for seat in range(len(hands)):
-                totals = work.tally.totals[seat]
-                out[table, seat] += chips[pot] * (totals[SHARE] / (totals[DEALS] * work.tally.pot))
+                out[table, seat] += chips[pot] * equity_of(work.tally, seat)

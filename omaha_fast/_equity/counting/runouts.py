@@ -108,7 +108,7 @@ def list_straight_flushes(
     for straight in STRAIGHTS:
         five = straight << suit
         needed = five & ~held & ~shown
-        possible = not needed & ~live and popcount(needed) <= spot.to_come
+        possible = not (needed & ~live) and popcount(needed) <= spot.to_come
         if possible and popcount(five & held) == 2:  # a third would be missing from the board
             needs[listed], listed = needed, listed + 1
     for number in range(listed):

@@ -7,9 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from ..._cards.deck import ALL_LEGAL, DECK, DECK_SIZE, FEWEST_BOARD, FEWEST_HOLE, FULL_BOARD
+from ..._cards.deck import (
+    ALL_LEGAL,
+    DECK,
+    DECK_SIZE,
+    FEWEST_BOARD,
+    FEWEST_HOLE,
+    FULL_BOARD,
+    MOST_CARDS,
+)
 from ..._cards.indexes import next_subset, with_lowest
-from ..._cards.legality import mark_deals
+from ..._cards.legality import first_illegal, mark_deals
 from ..._cards.sets import Sets
 from ..._compile.arguments import FloatsOut
 from ..._compile.helpers import subroutine
@@ -25,7 +33,7 @@ from ..._pots.splitting import admit
 from ..._runtime.threads import units_per_task
 from ..matchup import Matchup
 from ..result import Totals
-from ..tally import DEALS, SHARE, settle, start_tally
+from ..tally import equity_of, settle, start_tally
 from .outcomes import Workspace, hand_over, last_totals, set_all, start_rows, tally_rows, workspace
 from .rows import FIRST, START, RowFacts, add_completions, count_draws, row_facts, score_multisets
 from .runouts import Spot
@@ -54,7 +62,7 @@ def _read_and_count(game: Game, progress: bool, hole: Any, board: Any, threads: 
 
     def check(chunk: Chunk) -> int:
         mark_deals(*deals.sets(chunk), legal := np.empty(chunk.size, dtype=np.bool_))
-        return ALL_LEGAL if legal.all() else int(legal.argmin())
+        return first_illegal(legal)
 
     def work(chunk: Chunk) -> int:
         _count(*deals.sets(chunk), 0, game, equities[chunk.rows])
@@ -62,7 +70,7 @@ def _read_and_count(game: Game, progress: bool, hole: Any, board: Any, threads: 
 
     deals.run(check, threads)  # so that a bad row is reported before the long work
     to_come = FULL_BOARD - (FEWEST_BOARD if deals.board.padded else deals.board.ids.shape[-1])
-    step = units_per_task(_cost(deals.hole.ids.shape[-1], to_come))
+    step = units_per_task(_cost(min(deals.hole.ids.shape[-1], MOST_CARDS), to_come))
     deals.run(work, threads, step, "Counting" if progress else None)
     return [equities.reshape(deals.shape) if deals.shape else equities.item()]
 
@@ -70,8 +78,8 @@ def _read_and_count(game: Game, progress: bool, hole: Any, board: Any, threads: 
 def cost(matchup: Matchup) -> float:
     """Rough nanoseconds for `solve`, which is for one hand against any, from the flop on."""
     missing = sorted(matchup.missing(seat) for seat in matchup.seats if seat.range is None)
-    suits = len(matchup.seats) == 2 and missing == [0, matchup.game.hole_cards]
-    return _cost(missing[1], matchup.to_come) if suits and matchup.to_come <= 2 else math.inf
+    applies = len(matchup.seats) == 2 and missing == [0, matchup.game.hole_cards]
+    return _cost(missing[1], matchup.to_come) if applies and matchup.to_come <= 2 else math.inf
 
 
 def solve(matchup: Matchup, threads: int | None, progress: bool) -> Totals:
@@ -125,7 +133,7 @@ def count_rivals(
             spot = Spot(board | examples[kind], deck & ~examples[kind], popcount(hole), hilo)
             count_river(hole, spot, float(copies[kind]), tables, facts, work)
         settle(work.tally)
-        out[row] = work.tally.totals[0, SHARE] / (work.tally.totals[0, DEALS] * work.tally.pot)
+        out[row] = equity_of(work.tally, 0)
 
 
 @subroutine

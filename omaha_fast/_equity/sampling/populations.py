@@ -111,7 +111,7 @@ def seat_next(
         held = 0
         for seat in range(pool):
             held |= earlier[parent, seat]
-        if not held & hand:
+        if not (held & hand):
             for seat in range(out.shape[1]):
                 out[found, seat] = hand if seat == pool else earlier[parent, seat]
             found += 1

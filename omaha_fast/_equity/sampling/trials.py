@@ -1,27 +1,23 @@
 """Play out trials whose ranges are seated: deal the other cards, score them and tally."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any
 
 import numpy as np
 
 from ..._cards.deck import FULL_BOARD, ids_of
 from ..._cards.sets import Ids, Sets, as_ids
-from ..._compile.arguments import Array, Floats
+from ..._compile.arguments import Floats
 from ..._compile.kernels import kernel
 from ..._compile.primitives import stack_array
 from ..._compile.vectors import LANES
 from ..._dealing.drawing import as_word, draw_words, write_words
-from ..._lookup.tables import NO_LOW, NO_SCORE
+from ..._lookup.tables import NO_LOW, NO_SCORE, ScoreRows, ScoresOut
 from ..._pots.splitting import admit, share
 from ..._scoring.batches import WORTH_FOLDING
 from ..._scoring.calls import evaluate, evaluate_low
 from ..matchup import Matchup
 from ..tally import Tally, add_outcome, credit, new_tally, next_left, settle, take_alike
 
-Winners = Annotated[Any, Array(np.uint16, 2)]
-WinnersOut = Annotated[Any, Array(np.uint16, writable=True)]
-SeatScores = Annotated[Any, Array(np.uint16, 2)]
 BLOCK = 1024  # trials
 CARDS_PER_NUMBER = 5  # which leaves each draw uniform to one part in 2**35
 UNWEIGHTED = np.empty(0)
@@ -69,7 +65,7 @@ def play_trials(
 
 
 @kernel
-def find_winners(scores: SeatScores, trials: int, nothing: int, seats: WinnersOut) -> None:
+def find_winners(scores: ScoreRows, trials: int, nothing: int, seats: ScoresOut) -> None:
     best = stack_array(BLOCK, np.uint16)
     for start in range(0, trials, BLOCK):
         best[:] = nothing - 1
@@ -78,7 +74,7 @@ def find_winners(scores: SeatScores, trials: int, nothing: int, seats: WinnersOu
 
 
 @kernel
-def tally_alike(highs: WinnersOut, lows: WinnersOut, trials: int, tally: Tally) -> None:
+def tally_alike(highs: ScoresOut, lows: ScoresOut, trials: int, tally: Tally) -> None:
     """Tally trials of one board and one weight, an outcome at a time."""
     left = stack_array(BLOCK, np.uint16)
     for start in range(0, trials, BLOCK):
@@ -97,7 +93,9 @@ def tally_alike(highs: WinnersOut, lows: WinnersOut, trials: int, tally: Tally) 
 
 
 @kernel
-def tally_trials(highs: Winners, lows: Winners, trials: int, weights: Floats, tally: Tally) -> None:
+def tally_trials(
+    highs: ScoreRows, lows: ScoreRows, trials: int, weights: Floats, tally: Tally
+) -> None:
     """Tally the winners [board, trial]. `weights` is empty if all are 1."""
     for trial in range(trials):
         weight = weights[trial] if len(weights) else 1.0

@@ -45,7 +45,7 @@ def equity_by_hand(
     progress: bool = False,
     names: Iterable[str] | None = None,
 ) -> tuple[HandEquities, HandEquities]:
-    """The equity of every hand of two players. It is exact from the flop on.
+    """The equity of every hand of two players.
 
     If more than `runouts` boards can come, as before the flop, that many are sampled.
 

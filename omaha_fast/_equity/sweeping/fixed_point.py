@@ -10,77 +10,92 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ..._cards.deck import DECK_SIZE
 from ..._cards.sets import Sets
 from ..._compile.arguments import Floats, FloatsOut, Ints, IntsOut
 from ..._compile.kernels import kernel
-from ..._compile.primitives import popcount
+from ..._compile.primitives import lowest
 from .field import Field
 from .sweep import aligned_zeros
 
 COUNTER_BITS = 61  # a sum of all the weights, doubled, still fits
-KEPT_BITS = 30  # of the weights that make up a hand's sum
+KEPT = 2.0**30  # a hand's rivals weigh this many times what rounding takes from them
+WITNESSES = 1000  # hands
 SIGNLESS = (1 << 63) - 1
 
 
-def in_whole_numbers(weights: Floats, places: Ints, field: Field) -> Iterator[tuple[Ints, float]]:
+def in_whole_numbers(
+    weights: Floats, places: Ints, field: Field, blockers: int
+) -> Iterator[tuple[Ints, float]]:
     """Parts by slot, each with its unit, that add up to `weights[places]`, the field's hands.
 
-    A weight that is not finite, also outside those places, raises FloatingPointError.
+    Sums stay accurate whichever `blockers` cards are taken away. A weight that is not finite, also
+    outside those places, raises FloatingPointError.
     """
-    largest, smallest = _magnitudes(weights)
-    if not math.isfinite(largest):
+    if not math.isfinite(largest := _largest(weights)):
         raise FloatingPointError
-    heavy = (unit := _unit(largest, len(places))) * 2**KEPT_BITS
-    if smallest < heavy and cannot_all_be_blocked(weights, places, field.sets, heavy):
-        smallest = heavy
+    rest, unblockable = weights, None
     while largest >= sys.float_info.min:
+        # A power of two, so that scaling rounds nothing.
+        exponent = math.frexp(largest)[1] + len(places).bit_length() - COUNTER_BITS
+        unit = max(math.ldexp(1.0, exponent), sys.float_info.min)
         whole = aligned_zeros(field.size, np.int64)
-        round_weights(weights, places, field.slots, 1 / unit, whole)
+        lost = unit * round_weights(rest, places, field.slots, 1 / unit, whole)
         yield whole, unit
-        if unit * 2**KEPT_BITS <= smallest:
+        if lost and unblockable is None:
+            unblockable = _unblockable(weights, places, field.sets, blockers)
+        if lost * KEPT <= (unblockable or 0):
             return
-        weights = weights - np.rint(weights / unit) * unit
-        largest = _magnitudes(weights)[0]
-        unit = _unit(largest, len(places))
+        rest = rest - np.rint(rest / unit) * unit
+        largest = _largest(rest)
 
 
-def _unit(largest: float, hands: int) -> float:
-    """A power of two, so that scaling rounds nothing."""
-    exponent = math.frexp(largest)[1] + hands.bit_length() - COUNTER_BITS
-    return max(math.ldexp(1.0, exponent), sys.float_info.min)
+def _largest(weights: Floats) -> float:
+    """In magnitude; NaN if any is."""
+    return float(np.int64(largest_bits(weights.view(np.int64))).view(np.float64))
 
 
-def _magnitudes(weights: Floats) -> list[float]:
-    """The largest, which is NaN if any is, and the smallest above 0."""
-    return np.array(find_extremes(weights.view(np.int64))).view(np.float64).tolist()
+def _unblockable(weights: Floats, places: Ints, sets: Sets, blockers: int) -> float:
+    """Some weight that is left whichever cards go. A part of the hands is enough to show it."""
+    by_card = np.zeros(DECK_SIZE)
+    total = weigh_cards(weights, places, sets, 1 + len(places) // WITNESSES, by_card)
+    by_card.sort()
+    return max(0.0, total * (1 - 1 / KEPT) - float(by_card[-blockers:].sum()))
 
 
 @kernel
-def find_extremes(bits: Ints) -> tuple[int, int]:
+def largest_bits(bits: Ints) -> int:
     """Without their signs, the bits of floats are in order as integers, which vectors compare."""
-    largest, smallest = 0, SIGNLESS - 1
+    largest = 0
     for hand in range(len(bits)):
         largest = max(largest, bits[hand] & SIGNLESS)
-        smallest = min(smallest, (bits[hand] - 1) & SIGNLESS)  # which takes 0 to the top
-    return largest, smallest + 1
+    return largest
 
 
 @kernel
-def cannot_all_be_blocked(weights: Floats, places: Ints, sets: Sets, heavy: float) -> bool:
-    """Whether more heavy hands lie apart than a hand has cards."""
-    taken = found = 0
-    for hand in range(len(sets)):
-        if not sets[hand] & taken and abs(weights[places[hand]]) >= heavy:
-            taken, found = taken | sets[hand], found + 1
-            if found > popcount(sets[hand]):
-                return True
-    return False
+def weigh_cards(weights: Floats, places: Ints, sets: Sets, step: int, by_card: FloatsOut) -> float:
+    total = 0.0
+    for hand in range(0, len(sets), step):
+        cards, weight = sets[hand], abs(weights[places[hand]])
+        total += weight
+        while cards:
+            by_card[lowest(cards)] += weight
+            cards &= cards - 1
+    return total
 
 
 @kernel
-def round_weights(weights: Floats, places: Ints, slots: Ints, scale: float, whole: IntsOut) -> None:
+def round_weights(
+    weights: Floats, places: Ints, slots: Ints, scale: float, whole: IntsOut
+) -> float:
+    """Return the units lost from the weights that are too light to round without harm."""
+    lost = 0.0
     for hand in range(len(places)):
-        whole[np.uint64(slots[hand])] = np.rint(weights[np.uint64(places[hand])] * scale)
+        exact = weights[np.uint64(places[hand])] * scale
+        whole[np.uint64(slots[hand])] = rounded = np.rint(exact)
+        if abs(exact) < KEPT:
+            lost += abs(exact - rounded)
+    return lost
 
 
 @kernel

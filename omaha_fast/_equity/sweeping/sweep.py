@@ -80,7 +80,7 @@ def new_counters(cards: int) -> Ints:
 def aligned_zeros(size: int, dtype: Any) -> Any:
     """Numbers of eight bytes, of which no bundle lies across two cache lines."""
     memory = np.zeros(size + BUNDLE, dtype)
-    return memory[-memory.ctypes.data // 8 % BUNDLE :][:size]
+    return memory[(-memory.ctypes.data // 8) % BUNDLE :][:size]
 
 
 def _terms() -> IntRows:

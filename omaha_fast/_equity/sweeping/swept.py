@@ -72,7 +72,8 @@ class Duel:
         self.field = Field(np.concatenate([self.hands, rivals[others]]), matchup.game)
         reach = np.zeros(len(self.field.sets))
         reach[places] = weights
-        self.parts = list(in_whole_numbers(reach, np.arange(len(reach)), self.field))
+        blockers = matchup.game.hole_cards + matchup.to_come
+        self.parts = list(in_whole_numbers(reach, np.arange(len(reach)), self.field, blockers))
         self.slots, self.cards = self.field.slots[: len(self.hands)], matchup.game.hole_cards
         self.room = BUNDLE * (int(self.slots[-1]) // BUNDLE + 1)  # the slots of our bundles
         self.low_masks = np.zeros(self.field.size, np.uint8)

@@ -140,7 +140,7 @@ class Terminal:
         def task(vector: tuple[int, ...]) -> None:
             weights, results = np.ascontiguousarray(reach[vector], np.float64), values[vector]
             results[:] = 0
-            for whole, unit in in_whole_numbers(weights, places, field):
+            for whole, unit in in_whole_numbers(weights, places, field, field.game.hole_cards):
                 add_scaled(swept(whole), places, field.slots, unit * scale, results)
 
         try:
@@ -158,6 +158,8 @@ def _read_hands(hands: Any, hole_cards: int | None) -> tuple[NDArray[np.uint8], 
         return all_hands(size), all_sets(size)
     if isinstance(hands, Range):
         size, hands = hands.hole_cards if hole_cards is None else size, hands.hands
+    if isinstance(hands, str):
+        raise CardError(f"hands must be a list of hands or a Range, not the text {quoted(hands)}")
     cards = as_cards(hands, HAND)
     if len(cards.shape) != 1:
         raise CardError("hands must be a list of hands, or ids of shape (n, hole_cards)")

@@ -42,6 +42,53 @@ class Layout:
         return Places(self.seats, [self.board, self.board_2][: 1 + bool(self.board_2)], self.bets)
 
 
+def find_layout(names: Sequence[str], sample: Sequence[Sequence[Any]], options: Options) -> Layout:
+    """`sample` has the first values of each column."""
+    finder = _Finder(names, sample)
+    seats = [finder.flagged(flag, "`hole=`") for flag in options.hole]
+    board = finder.flagged(options.board, "`board=`") if options.board else ()
+    board_2 = finder.flagged(options.board_2, "`board_2=`") if options.board_2 else ()
+    bets = sum((finder.flagged(flag, "`bet=`") for flag in options.bet), ())
+    if len(bets) != len(options.bet):
+        raise FileError("each `bet=` is one column, with all that its seat put in")
+    holes, boards = finder.candidates(seats)
+    if not seats and (hole := finder.choose(holes, "the hand", "`hole=`")):
+        seats = [hole]
+    if options.board is None:
+        board = finder.choose(boards, "the board", "`board=`")
+
+    by_name = set(finder.taken)
+    if not seats and not board:
+        hole, board = map(finder.take, finder.both_by_contents())
+        seats = [hole]
+    seats = seats or [finder.choose(finder.holding(HOLE_SIZES), "the hand", "`hole=`")]
+    if not board and options.board is None:
+        board = finder.board_by_contents(seats, options)
+    if not seats[0]:
+        raise finder.missing("found no column of hands: name it with `hole=`")
+    if not board and not options.equity:
+        raise finder.missing("found no column of boards: name it with `board=`")
+    room = FULL_BOARD - finder.cards_in(board) if options.board is None else 0
+    if room > 0:
+        finder.refuse_strays(finder.unspelt_streets(board), "the board", "`board=`")
+    if not options.hole and len(seats[0]) > 1 and finder.cards_in(seats[0]) < HOLE_SIZES[-1]:
+        finder.refuse_strays([], "the hand", "`hole=`")
+    guesses = [
+        f"took {finder.shown([group])} for {what}, by its contents"
+        for group, what in ((seats[0], "the hand"), (board, "the board"))
+        if set(group) - by_name
+    ]
+    watched = finder.blank_columns() if room > 0 else ()
+    unspelt = [group for group in [*seats, board, board_2] if not finder.is_spelt(group)]
+    numbered = [group for group in unspelt if any(map(finder.ids_in, group))]
+    ids, notes = sum(unspelt, ()) if numbered else (), []
+    if typed := list(filter(finder.is_text, numbered)):
+        notes.append(f"read the numbers in {finder.shown(typed)} as our card ids: {ID_ORDER}")
+    return Layout(
+        tuple(seats), board, tuple(guesses), watched, room, ids, tuple(notes), board_2, bets
+    )
+
+
 def card_count(value: Any) -> int:
     """The cards in a cell, or 0 if it holds anything else."""
     try:
@@ -197,53 +244,6 @@ class _Finder:
             "say which with `hole=` and `board=` (a column's name or number, "
             "or several joined by +)"
         )
-
-
-def find_layout(names: Sequence[str], sample: Sequence[Sequence[Any]], options: Options) -> Layout:
-    """`sample` has the first values of each column."""
-    finder = _Finder(names, sample)
-    seats = [finder.flagged(flag, "`hole=`") for flag in options.hole]
-    board = finder.flagged(options.board, "`board=`") if options.board else ()
-    board_2 = finder.flagged(options.board_2, "`board_2=`") if options.board_2 else ()
-    bets = sum((finder.flagged(flag, "`bet=`") for flag in options.bet), ())
-    if len(bets) != len(options.bet):
-        raise FileError("each `bet=` is one column, with all that its seat put in")
-    holes, boards = finder.candidates(seats)
-    if not seats and (hole := finder.choose(holes, "the hand", "`hole=`")):
-        seats = [hole]
-    if options.board is None:
-        board = finder.choose(boards, "the board", "`board=`")
-
-    by_name = set(finder.taken)
-    if not seats and not board:
-        hole, board = map(finder.take, finder.both_by_contents())
-        seats = [hole]
-    seats = seats or [finder.choose(finder.holding(HOLE_SIZES), "the hand", "`hole=`")]
-    if not board and options.board is None:
-        board = finder.board_by_contents(seats, options)
-    if not seats[0]:
-        raise finder.missing("found no column of hands: name it with `hole=`")
-    if not board and not options.equity:
-        raise finder.missing("found no column of boards: name it with `board=`")
-    room = FULL_BOARD - finder.cards_in(board) if options.board is None else 0
-    if room > 0:
-        finder.refuse_strays(finder.unspelt_streets(board), "the board", "`board=`")
-    if not options.hole and len(seats[0]) > 1 and finder.cards_in(seats[0]) < HOLE_SIZES[-1]:
-        finder.refuse_strays([], "the hand", "`hole=`")
-    guesses = [
-        f"took {finder.shown([group])} for {what}, by its contents"
-        for group, what in ((seats[0], "the hand"), (board, "the board"))
-        if set(group) - by_name
-    ]
-    watched = finder.blank_columns() if room > 0 else ()
-    unspelt = [group for group in [*seats, board, board_2] if not finder.is_spelt(group)]
-    numbered = [group for group in unspelt if any(map(finder.ids_in, group))]
-    ids, notes = sum(unspelt, ()) if numbered else (), []
-    if typed := list(filter(finder.is_text, numbered)):
-        notes.append(f"read the numbers in {finder.shown(typed)} as our card ids: {ID_ORDER}")
-    return Layout(
-        tuple(seats), board, tuple(guesses), watched, room, ids, tuple(notes), board_2, bets
-    )
 
 
 def default_names(columns: int, layout: Layout | None = None) -> list[str]:

@@ -48,6 +48,21 @@ class Head(NamedTuple):
     notes: list[str]
 
 
+def read_delimited(text: TextStream, options: Options) -> Source:
+    text.read_more()
+    while not text.ended and len(text.pending) <= LONGEST_LINE + 2:
+        text.read_more()
+    lines = [match[0] for match in islice(_LINE.finditer(text.pending), HEAD_LINES)]
+    for number, line in enumerate(lines, start=1):
+        if len(line.rstrip(b"\r\n")) > LONGEST_LINE:
+            raise too_long(number)
+    head = _find_head(lines, options)
+    text.consume(sum(map(len, islice(lines, head.skipped))), head.skipped + 1)
+    schema = pa.schema([(name, TEXT) for name in head.names])
+    text.notes += head.notes
+    return Source(schema, head.layout, _blocks(text, head.delimiter, schema), text.notes)
+
+
 def _records(lines: list[bytes], delimiter: str) -> list[Record]:
     spaced = delimiter == " "
     texts = (line.decode().rstrip() if spaced else line.decode() for line in lines)
@@ -166,21 +181,6 @@ def _search(
     if errors:
         raise errors[0]
     return None
-
-
-def read_delimited(text: TextStream, options: Options) -> Source:
-    text.read_more()
-    while not text.ended and len(text.pending) <= LONGEST_LINE + 2:
-        text.read_more()
-    lines = [match[0] for match in islice(_LINE.finditer(text.pending), HEAD_LINES)]
-    for number, line in enumerate(lines, start=1):
-        if len(line.rstrip(b"\r\n")) > LONGEST_LINE:
-            raise too_long(number)
-    head = _find_head(lines, options)
-    text.consume(sum(map(len, islice(lines, head.skipped))), head.skipped + 1)
-    schema = pa.schema([(name, TEXT) for name in head.names])
-    text.notes += head.notes
-    return Source(schema, head.layout, _blocks(text, head.delimiter, schema), text.notes)
 
 
 def _blocks(

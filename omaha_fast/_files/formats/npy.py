@@ -20,6 +20,50 @@ from ..options import Options
 from .source import ROWS_PER_BLOCK, SAMPLE_ROWS, Block, Source, sample_of
 
 
+def read_npy(file: Any, options: Options) -> Source:
+    try:
+        version = npy_format.read_magic(file)
+        old = version == (1, 0)
+        read_header = npy_format.read_array_header_1_0 if old else npy_format.read_array_header_2_0
+        shape, fortran, dtype = read_header(file)
+        offset = file.tell()
+        if version >= (3, 0) and dtype.names:  # UTF-8, for which numpy has no public reader
+            dtype.names = tuple(name.encode("latin-1").decode() for name in dtype.names)
+
+        def mapped() -> NDArray[Any]:  # anew for each block, so that its pages are given back
+            if 0 in shape:
+                return np.empty(shape, dtype)
+            return np.memmap(file, dtype, "r", offset, shape, "F" if fortran else "C")
+
+        if dtype.hasobject or not (
+            len(shape) == 1 if dtype.names else len(shape) == 2 and dtype.kind in "iuf"
+        ):
+            raise FileError(f"expected rows of whole card ids, not {dtype} of shape {shape}")
+        mapped()
+    except FileError:
+        raise
+    except (ValueError, SyntaxError, EOFError) as error:
+        raise FileError(f"this is not a whole .npy file ({error})") from None
+
+    def fields() -> dict[str, NDArray[Any]]:
+        array = mapped()
+        if dtype.names:
+            return {name: array[name] for name in dtype.names}
+        split = _hole_cards(shape[1], options.hole_cards)
+        return {"hole": array[:, :split], "board": array[:, split:]}
+
+    first = _block({name: values[:SAMPLE_ROWS] for name, values in fields().items()}, 0).table
+    layout = find_layout(first.schema.names, sample_of(first), options)
+    cards = set(layout.board).union(*layout.seats)
+
+    def blocks() -> Iterator[tuple[Callable[[], Block], float]]:
+        for start in range(0, shape[0], ROWS_PER_BLOCK):
+            fraction = min(1, (start + ROWS_PER_BLOCK) / shape[0])
+            yield partial(_block, fields(), start, cards), fraction
+
+    return Source(_block(fields(), shape[0], cards).table.schema, layout, blocks())
+
+
 def _hole_cards(width: int, asked: int | None) -> int:
     if asked is None and width == 8:
         raise FileError("rows of 8 ids may be 4 + 4 or 5 + 3 cards; say which with `hole_cards=`")
@@ -63,47 +107,3 @@ def _block(fields: dict[str, NDArray[Any]], start: int, cards: Container[int] = 
                 problems[row] = error.cause
     table = pa.Table.from_arrays(columns, list(fields))
     return Block(table, "row", range(start + 1, start + len(table) + 1), problems)
-
-
-def read_npy(file: Any, options: Options) -> Source:
-    try:
-        version = npy_format.read_magic(file)
-        old = version == (1, 0)
-        read_header = npy_format.read_array_header_1_0 if old else npy_format.read_array_header_2_0
-        shape, fortran, dtype = read_header(file)
-        offset = file.tell()
-        if version >= (3, 0) and dtype.names:  # UTF-8, for which numpy has no public reader
-            dtype.names = tuple(name.encode("latin-1").decode() for name in dtype.names)
-
-        def mapped() -> NDArray[Any]:  # anew for each block, so that its pages are given back
-            if 0 in shape:
-                return np.empty(shape, dtype)
-            return np.memmap(file, dtype, "r", offset, shape, "F" if fortran else "C")
-
-        if dtype.hasobject or not (
-            len(shape) == 1 if dtype.names else len(shape) == 2 and dtype.kind in "iuf"
-        ):
-            raise FileError(f"expected rows of whole card ids, not {dtype} of shape {shape}")
-        mapped()
-    except FileError:
-        raise
-    except (ValueError, SyntaxError, EOFError) as error:
-        raise FileError(f"this is not a whole .npy file ({error})") from None
-
-    def fields() -> dict[str, NDArray[Any]]:
-        array = mapped()
-        if dtype.names:
-            return {name: array[name] for name in dtype.names}
-        split = _hole_cards(shape[1], options.hole_cards)
-        return {"hole": array[:, :split], "board": array[:, split:]}
-
-    first = _block({name: values[:SAMPLE_ROWS] for name, values in fields().items()}, 0).table
-    layout = find_layout(first.schema.names, sample_of(first), options)
-    cards = set(layout.board).union(*layout.seats)
-
-    def blocks() -> Iterator[tuple[Callable[[], Block], float]]:
-        for start in range(0, shape[0], ROWS_PER_BLOCK):
-            fraction = min(1, (start + ROWS_PER_BLOCK) / shape[0])
-            yield partial(_block, fields(), start, cards), fraction
-
-    return Source(_block(fields(), shape[0], cards).table.schema, layout, blocks())

@@ -39,6 +39,36 @@ class Writer(NamedTuple):
 
 
 @contextmanager
+def open_writer(
+    path: str, asked_format: str | None, schema: pa.Schema, for_spreadsheet: bool = False
+) -> Iterator[Writer]:
+    kind, compression = output_format(path, asked_format)
+    if kind in ("jsonl", "parquet") and len(set(schema.names)) < len(schema):
+        raise FileError(f"{path}: two columns have one name, which only CSV and TSV can keep", path)
+    with naming(shown_name(path, "stdout")), whole_file(path) as file:
+        if kind in TEXT_FORMATS:
+            yield _text_writer(file, kind, compression, schema, for_spreadsheet)
+            return
+        if kind == "npy":
+            tables: Any = RecordWriter(file, schema)
+            yield Writer(lambda rows: rows.table, tables.write)
+            tables.close()
+            return
+        import pyarrow.parquet
+
+        sink = _Abandonable(file)
+        tables = pyarrow.parquet.ParquetWriter(sink, schema)
+        try:
+            yield Writer(lambda rows: rows.table, tables.write_table)
+        except BaseException:
+            sink.abandoned = True
+            with suppress(Exception):
+                tables.close()
+            raise
+        tables.close()
+
+
+@contextmanager
 def whole_file(path: str) -> Iterator[Any]:
     """A binary file that takes the place of `path` only if the block succeeds."""
     if path == STANDARD_STREAM:
@@ -89,36 +119,6 @@ def _json_lines(rows: Rows) -> memoryview:
     return text_bytes(
         joined([*opening, *json_members(table.schema.names, table.columns), literal("}\n")])
     )
-
-
-@contextmanager
-def open_writer(
-    path: str, asked_format: str | None, schema: pa.Schema, for_spreadsheet: bool = False
-) -> Iterator[Writer]:
-    kind, compression = output_format(path, asked_format)
-    if kind in ("jsonl", "parquet") and len(set(schema.names)) < len(schema):
-        raise FileError(f"{path}: two columns have one name, which only CSV and TSV can keep", path)
-    with naming(shown_name(path, "stdout")), whole_file(path) as file:
-        if kind in TEXT_FORMATS:
-            yield _text_writer(file, kind, compression, schema, for_spreadsheet)
-            return
-        if kind == "npy":
-            tables: Any = RecordWriter(file, schema)
-            yield Writer(lambda rows: rows.table, tables.write)
-            tables.close()
-            return
-        import pyarrow.parquet
-
-        sink = _Abandonable(file)
-        tables = pyarrow.parquet.ParquetWriter(sink, schema)
-        try:
-            yield Writer(lambda rows: rows.table, tables.write_table)
-        except BaseException:
-            sink.abandoned = True
-            with suppress(Exception):
-                tables.close()
-            raise
-        tables.close()
 
 
 class _Abandonable(io.RawIOBase):

@@ -17,7 +17,7 @@ from ..._cards.deck import DECK_SIZE, RANKS
 from ..._cards.spelling import CARD_NAMES, text_of
 from ..._inputs.strings import from_strings
 from ..._reading.words import MASKS
-from .habits import Habits, is_wordlike
+from .habits import THE_WORDS, Habits, is_wordlike
 from .syntax import (
     EVERY_HAND,
     RANK_LETTERS,
@@ -71,44 +71,6 @@ class Written(NamedTuple):
     span: str = ""  # the sign that follows the text
 
 
-def _bare(text: str) -> str:
-    return "".join(text.split())
-
-
-def _weight(text: str, position: int) -> float:
-    weight = percent_as_weight(_bare(text).strip("@%"))
-    if weight > 1:
-        raise Fault("a weight is a percentage, at most 100", position)
-    return weight
-
-
-def _shifted(pattern: Pattern, moving: Iterable[int], steps: int) -> Pattern:
-    slots = list(pattern)
-    for place in moving:
-        rank = RANK_LETTERS.index(slots[place].rank) + steps
-        slots[place] = slots[place]._replace(rank=RANK_LETTERS[rank])
-    return tuple(slots)
-
-
-def _ranks(pattern: Pattern) -> dict[int, int]:
-    """The literal ranks, by their places."""
-    ranks = enumerate(slot.literal_rank for slot in pattern)
-    return {place: rank for place, rank in ranks if rank is not None}
-
-
-def _route(first: Pattern, last: Written) -> tuple[Iterable[int], int]:
-    """The places whose ranks move from one end of a span to the other, and by how many steps."""
-    ranks, goal = _ranks(first), last.patterns[0]
-    distance = sum(_ranks(goal).values()) - sum(ranks.values())
-    for count in range(len(ranks), 0, -1):  # as many as can
-        steps = distance // count
-        for moving in combinations(ranks, count):
-            within = all(0 <= ranks[place] + steps < len(RANKS) for place in moving)
-            if within and Counter(_shifted(first, moving, steps)) == Counter(goal):
-                return moving, steps
-    raise Fault("both ends of a span need the same gaps and suits", last.position)
-
-
 class TreeBuilder(Transformer_NonRecursive[Token, Node]):
     """A method for each rule of grammar.lark."""
 
@@ -117,7 +79,7 @@ class TreeBuilder(Transformer_NonRecursive[Token, Node]):
     ) -> None:
         super().__init__()
         self.text, self.hole_cards, self.words, self.parse = text, hole_cards, words, parse
-        self.habits = Habits(text, hole_cards)
+        self.habits = Habits(text, hole_cards, words)
         self.nodes: dict[tuple[Any, ...], Node] = {}
 
     def build(self, tree: Any) -> Parsed:
@@ -169,7 +131,7 @@ class TreeBuilder(Transformer_NonRecursive[Token, Node]):
         if word not in MASKS:
             raise Fault(f"{written.text} takes no {written.span}", written.position)
         if not self.words:
-            cause = f"{word} needs a board of three to five cards: give `board=`"
+            cause = f"{word} needs a board of three to five cards as `board=`, and no other board"
             raise Fault(cause, written.position)
         return [self._node(Word, MASKS[word])]
 
@@ -185,7 +147,9 @@ class TreeBuilder(Transformer_NonRecursive[Token, Node]):
     def _check(self, pattern: Pattern, position: int, typed: str = "") -> None:
         if len(pattern) > self.hole_cards:
             cause = f"this pattern has {len(pattern)} cards, and a hand has {self.hole_cards}"
-            raise Fault("this is no word of the notation; " * is_wordlike(typed) + cause, position)
+            if is_wordlike(typed):
+                cause = f"this is no word of the notation; {cause}" + f"; {THE_WORDS}" * self.words
+            raise Fault(cause, position)
         named = [slot.cards for slot in pattern if slot.rank_cards and slot.suit_cards]
         for place, card in enumerate(named):
             if card in named[:place]:
@@ -286,3 +250,41 @@ class TreeBuilder(Transformer_NonRecursive[Token, Node]):
                 raise Fault(fault.cause, position(number)) from None
             items.append(self._item([self._node(Patterns, (pattern,))], [], weights[number]))
         return self.union(items)
+
+
+def _bare(text: str) -> str:
+    return "".join(text.split())
+
+
+def _weight(text: str, position: int) -> float:
+    weight = percent_as_weight(_bare(text).strip("@%"))
+    if weight > 1:
+        raise Fault("a weight is a percentage, at most 100", position)
+    return weight
+
+
+def _shifted(pattern: Pattern, moving: Iterable[int], steps: int) -> Pattern:
+    slots = list(pattern)
+    for place in moving:
+        rank = RANK_LETTERS.index(slots[place].rank) + steps
+        slots[place] = slots[place]._replace(rank=RANK_LETTERS[rank])
+    return tuple(slots)
+
+
+def _ranks(pattern: Pattern) -> dict[int, int]:
+    """The literal ranks, by their places."""
+    ranks = enumerate(slot.literal_rank for slot in pattern)
+    return {place: rank for place, rank in ranks if rank is not None}
+
+
+def _route(first: Pattern, last: Written) -> tuple[Iterable[int], int]:
+    """The places whose ranks move from one end of a span to the other, and by how many steps."""
+    ranks, goal = _ranks(first), last.patterns[0]
+    distance = sum(_ranks(goal).values()) - sum(ranks.values())
+    for count in range(len(ranks), 0, -1):  # as many as can
+        steps = distance // count
+        for moving in combinations(ranks, count):
+            within = all(0 <= ranks[place] + steps < len(RANKS) for place in moving)
+            if within and Counter(_shifted(first, moving, steps)) == Counter(goal):
+                return moving, steps
+    raise Fault("both ends of a span need the same gaps and suits", last.position)

@@ -33,12 +33,13 @@ _ROW = re.compile(
     rf"""[\s"'\[(,;|]*+({_HAND})(?: *+["'\])]){{0,3}}(?: *+\Z|(?: *+([\t;,|])| ++)(.*))"""
 )
 _NUMBER = re.compile(rf"[-+]?{NUMBER}\s*+%?")
+_SPLIT_NUMBER = re.compile(r"[^,\r\n]*+, *+\d++,\d")
 _SEPARATOR = re.compile("[\t;,|]")
 _NAME = r"(?:(?:hole|hand|held|pocket|holding)s?(?:cards?)?|cards?|combo?s?|combinations?)"
 _HAND_NAME = re.compile(f"(?:my|hero|player|starting|omaha|plo)?{_NAME}")
 _CARD_NAME = re.compile(f"(?:{_NAME}|h|hc|c)[0-6]")
 _LIKE_A_RANGE = re.compile(r"(?=.*[2-9tjqka*%])[\W\dtjqkaroncdhsw-z]*+")
-_WEIGHT_NAME = re.compile("weights?|freq|frequency")
+_WEIGHT_NAME = re.compile("w|wt|weights?|freq|frequency|prob|probability|pct|percent|percentage")
 
 
 def file_text(path: str | os.PathLike[str], notation: str | None = None) -> FileText:
@@ -85,6 +86,17 @@ def parse_file(text: FileText, hole_cards: int, words: bool) -> Parsed:
         for line in titles
         if _LIKE_A_RANGE.fullmatch(line[0])
     ]
+    if (
+        header is not None
+        and any(cells)
+        and not any(map(_WEIGHT_NAME.fullmatch, _names(top[header][0])))
+    ):
+        cause = (
+            "no column is named weight, so the numbers after the hands are read as their weights"
+        )
+        doubts += [Fault(cause, top[header].start())]
+    if header is not None and (cut := _decimal_comma(top[header][0], plain, starts)) is not None:
+        raise Fault("this weight has a decimal comma, and commas part the cells: quote it", cut)
     if "" in cells and any(cells):
         doubts += [Fault("an empty weight is read as the full one", starts[cells.index("")])]
     return Parsed(Hands(sets, _weights(cells, starts)), doubts)
@@ -100,6 +112,13 @@ def _hand_columns(line: str) -> list[int]:
     cards = [n for n, name in enumerate(names) if _CARD_NAME.fullmatch(name)]
     hands = [n for n, name in enumerate(names) if _HAND_NAME.fullmatch(name)]
     return hands[:1] or (cards if len(cards) in HOLE_SIZES else [])
+
+
+def _decimal_comma(header: str, text: str, starts: Sequence[int]) -> int | None:
+    """The first row that has two numbers under a header of just the hand and its weight."""
+    if len(_names(header)) != 2 or "," not in header:
+        return None
+    return next((start for start in starts if _SPLIT_NUMBER.match(text, start)), None)
 
 
 def _arranger(header: str) -> Callable[[str], str]:

@@ -2,6 +2,7 @@
 
 import re
 
+from ..._reading.words import WORDS
 from ..._runtime.errors import quoted
 from .syntax import RANK_LETTERS, Fault
 
@@ -10,14 +11,16 @@ _BARE = r"[^cdhsw-z\[$]"  # a rank, a rank variable or *
 _SLOT = re.compile(rf"\$.|{_BARE}?[cdhsw-z]|.")
 _WEIGHT = re.compile(r":\s*+([0-9]{1,3}+(?:\.[0-9]{0,20}+)?|\.[0-9]{1,20}+)\s*+(?=[,)]|\Z)")
 _LOOKING_BACK = 30  # characters, more than a weight has
+_SHORT_WORDS = "tp", "op", "2p", "fh", "gs", "sd", "str8", "draw"
+THE_WORDS = f"the words are {', '.join(WORDS)}"
 MONKER = "a file in MonkerSolver's notation needs `notation='monker'`"
 
 
 class Habits:
     """The doubts about one text: the first of each kind, since habits repeat."""
 
-    def __init__(self, text: str, hole_cards: int) -> None:
-        self.text, self.hole_cards = text, hole_cards
+    def __init__(self, text: str, hole_cards: int, words: bool) -> None:
+        self.text, self.hole_cards, self.words = text, hole_cards, words
         self.found: dict[str, Fault] = {}
         self.bands: list[tuple[float, float, str, int]] = []
 
@@ -40,7 +43,10 @@ class Habits:
         """`text` is the pattern between these positions, without its spaces."""
         typed = self.text[position:end]
         before, after = self.text[max(0, position - 2) : position], self.text[end : end + 1]
-        if is_wordlike(typed):
+        if self.words and (is_wordlike(typed) or typed in _SHORT_WORDS):
+            cause = f"{quoted(typed)} is read as the cards {_slots(text)}; {THE_WORDS}"
+            self._doubt("word", cause, position)
+        elif is_wordlike(typed):
             cause = (
                 f"{quoted(typed)} is no word of the notation, and is read as the cards "
                 f"{_slots(text)}; for rank variables write R, O and N, or set the letters apart"
