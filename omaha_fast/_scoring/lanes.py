@@ -42,7 +42,8 @@ def ascending(cards: Columns) -> Columns:
 def illegal(hole: Columns, board: Columns) -> Lanes:
     """Which deals repeat a card or hold an id out of range. Both sides are ascending."""
     suspects = [*pairwise(hole), *pairwise(board), *product(hole, board)]
-    repeats = any_of(first.equals(second) for first, second in suspects)
+    # One comparison for all: combining many truths is slow where they have registers of their own.
+    repeats = reduce(Lanes.lesser, (first ^ second for first, second in suspects)).equals(0)
     return repeats | (hole[-1] >= DECK_SIZE) | (board[-1] >= DECK_SIZE)
 
 
