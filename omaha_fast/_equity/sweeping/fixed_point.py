@@ -20,7 +20,7 @@ from .sweep import aligned_zeros
 
 COUNTER_BITS = 61  # a sum of all the weights, doubled, still fits
 KEPT = 2.0**30  # a hand's rivals weigh this many times what rounding takes from them
-WITNESSES = 1000  # hands
+WITNESSES, LONGEST_STEP = 1000, 101  # the fewest hands to look at, and the most to step over
 SIGNLESS = (1 << 63) - 1
 
 
@@ -57,8 +57,8 @@ def _largest(weights: Floats) -> float:
 
 def _unblockable(weights: Floats, places: Ints, sets: Sets, blockers: int) -> float:
     """Some weight that is left whichever cards go. A part of the hands is enough to show it."""
-    by_card = np.zeros(DECK_SIZE)
-    total = weigh_cards(weights, places, sets, 1 + len(places) // WITNESSES, by_card)
+    by_card, step = np.zeros(DECK_SIZE), min(1 + len(places) // WITNESSES, LONGEST_STEP)
+    total = weigh_cards(weights, places, sets, step, by_card)
     by_card.sort()
     return max(0.0, total * (1 - 1 / KEPT) - float(by_card[-blockers:].sum()))
 
