@@ -94,7 +94,7 @@ def set_from_text(text: bytes) -> int:
 
 
 def encoded(text: str) -> bytes:
-    return text.encode(errors="replace")
+    return text.encode("utf-8", "replace")
 
 
 def text_of(cards: int) -> str:

@@ -15,7 +15,8 @@ from .cards import NO_CARDS, Cards, Index, sets_of
 from .convert import as_cards
 from .faults import BOARD, HAND, explain
 
-CHUNK = 1 << 15  # rows: bounds temporary memory and the wait for Ctrl-C
+CHUNK = 1 << 15  # rows: enough to repay the start of a task
+LONG_CHUNK = 1 << 17  # rows: bounds temporary memory and the wait for Ctrl-C
 IN_PLACE_CHUNK = 1 << 20  # rows, where no temporary grows with them
 WORTH_A_THREAD = 1 << 18  # rows that are scored in place
 
@@ -92,13 +93,13 @@ class Deals:
         self,
         work: Callable[[Chunk], int],
         threads: int | None,
-        size: int = CHUNK,
+        size: int = LONG_CHUNK,
         label: str | None = None,
         in_place: bool = False,
     ) -> None:
         """Call `work` on every chunk. It returns ALL_LEGAL, or its first bad row to raise for.
 
-        Quick work that copies nothing is `in_place`: it gets long chunks, and short ones last.
+        Long chunks give way to short ones at the end. Quick work that copies nothing is `in_place`.
         """
         shape = self.shape or (1,)
         if in_place:
@@ -109,7 +110,7 @@ class Deals:
         inner = max(1, prod(shape[axis + 1 :]))
         step = size // inner
         starts: Sequence[int] = range(0, shape[axis], step)
-        if in_place and axis == 0:
+        if size > CHUNK and axis == 0:
             starts = tapering(shape[0], step, max(1, CHUNK // 2 // inner), threads)
         stretches = len(starts)
         hole = _stretched(self.hole.ids, shape, 1 + self.seat_axes)

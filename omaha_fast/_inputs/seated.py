@@ -103,7 +103,8 @@ class Seated(Deals):
         for board in boards if self.board_sizes != self.contested_sizes else ():
             if (short := np.bitwise_count(board) < self.contested_sizes[0]).any():
                 legal &= ~short | (np.count_nonzero(tables.live, axis=1) == 1)
-        if not self.vacancies and not hands.all():
+        may_be_empty = self.hole.padded or not self.hole.ids.shape[-1]
+        if may_be_empty and not self.vacancies and not hands.all():
             legal &= (hands.astype(bool) | (False if folded is None else folded)).all(axis=1)
         if folded is not None:
             legal &= tables.live.any(axis=1)

@@ -53,8 +53,8 @@ def test_batches_of_text(form, texts):
 
 
 def test_rows_may_differ_in_size():
-    holes = ["AsKsTd2c"] * 70_000 + ["AsKsTd2c9h9d", "AsKsTd2c9h"]
-    boards = ["5s6s9c"] * 70_001 + [BOARD]
+    holes = ["AsKsTd2c"] * 140_000 + ["AsKsTd2c9h9d", "AsKsTd2c9h"]
+    boards = ["5s6s9c"] * 140_001 + [BOARD]
     expected = [of.evaluate(*deal) for deal in zip(holes[-3:], boards[-3:], strict=True)]
     assert of.evaluate(holes, boards)[-3:].tolist() == expected
     assert (

@@ -64,7 +64,7 @@ def test_any_number_of_flushes_in_a_block(flushes):
 @pytest.mark.parametrize("shape", [(2_400_003,), (7, 300_001), (2, 1_100_000), (100_001, 9)])
 def test_chunks_of_every_length_cover_the_batch(shape):
     hole, board = (side.reshape(*shape, -1) for side in of.deal(np.prod(shape), seed=2))
-    expected = of.evaluate(hole.astype(np.int16), board, threads=1)  # copied, in even chunks
+    expected = of.evaluate(hole.astype(np.int16), board, threads=1)  # copied, in shorter chunks
     for threads in (1, 2, 5):
         out = np.zeros(shape, np.uint16)
         assert_array_equal(of.evaluate(hole, board, threads=threads, out=out), expected)
