@@ -15,7 +15,7 @@ Figure = dict[str, Any]
 HEADLINES = (
     "`evaluate`, four hole cards",
     "`batch_equity`, heads-up preflop",
-    "`showdown`, all hands on a river",
+    "`Terminal.showdown`, all hands on a river",
     "exact, `AA` against `15%` on Qs7d2h",
 )
 
@@ -94,7 +94,7 @@ def draw(rows: dict[str, Figure]) -> None:
     )
     axes.bar_label(bars, list(map(rounded, speeds)), padding=4)
     axes.set(
-        xlim=(100, 20 * max(speeds)), xlabel="Omaha hands scored a second, one thread (log scale)"
+        xlim=(100, 40 * max(speeds)), xlabel="Omaha hands scored a second, one thread (log scale)"
     )
     axes.invert_yaxis()
     axes.spines[["top", "right"]].set_visible(False)

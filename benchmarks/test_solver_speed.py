@@ -44,7 +44,7 @@ def live_deals(board):
 @pytest.mark.parametrize(
     ("name", "call", "hilo", "limit"),
     [
-        ("`showdown`, all hands on a river", "showdown", False, 0.6),
+        ("`Terminal.showdown`, all hands on a river", "showdown", False, 0.6),
         ("`fold`", "fold", False, 0.4),
         ("hi-lo `showdown`, on rivers with a low", "showdown", True, 1.5),
     ],
