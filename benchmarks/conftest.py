@@ -13,7 +13,16 @@ from statistics import median
 import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
-RELEASE = "07c378b"
+REV = os.environ.get("REV", "4920775")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--compare", action="store_true", help="Race an earlier revision, not peers.")
+
+
+def pytest_collection_modifyitems(config, items):
+    comparing = config.getoption("--compare")
+    items[:] = [item for item in items if ("release" in item.fixturenames) == comparing]
 
 
 def pytest_benchmark_update_machine_info(machine_info):
@@ -38,10 +47,11 @@ def pytest_benchmark_update_machine_info(machine_info):
 
 @pytest.fixture(scope="session")
 def release():
-    """The first release, from git, under another name. It is kept, with its compiled kernels."""
-    folder = ROOT / ".benchmarks" / RELEASE
+    """The revision to compare with, under another name. It is kept, with its compiled kernels."""
+    commit = subprocess.check_output(["git", "rev-parse", "--short", REV], cwd=ROOT, text=True)
+    folder = ROOT / ".benchmarks" / commit.strip()
     if not (folder / "omaha_release").is_dir():
-        archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
+        archive = subprocess.check_output(["git", "archive", REV], cwd=ROOT)
         with tarfile.open(fileobj=io.BytesIO(archive)) as files:
             files.extractall(folder)
         subprocess.run([sys.executable, folder / "build_tables.py"], check=True)
@@ -63,13 +73,13 @@ def race(benchmark, record):
     """Time our call and a rival's in turns, compare their results, and record the medians.
 
     `prepare(round)` gives both their arguments. `scale` multiplies the rival's time when it does
-    only a part of the work, and times are shown for one of the `deals` or `calls` of a round. A
-    `speedup` target is a least ratio, a `slowdown` target a greatest.
+    only a part of the work, and times are shown for one of the `deals` or `calls` of a round.
+    With `warm=False` the first round counts too, for work that takes a minute.
     """
 
     def race(
         table, name, ours, rival, *, against, agree, prepare=lambda number: (),
-        rounds=9, deals=None, calls=1, scale=1, speedup=None, slowdown=None,
+        rounds=9, deals=None, calls=1, scale=1, warm=True,
     ):  # fmt: skip
         rival_times, pending = [], []
 
@@ -85,12 +95,11 @@ def race(benchmark, record):
         def our_turn(*arguments):
             pending.append(ours(*arguments))
 
-        benchmark.pedantic(our_turn, setup=rivals_turn, rounds=rounds, warmup_rounds=1)
+        benchmark.pedantic(our_turn, setup=rivals_turn, rounds=rounds, warmup_rounds=int(warm))
         assert agree(pending.pop(), pending.pop())
-        record(
-            table, name=name, against=against, deals=deals, speedup=speedup, slowdown=slowdown,
-            ours=benchmark.stats["median"] / calls, rival=median(rival_times[1:]) * scale / calls,
-        )  # fmt: skip
+        our_time = benchmark.stats["median"] / calls
+        rival_time = median(rival_times[-rounds:]) * scale / calls
+        record(table, name=name, against=against, deals=deals, ours=our_time, rival=rival_time)
 
     return race
 
