@@ -1,0 +1,52 @@
+# The public names. Type checkers read this file, and so does __init__.py.
+
+from . import jit as jit
+from . import topcoder as topcoder
+from ._compile.warming import warm_up as warm_up
+from ._dealing.deal import deal as deal
+from ._equity.calls import equity as equity
+from ._equity.calls import equity_by_card as equity_by_card
+from ._equity.counting.strength import hand_strength as hand_strength
+from ._equity.result import Equity as Equity
+from ._equity.sweeping.breakdown import Breakdown as Breakdown
+from ._equity.sweeping.breakdown import breakdown as breakdown
+from ._equity.sweeping.by_hand import HandEquities as HandEquities
+from ._equity.sweeping.by_hand import equity_by_hand as equity_by_hand
+from ._equity.sweeping.terminal import Terminal as Terminal
+from ._equity.tables import batch_equity as batch_equity
+from ._equity.tables import expected_payouts as expected_payouts
+from ._files.run import evaluate_file as evaluate_file
+from ._files.summary import FileSummary as FileSummary
+from ._inputs.notation import format_cards as format_cards
+from ._inputs.notation import parse_cards as parse_cards
+from ._lookup.tables import NO_LOW as NO_LOW
+from ._pots.payouts import payouts as payouts
+from ._pots.showdown import Showdown as Showdown
+from ._pots.showdown import showdown as showdown
+from ._ranges.range import Range as Range
+from ._ranges.starting import StartingHand as StartingHand
+from ._ranges.starting import starting_hand as starting_hand
+from ._reading.calls import Draws as Draws
+from ._reading.calls import draws as draws
+from ._reading.calls import made_hand as made_hand
+from ._reading.calls import nut_rank as nut_rank
+from ._reading.classes import MadeHand as MadeHand
+from ._runtime.errors import CardError as CardError
+from ._runtime.errors import FileError as FileError
+from ._runtime.errors import InputWarning as InputWarning
+from ._runtime.errors import RangeError as RangeError
+from ._runtime.errors import RangeWarning as RangeWarning
+from ._runtime.errors import TableError as TableError
+from ._scoring.calls import best_five as best_five
+from ._scoring.calls import evaluate as evaluate
+from ._scoring.calls import evaluate_low as evaluate_low
+from ._scoring.calls import valid as valid
+from ._scoring.describing import Category as Category
+from ._scoring.describing import category as category
+from ._scoring.describing import describe as describe
+from ._scoring.describing import describe_low as describe_low
+from ._scoring.numbering import all_hands as all_hands
+from ._scoring.numbering import canonical as canonical
+from ._scoring.numbering import hand_index as hand_index
+
+__version__: str
