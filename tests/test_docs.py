@@ -7,6 +7,7 @@ import re
 import shlex
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import omaha_fast as of
@@ -20,9 +21,16 @@ SOURCES = {
 EXAMPLES = re.compile(r"^```(pycon|sh)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 
 
+class Checker(doctest.OutputChecker):
+    """The manual names an error as Jupyter does, without its module."""
+
+    def check_output(self, want, got, flags):
+        return super().check_output(want, re.sub(r"^omaha_fast\.[\w.]+\.", "", got), flags)
+
+
 def run_examples(text, names, where):
     examples = doctest.DocTestParser().get_doctest(text, names, where, where, 0)
-    results = doctest.DocTestRunner().run(examples, clear_globs=False)
+    results = doctest.DocTestRunner(Checker()).run(examples, clear_globs=False)
     assert results.attempted and not results.failed
     names.update(examples.globs)
 
@@ -47,7 +55,7 @@ def test_docstring_examples(name):
     module = importlib.import_module(name.removesuffix(".__init__"))
     for node in ast.walk(ast.parse(SOURCES[name].read_bytes())):
         if isinstance(node, ast.Constant) and ">>> " in str(node.value):
-            run_examples(node.value, dict(vars(module)), name)
+            run_examples(node.value, {"of": of, "np": np, **vars(module)}, name)
 
 
 def test_every_export_exists_and_is_in_the_manual():

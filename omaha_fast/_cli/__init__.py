@@ -13,7 +13,7 @@ from typing import Any
 import click
 
 from .._files.paths import closed_pipe
-from .._runtime.errors import OptionError, RangeWarning, TableError
+from .._runtime.errors import InputWarning, OptionError, TableError
 from .._runtime.progress import announce_compiling
 from . import checks, equity, files, hands, ranges
 from .output import as_flags, on_terminal, warn
@@ -53,7 +53,7 @@ class _Commands(click.Group):
 @contextmanager
 def _warnings_as_notes() -> Iterator[None]:
     note = cache(warn)  # once each, though a command may read a range twice
-    with warnings.catch_warnings(action="always", category=RangeWarning):
+    with warnings.catch_warnings(action="always", category=InputWarning):
         warnings.showwarning = lambda message, *_, **__: note(f"Note: {as_flags(str(message))}")
         yield
 

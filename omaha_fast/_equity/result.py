@@ -7,6 +7,7 @@ import numpy as np
 
 from .._compile.arguments import FloatRows, FloatRowsOut, Floats
 from .._compile.kernels import kernel
+from .._pickles import public
 from .matchup import Matchup
 from .tally import DEALS, HIGH_WIN, POT_SIZES, SHARE, SHARE_SQUARED, TIE, WIN, pot_size
 
@@ -22,11 +23,10 @@ class Totals(NamedTuple):
     stderr: Floats | None = None  # None if exact
 
 
+@public
 @dataclass(frozen=True, eq=False, repr=False)
 class Equity:
     """Arrays with an entry for each player. The halves are None unless the game is hi-lo."""
-
-    __module__ = "omaha_fast"
 
     players: tuple[str, ...]
     combos: tuple[int, ...]  # the hands that each player can hold, given the known cards

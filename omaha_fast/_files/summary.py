@@ -3,12 +3,13 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+from .._pickles import public
 
+
+@public
 @dataclass
 class FileSummary:
     """`categories` counts the hands scored, by the `label` of their Category."""
-
-    __module__ = "omaha_fast"
 
     rows: int = 0
     bad_rows: int = 0  # kept, with their cause in the error column

@@ -29,19 +29,19 @@ from .._lookup.tables import (
     TablesHolder,
     held_tables,
 )
+from .._pickles import public
 from .._runtime.threads import thread_count
 from .._scoring.calls import evaluate, evaluate_low
 from .splitting import EVERY_SEAT, add_parts, winners
 
 
+@public
 @dataclass(frozen=True, eq=False)
 class Showdown:
     """Arrays of shape (..., players). `low` is None unless the game is hi-lo.
 
     With `more_boards`, `high` and `low` have a leading axis of boards.
     """
-
-    __module__ = "omaha_fast"
 
     high: NDArray[np.uint16]
     low: NDArray[np.uint8] | None

@@ -16,6 +16,7 @@ from .._cards.indexes import all_sets, indexes_of
 from .._cards.sets import Sets, as_ids
 from .._inputs.faults import BOARD, HAND, read_set
 from .._lookup.game import Game, read_game
+from .._pickles import public
 from .._runtime.errors import RangeError, RangeWarning, quoted
 from .arrays import read_weights
 from .notation.syntax import Fault, Item, Node, Patterns, Slot
@@ -26,6 +27,7 @@ LONGEST_LABEL = 1000  # of two ranges combined
 OLD_FULL_WEIGHT = 10_000  # early pickles hold hundredths of a percent
 
 
+@public
 class Range:
     """The hands that range text stands for; see docs/ranges.md. `hilo` decides what `15%` means.
 
@@ -35,8 +37,6 @@ class Range:
     >>> len(aces), "AsAhKsKh" in aces
     (864, True)
     """
-
-    __module__ = "omaha_fast"
 
     def __init__(
         self, text: str, *, hole_cards: int = 4, hilo: bool = False, board: Any = None,

@@ -17,17 +17,17 @@ from .._inputs.convert import as_cards
 from .._inputs.faults import HAND, refuse_sizes
 from .._lookup.game import Game
 from .._lookup.tables import read_checked
+from .._pickles import public
 
 HEADER = "hand,quarter_pots"
 QUARTER_POTS = 4 * comb(48, 4) * comb(44, 5)  # at stake over all rival hands and boards
 WHOLE_POT = 0xFFFF  # in the tables of five and six cards
 
 
+@public
 @dataclass(frozen=True, eq=False)
 class StartingHand:
     """Floats for one hand, arrays for a batch."""
-
-    __module__ = "omaha_fast"
 
     equity: Any  # against one random hand; exact for four cards
     percentile: Any  # the percentage of all hands that are better: 0 is best

@@ -14,17 +14,17 @@ from .._inputs.batch import CHUNK, Chunk, Deals
 from .._inputs.faults import BOARD, HAND
 from .._inputs.routing import Operand, route
 from .._lookup.game import Game, read_game
+from .._pickles import public
 from .._scoring.batches import fill, score_batch
 from .classes import MadeHand, classify, worst_scores
 from .nuts import rank_nuts
 from .outs import find_outs
 
 
+@public
 @dataclass(frozen=True, eq=False)
 class Draws:
     """Counts of unseen next cards: ints for one deal, uint8 arrays for a batch."""
-
-    __module__ = "omaha_fast"
 
     straight_outs: Any  # give a higher straight than any that the hand has
     flush_outs: Any  # are the board's third card of a suit of which the hand has two

@@ -12,8 +12,10 @@ from .._compile.arguments import BytesOut, Ints
 from .._compile.helpers import inlined
 from .._compile.kernels import kernel
 from .._lookup.tables import Scores, meanings
+from .._pickles import public
 
 
+@public
 class MadeHand(IntEnum):
     """What a hand has made, as players class it. As with `Category`, lower is better."""
 
@@ -36,7 +38,6 @@ class MadeHand(IntEnum):
         return self.name.lower().replace("_", " ")
 
 
-MadeHand.__module__ = "omaha_fast"
 FLUSH, STRAIGHT, SET, TRIPS, TWO_PAIR, OVERPAIR, TOP_PAIR, PAIR, NOTHING = map(int, [*MadeHand][3:])
 
 

@@ -1,16 +1,17 @@
 """The errors that we raise, and the warnings."""
 
+from .._pickles import public
+
 Row = int | tuple[int, ...] | None
 
 
+@public
 class CardError(ValueError):
     """Cards that are not a legal deal.
 
     `.row` is the first bad row: an int in a flat batch, a tuple in a deeper one, None for one
     deal. `.cause` is the message without the row.
     """
-
-    __module__ = "omaha_fast"
 
     def __init__(self, cause: str, row: Row = None) -> None:
         super().__init__(cause, row)
@@ -21,26 +22,28 @@ class CardError(ValueError):
         return self.cause if self.row is None else f"row {self.row}: {self.cause}"
 
 
+@public
 class RangeError(ValueError):
     """A range that cannot be read or dealt. `.position` is the offset of the fault in its text."""
-
-    __module__ = "omaha_fast"
 
     def __init__(self, message: str, position: int | None = None) -> None:
         super().__init__(message)
         self.position = position
 
 
-class RangeWarning(UserWarning):
+@public
+class InputWarning(UserWarning):
+    """Input that has two readings. The message says which was taken, and how to write either."""
+
+
+@public
+class RangeWarning(InputWarning):
     """A range whose writer may have meant something other than what was read."""
 
-    __module__ = "omaha_fast"
 
-
+@public
 class FileError(ValueError):
     """A file that cannot be scored. The message names the file and, if it applies, the line."""
-
-    __module__ = "omaha_fast"
 
     def __init__(self, message: str, path: str | None = None) -> None:
         super().__init__(message)
@@ -51,10 +54,9 @@ class OptionError(ValueError):
     """A fault in how a call was made rather than in its data: bad usage, on the command line."""
 
 
+@public
 class TableError(RuntimeError):
     """A lookup table is missing or damaged."""
-
-    __module__ = "omaha_fast"
 
 
 def as_row(index: tuple[int, ...]) -> Row:

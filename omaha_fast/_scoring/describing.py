@@ -9,9 +9,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from .._cards.deck import LOW_RANKS, RANKS
 from .._lookup.tables import NO_LOW, WORST_LOW, WORST_SCORE, meanings
+from .._pickles import public
 from .._runtime.errors import as_row, quoted
 
 
+@public
 class Category(IntEnum):
     """The kind of a high hand. As with scores, lower wins."""
 
@@ -30,8 +32,6 @@ class Category(IntEnum):
         """The name as players write it: "full house"."""
         return self.name.lower().replace("_", " ")
 
-
-Category.__module__ = "omaha_fast"
 
 # Filled in with the five ranks in the order in which they decide.
 _WORDING = {

@@ -13,6 +13,7 @@ from ..._cards.spelling import text_of
 from ..._compile.arguments import Floats
 from ..._inputs.faults import BOARD, read_set
 from ..._lookup.game import read_game
+from ..._pickles import public
 from ..._reading.words import WORDS, word_masks
 from ..._runtime.threads import thread_count
 from ..matchup import read_matchup
@@ -20,11 +21,10 @@ from ..tally import pot_size
 from .swept import Duel
 
 
+@public
 @dataclass(frozen=True, eq=False, repr=False)
 class Breakdown:
     """Dicts by word. The made hands share out the range; the draws and `nuts` overlap them."""
-
-    __module__ = "omaha_fast"
 
     share: dict[str, float]  # the weighted part of the range
     equity: dict[str, float] | None  # against `versus`; NaN where no hand has the word

@@ -12,17 +12,17 @@ from ..._cards.sets import as_ids
 from ..._compile.arguments import Floats
 from ..._dealing.streams import Seed, stream_key
 from ..._lookup.game import read_game
+from ..._pickles import public
 from ..._runtime.checks import check_count
 from ..matchup import read_matchup
 from ..tally import pot_size
 from . import swept
 
 
+@public
 @dataclass(frozen=True, eq=False)
 class HandEquities:
     """One player's hands, best first, each against the other player's whole range."""
-
-    __module__ = "omaha_fast"
 
     player: str
     hands: NDArray[np.uint8]

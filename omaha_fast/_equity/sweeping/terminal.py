@@ -18,6 +18,7 @@ from ..._inputs.convert import as_cards
 from ..._inputs.faults import BOARD, DEAD, HAND, check_apart, read_set, refuse_sizes
 from ..._inputs.outputs import writes_directly
 from ..._lookup.game import check_hole_cards, read_game
+from ..._pickles import public
 from ..._ranges.range import Range
 from ..._runtime.errors import CardError, quoted
 from ..._runtime.threads import run_spans, run_tasks, units_per_task
@@ -30,6 +31,7 @@ from .sweep import NOWHERE, Sums, aligned_zeros, new_counters, sweep_kernel
 PREPARED_BYTES = 256e6  # for the rankings of all runouts; beyond it each call ranks them again
 
 
+@public
 class Terminal:
     """Every hand's value against a weighted range of the same hands, on a board of 3 to 5 cards.
 
@@ -37,8 +39,6 @@ class Terminal:
     >>> node.fold([1, 1, 0.5]), node.showdown([1, 1, 0.5])
     (array([1.5, 1.5, 2. ]), array([0. , 1.5, 1. ]))
     """
-
-    __module__ = "omaha_fast"
 
     def __init__(
         self, board: Any, hands: Any = None, *, dead: Any = "", hole_cards: int | None = None,
