@@ -1,24 +1,21 @@
-"""Tell how a user's text was saved."""
+"""Turn a user's bytes into text."""
 
 # Left free to choose, detectors take Western names for other scripts.
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+
+
+def text_of(content: bytes) -> str:
+    """A whole file as text, without its byte-order mark. A damaged byte becomes U+FFFD."""
+    return content.decode(encoding_of(content), errors="replace")
 
 
 def encoding_of(sample: bytes) -> str:
-    """The codec that reads `sample`, which must not end inside a character.
+    """The codec for text that begins with `sample`. It drops a byte-order mark."""
+    import chardet
 
-    If none does it is "utf_8", so that decoding finds the bad byte. That codec leaves a
-    byte-order mark in the text.
-    """
-    from charset_normalizer import from_bytes
-
-    # The library prefers what looks like prose, and so misreads UTF-8's "€5" and "A♠K♠".
-    # Of the readings that it finds, the right one for cards is the nearest to ASCII.
-    readings = from_bytes(sample, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False)
-    best = max(readings, key=_plainness, default=None)
-    return best.encoding if best is not None and _plainness(best) > 0 else "utf_8"
-
-
-def _plainness(reading: object) -> float:
-    text = str(reading)
-    return (len(text.encode("ascii", "ignore")) - 3 * text.count("\0")) / (len(text) + 1)
+    found = chardet.detect(
+        sample, include_encodings=ENCODINGS, max_bytes=len(sample) + 1, compat_names=False
+    )["encoding"]
+    if found is None and b"\0" in sample:  # chardet passes over short UTF-16 that has no mark
+        return "utf-16-be" if sample.startswith(b"\0") else "utf-16-le"
+    return "utf-8" if found == "ascii" else found or "cp1252"

@@ -1,8 +1,17 @@
 import pytest
 
-from omaha_fast._runtime.encoding import encoding_of
+from omaha_fast._runtime.encoding import text_of
 
-TEXTS = ["AA", "A♠K♠Q♦2♣", "AA$ds,KK@50\r\n", "5♠6♠T♦\n" * 300, "hole,bet\nAsKsQd2c,€5\n", "José"]
+TEXTS = [
+    "",
+    "AA",
+    "José",
+    "A♠K♠Q♦2♣",
+    "AA$ds,KK@50\r\n",
+    "5♠6♠T♦\n" * 300,
+    "hole,bet\nAsKsQd2c,€5\n",
+    "AsKsQd2c\n" * 30_000 + "José 🙂\n",
+]
 
 
 @pytest.mark.parametrize("text", TEXTS, ids=range(len(TEXTS)))
@@ -11,4 +20,4 @@ TEXTS = ["AA", "A♠K♠Q♦2♣", "AA$ds,KK@50\r\n", "5♠6♠T♦\n" * 300, "h
 )
 def test_text_reads_back(text, saved):
     content = text.encode(saved, "ignore")
-    assert content.decode(encoding_of(content)).removeprefix("\ufeff") == content.decode(saved)
+    assert text_of(content) == content.decode(saved)
