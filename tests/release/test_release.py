@@ -1,4 +1,4 @@
-"""Commit 07c378b was released. What it offered and stored may be added to, and never changed."""
+"""What a release offered and stored may be added to, and never changed."""
 
 import gzip
 import json
@@ -12,13 +12,20 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 import released
+from questions import RELEASES
 from released import STORED
 
 import omaha_fast as of
 
 
-def stored(name):
-    return json.loads((STORED / f"{name}.json").read_text())
+def stored(release, name):
+    return json.loads((STORED / release / f"{name}.json").read_text())
+
+
+def each(question):
+    return [
+        (release, item) for release, asked in RELEASES.items() for item in vars(asked)[question]
+    ]
 
 
 def assert_kept(old, new, place=""):
@@ -32,7 +39,7 @@ def assert_kept(old, new, place=""):
         for number, value in enumerate(old):
             assert_kept(value, new[number], f"{place}/{number}")
     elif isinstance(old, float):
-        assert new == pytest.approx(old, rel=1e-12, abs=1e-15), place
+        assert new == pytest.approx(old, rel=1e-12, abs=1e-15, nan_ok=True), place
     elif old != "...":
         assert new == old, place
 
@@ -44,8 +51,9 @@ def test_a_removal_or_a_change_is_noticed(new):
         assert_kept({"a": [{"b": 1}]}, new)
 
 
-def test_names_and_arguments():
-    old, new = stored("interface"), released.interface()
+@pytest.mark.parametrize("release", RELEASES)
+def test_names_and_arguments(release):
+    old, new = stored(release, "interface"), released.interface()
     assert_kept(old, new)
     for name, arguments in old.items():
         if isinstance(arguments, dict) and not name.endswith(" is a"):
@@ -55,18 +63,24 @@ def test_names_and_arguments():
             assert not required, f"{name} has new arguments without a default"
 
 
-@pytest.mark.parametrize("command", released.COMMANDS)
-def test_flags(cli, command):
-    assert_kept(stored("flags")[command], released.flags(cli, command))
+@pytest.mark.parametrize(("release", "command"), each("commands"))
+def test_flags(cli, release, command):
+    assert_kept(stored(release, "flags")[command], released.flags(cli, command))
 
 
-@pytest.mark.parametrize("command", released.PRINTING)
-def test_json(cli, command):
-    assert_kept(stored("printed")[command], released.printed(cli, command))
+@pytest.mark.parametrize(("release", "command"), each("printing"))
+def test_json(cli, release, command):
+    printed = released.printed(cli, RELEASES[release], command)
+    assert_kept(stored(release, "printed")[command], printed)
 
 
-def test_seeded_deals():
-    assert released.seeded_deals() == stored("deals")
+@pytest.mark.parametrize("release", RELEASES)
+def test_seeded_deals(release):
+    assert released.seeded_deals(RELEASES[release]) == stored(release, "deals")
+
+
+def test_hand_indexes():
+    assert released.hand_indexes() == stored("4920775", "hand-indexes")
 
 
 def content(path):
@@ -77,17 +91,19 @@ def content(path):
         return stream.read()
 
 
-@pytest.mark.parametrize("name", released.WRITING)
-def test_stored_files_are_read_and_written_alike(cli, name):
-    shutil.copytree(STORED, ".", dirs_exist_ok=True)
-    Path("tables.csv").write_bytes(released.TABLES.encode())
+@pytest.mark.parametrize(("release", "name"), each("writing"))
+def test_stored_files_are_read_and_written_alike(cli, release, name):
+    shutil.copytree(STORED / release, ".", dirs_exist_ok=True)
+    released.write_inputs(RELEASES[release])
     Path(name).unlink()
-    cli(*released.WRITING[name].split(), "-o", name)
-    assert content(Path(name)) == content(STORED / name)
+    cli(*RELEASES[release].writing[name].split(), "-o", name)
+    assert content(Path(name)) == content(STORED / release / name)
 
 
-def test_receipts_still_spare_a_rerun(cli):
-    shutil.copytree(STORED, ".", dirs_exist_ok=True)
+@pytest.mark.parametrize("release", RELEASES)
+def test_receipts_still_spare_a_rerun(cli, release):
+    shutil.copytree(STORED / release, ".", dirs_exist_ok=True)
+    command = RELEASES[release].parts.split()
     for name in ("deals.csv", "deals.parquet"):  # put the files where and when the receipt says
         path = Path("parts", ".omaha-fast", f"{name}.json")
         receipt = json.loads(path.read_text())
@@ -95,26 +111,32 @@ def test_receipts_still_spare_a_rerun(cli):
         path.write_text(json.dumps(receipt))
         os.utime(name, ns=(released.MOMENT,) * 2)
         os.utime(Path("parts", name), ns=(receipt["output"][1],) * 2)
-    summary = json.loads(cli(*released.PARTS.split(), "--json").stderr)
+    summary = json.loads(cli(*command, "--json").stderr)
     assert (summary["rows"], summary["notes"]) == (10, ["2 of 2 parts were done already"])
-    assert "done already" not in cli(*released.PARTS.split(), "--describe").stderr
+    assert "done already" not in cli(*command, "--describe").stderr
 
 
-def unpickled(name):
-    pickles = pickle.loads(gzip.decompress((STORED / "objects.pickle.gz").read_bytes()))
+def unpickled(release, name):
+    pickles = pickle.loads(gzip.decompress((STORED / release / "objects.pickle.gz").read_bytes()))
     return pickle.loads(pickles[name])
 
 
-@pytest.mark.parametrize("name", stored("objects"))
-def test_pickles(name):
-    value = unpickled(name)
+@pytest.mark.parametrize(
+    ("release", "name"),
+    [(release, name) for release in RELEASES for name in stored(release, "objects")],
+)
+def test_pickles(release, name):
+    value = unpickled(release, name)
     assert type(value) is getattr(of, name.split()[0])
     assert repr(value)
+    if hasattr(value, "to_frame"):
+        assert len(value.to_frame()) and "<table" in value._repr_html_()
     for copy in (value, pickle.loads(pickle.dumps(value))):
-        assert_kept(stored("objects")[name], released.meaning(copy))
+        assert_kept(stored(release, "objects")[name], released.meaning(copy))
 
 
-def test_a_pickled_range_plays_as_its_text_does():
-    held = unpickled("Range")
+@pytest.mark.parametrize("release", RELEASES)
+def test_a_pickled_range_plays_as_its_text_does(release):
+    held = unpickled(release, "Range")
     old, new = (of.equity([one, "JcJd8c8d"], "Qs7d2h9sTs") for one in (held, held.text))
     np.testing.assert_allclose(old.equity, new.equity)
