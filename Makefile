@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 TABLES := tables/low.npy
+REV ?= 4920775
 
-.PHONY: demo test lint bench
+.PHONY: demo test lint reference bench compare
 
 demo: .venv/core $(TABLES)
 	$(BIN)/omaha-fast deal 1000000 --seed 1 -o .venv/deals.csv
@@ -18,9 +19,16 @@ lint: .venv/dev
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy
 
+reference: .venv/dev
+	$(BIN)/python tools/build_reference.py
+
 bench: .venv/dev $(TABLES)
 	$(BIN)/pytest -q benchmarks --benchmark-json .venv/benchmarks.json --benchmark-columns median
 	$(BIN)/python benchmarks/report.py .venv/benchmarks.json
+
+compare: .venv/dev $(TABLES)
+	REV='$(REV)' $(BIN)/pytest -q benchmarks --compare --benchmark-json .venv/compared.json --benchmark-quiet
+	$(BIN)/python benchmarks/report.py .venv/compared.json --print
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

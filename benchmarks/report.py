@@ -1,17 +1,19 @@
 """Write pytest-benchmark's results into docs/benchmarks.md, the README and its chart.
 
-Usage: python benchmarks/report.py RESULTS.json. Tables that the results lack stay as they are.
+Usage: python benchmarks/report.py RESULTS.json [--print]. Tables that the results lack stay as they
+are. With --print the tables go to the terminal, and no page changes.
 """
 
+import argparse
 import json
 import re
-import sys
 from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parents[1]
 Figure = dict[str, Any]
+RACE_HEADINGS = ["", "Ours", "Against", "Ratio"]
 HEADLINES = (
     "`evaluate`, four hole cards",
     "`batch_equity`, heads-up preflop",
@@ -37,41 +39,21 @@ def table(headings: list[str], rows: list[list[str]]) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in [headings, ["---"] * len(headings), *rows])
 
 
-def verdict(target: str, met: bool) -> str:
-    return target if met else f"{target}: **missed**"
-
-
 def race_row(figure: Figure) -> list[str]:
     ours, rival = (figure[side] / (figure["deals"] or 1) for side in ("ours", "rival"))
     each = " a deal" if figure["deals"] else ""
-    ratio, target = f"{rounded(rival / ours)}x the speed", ""
-    if limit := figure["slowdown"]:
-        ratio, target = (
-            f"{rounded(ours / rival)}x the time",
-            verdict(f"at most {limit}x", ours / rival <= limit),
-        )
-    elif least := figure["speedup"]:
-        target = verdict(f"{least:,}x", rival / ours >= least)
-    return [
-        figure["name"],
-        duration(ours) + each,
-        f"{figure['against']}: {duration(rival)}",
-        ratio,
-        target,
-    ]
+    if ours <= rival:
+        ratio = f"{rounded(rival / ours)}x the speed"
+    else:
+        ratio = f"{rounded(ours / rival)}x the time"
+    against = f"{figure['against']}: {duration(rival)}"
+    return [figure["name"], duration(ours) + each, against, ratio]
 
 
 def limit_row(figure: Figure) -> list[str]:
-    value, show = (
-        (figure["seconds"], duration)
-        if "seconds" in figure
-        else (figure["megabytes"], "{:,.0f} MB".format)
-    )
-    return [
-        figure["name"],
-        show(value),
-        verdict(f"under {show(figure['limit'])}", value < figure["limit"]),
-    ]
+    if "seconds" in figure:
+        return [figure["name"], duration(figure["seconds"])]
+    return [figure["name"], f"{figure['megabytes']:,.0f} MB"]
 
 
 def peer_row(name: str, row: Figure) -> list[str]:
@@ -107,34 +89,29 @@ def machine(info: Figure) -> str:
     return f"{hardware}. Python {info['python_version']}, {versions}."
 
 
-def main(path: str) -> None:
-    results, figures = json.loads(Path(path).read_text()), defaultdict(list)
-    for entry in results["benchmarks"]:
-        if figure := entry["extra_info"]:
-            figures[figure["table"]].append(figure)
+def tables_of(figures: dict[str, list[Figure]]) -> dict[str, str]:
+    """Each table as Markdown, by the name of its place in the pages."""
     parts = {}
     for name, group in figures.items():
         if name == "peers":
-            rows = dict(sorted(group[0]["rows"].items(), key=lambda row: row[1]["nanoseconds"]))
             headings = ["", "A hand", "Import and first score", "The first time ever", "Memory"]
-            parts[name] = table(headings, [peer_row(*row) for row in rows.items()])
-            parts["machine"] = machine(results["machine_info"])
-            draw(rows)
+            parts[name] = table(headings, [peer_row(*row) for row in peers(figures).items()])
         elif name == "limits":
-            parts[name] = table(["", "Measured", "Target"], list(map(limit_row, group)))
+            parts[name] = table(["", "Measured"], list(map(limit_row, group)))
         else:
-            parts[name] = table(
-                ["", "Ours", "Against", "Ratio", "Target"], list(map(race_row, group))
-            )
-    headlines = [
-        race_row(figure)[:4]
-        for name in ("scoring", "equity", "solvers")
-        for figure in figures.get(name, [])
-        if figure["name"] in HEADLINES
-    ]
-    if len(headlines) == len(HEADLINES):
-        parts["headlines"] = table(["", "Ours", "Against", "Ratio"], headlines)
+            parts[name] = table(RACE_HEADINGS, list(map(race_row, group)))
+    named = {figure.get("name"): figure for group in figures.values() for figure in group}
+    if all(name in named for name in HEADLINES):
+        parts["headlines"] = table(RACE_HEADINGS, [race_row(named[name]) for name in HEADLINES])
+    return parts
 
+
+def peers(figures: dict[str, list[Figure]]) -> dict[str, Figure]:
+    rows = figures["peers"][0]["rows"]
+    return dict(sorted(rows.items(), key=lambda row: row[1]["nanoseconds"]))
+
+
+def publish(parts: dict[str, str]) -> None:
     for page in (ROOT / "docs" / "benchmarks.md", ROOT / "README.md"):
         text = page.read_text(encoding="utf-8")
         for name, part in parts.items():
@@ -147,5 +124,25 @@ def main(path: str) -> None:
         page.write_text(text, encoding="utf-8")
 
 
+def main() -> None:
+    parser = argparse.ArgumentParser()
+    parser.add_argument("results", type=Path)
+    parser.add_argument("--print", action="store_true")
+    arguments = parser.parse_args()
+
+    results, figures = json.loads(arguments.results.read_text()), defaultdict(list)
+    for entry in results["benchmarks"]:
+        if figure := entry["extra_info"]:
+            figures[figure["table"]].append(figure)
+    parts = tables_of(figures)
+    if arguments.print:
+        print(*parts.values(), sep="\n\n")
+        return
+    if "peers" in figures:
+        parts["machine"] = machine(results["machine_info"])
+        draw(peers(figures))
+    publish(parts)
+
+
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main()
