@@ -38,7 +38,8 @@ def run_examples(text, names, where):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_a_pages_examples_run_and_its_links_lead_somewhere(page, cli):
     text, names = page.read_text(encoding="utf-8"), {}
-    for language, example in EXAMPLES.findall(text):
+    examples = [] if page.name == "api.md" else EXAMPLES.findall(text)  # those run as docstrings
+    for language, example in examples:
         if language == "pycon":
             run_examples(example, names, page.name)
         else:
@@ -59,7 +60,7 @@ def test_docstring_examples(name):
 
 
 def test_every_export_exists_and_is_in_the_manual():
-    manual = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+    manual = "".join(page.read_text(encoding="utf-8") for page in PAGES if page.name != "api.md")
     for name in of.__all__:
         assert getattr(of, name) is not None and re.search(rf"\b{name}\b", manual)
     assert {name for name in vars(of) if not name.startswith("_")} <= set(of.__all__)

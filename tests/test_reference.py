@@ -8,6 +8,7 @@ import inspect
 import pickle
 import re
 
+import build_reference
 import pytest
 from numpydoc.validate import validate
 
@@ -44,6 +45,11 @@ def public_members(kind, prefix):
 
 NAMES = {path: (value, not_asked) for path, value, not_asked in public_names()}
 CLASSES = [value for value, _ in NAMES.values() if inspect.isclass(value)]
+
+
+def test_the_reference_is_fresh():
+    written = build_reference.PAGE.read_text(encoding="utf-8")
+    assert written == build_reference.reference(), "run `make reference`"
 
 
 @pytest.mark.parametrize("path", NAMES)
