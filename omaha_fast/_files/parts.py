@@ -4,6 +4,7 @@ A receipt beside each finished part records its input and options, so that a rer
 the parts that are missing or out of date.
 """
 
+import hashlib
 import json
 import logging
 import os
@@ -28,6 +29,8 @@ from .streaming import refuse_overwriting, score_files
 from .summary import FileSummary, add_summary
 
 RECEIPTS = ".omaha-fast"  # readers of Parquet folders skip names that start with a dot
+LONGEST_NAME = 255  # bytes
+MOST_NAMED = 5  # parts in a note
 CONNECT_SECONDS = 10
 POLL_SECONDS = 0.1
 
@@ -41,7 +44,7 @@ class Part:
 
     @property
     def receipt(self) -> Path:
-        return Path(self.output).parent / RECEIPTS / f"{Path(self.output).name}.json"
+        return _receipt_of(Path(self.output))
 
     def stamp(self, path: str) -> list[int]:
         status = os.stat(path)
@@ -139,6 +142,29 @@ def score_part(part: Part, threads: int | None) -> FileSummary:
         }
         file.write(json.dumps({"job": job, "output": part.stamp(part.output), **counts}).encode())
     return summary
+
+
+def leftover_notes(folder: str, parts: list[Part]) -> list[str]:
+    """Name the parts that an earlier run wrote to `folder`, and this one did not."""
+    current = {part.output for part in parts}
+    leftovers = sorted(
+        str(file)
+        for receipts in Path(folder).rglob(RECEIPTS)
+        for file in receipts.parent.iterdir()
+        if os.path.abspath(file) not in current and _receipt_of(file).exists()
+    )
+    if not leftovers:
+        return []
+    more = len(leftovers) - MOST_NAMED
+    names = ", ".join(leftovers[:MOST_NAMED]) + (f" and {more:,} more" if more > 0 else "")
+    return [f"the output still holds parts from an earlier run, which are not counted: {names}"]
+
+
+def _receipt_of(part: Path) -> Path:
+    name = os.fsencode(f"{part.name}.json")
+    if len(name) > LONGEST_NAME:
+        name = f"{hashlib.sha256(name).hexdigest()}.json".encode()
+    return part.parent / RECEIPTS / os.fsdecode(name)
 
 
 def _part_name(path: str, output_format: str | None) -> str:

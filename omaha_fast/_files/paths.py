@@ -38,8 +38,10 @@ def is_folder(output: str) -> bool:
     return output != STANDARD_STREAM and (output.endswith(("/", os.sep)) or os.path.isdir(output))
 
 
-def output_format(path: str, asked: str | None) -> tuple[str, str | None]:
-    """The format and compression in which to write `path`."""
+def output_format(
+    path: str, asked: str | None = None, for_spreadsheet: bool = False
+) -> tuple[str, str | None]:
+    """The format and compression in which to write `path`, or an OptionError."""
     if asked is not None and asked not in FORMAT_NAMES:
         raise OptionError(f"format must be one of {', '.join(FORMAT_NAMES)}")
     _, named, compression = split_name(path)
@@ -52,6 +54,8 @@ def output_format(path: str, asked: str | None) -> tuple[str, str | None]:
         )
     if compression and chosen not in TEXT_FORMATS:
         raise OptionError(f"{path}: only CSV, TSV and JSON Lines are written with {compression}")
+    if for_spreadsheet and chosen not in ("csv", "tsv"):
+        raise OptionError(f"`for_spreadsheet=` writes CSV or TSV, not {chosen}")
     return chosen, compression
 
 

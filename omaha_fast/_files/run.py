@@ -14,7 +14,7 @@ from .._runtime.errors import OptionError, quoted
 from .._runtime.threads import thread_count
 from .inputs import find_inputs
 from .options import Options
-from .parts import plan_parts, score_parts
+from .parts import leftover_notes, plan_parts, score_parts
 from .paths import is_folder, output_format
 from .streaming import refuse_overwriting, score_files
 from .summary import FileSummary
@@ -66,15 +66,14 @@ def evaluate_file(
     if is_folder(output) and for_spreadsheet:
         format = format or "csv"
     if format is not None or not is_folder(output):
-        kind, _ = output_format("" if is_folder(output) else output, format)
-        if for_spreadsheet and kind not in ("csv", "tsv"):
-            raise OptionError(f"`for_spreadsheet=` writes CSV or TSV, not {kind}")
+        output_format("" if is_folder(output) else output, format, for_spreadsheet)
     given = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
     names = [os.fspath(name) for name in given]
     found = find_inputs(names, output)
     if is_folder(output):
         parts = plan_parts(found, output, format, options, any(map(os.path.isdir, names)))
         summary = score_parts(parts, scheduler, threads, progress)
+        summary.notes += leftover_notes(output, parts)
     else:
         refuse_overwriting(found, [output])
         summary = score_files(found, output, format, options, threads, progress)

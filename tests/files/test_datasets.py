@@ -13,6 +13,8 @@ import pyarrow.parquet as pq
 import pytest
 from file_samples import CLEAN, DEALS, SCORES, rows_of
 
+import omaha_fast as of
+
 FRAME = pd.DataFrame(DEALS * 4, columns=["hole", "board"]).assign(
     hand_id=range(100, 112), day=[1] * 4 + [2] * 4 + [10] * 4, site=["a b/é", "007", None, "x"] * 3
 )
@@ -119,3 +121,53 @@ def test_int96_times_keep_their_years_and_their_nanoseconds(cli):
     cli("eval", "near", "far", "-o", "out.parquet")
     days = pq.read_table("out.parquet")["at"].cast(pa.date32())
     assert days.to_pylist() == [date(2026, 1, 2), date(9999, 12, 31)]
+
+
+def write_clean(*names):
+    for name in names:
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_bytes(CLEAN.encode())
+
+
+@pytest.mark.parametrize(
+    "inputs", [["ds"], ["ds/*"], ["ds/*/*.csv"], ["ds/current", "ds/day=3"]], ids=str
+)
+def test_a_file_that_links_also_lead_to_is_scored_once(cli, inputs):
+    write_clean("ds/day=3/a.csv")
+    os.symlink("day=3", "ds/current")
+    os.symlink("a.csv", "ds/day=3/latest.csv")
+    os.symlink(".", "ds/day=3/loop")
+    assert [row["day"] for row in rows_of(cli("eval", *inputs).stdout)] == ["3"] * 3
+
+
+def test_links_to_files_outside_the_inputs_are_followed(cli):
+    write_clean("store/a.csv", "more/b.csv")
+    os.mkdir("ds")
+    for name, target in [("x.csv", "store/a.csv"), ("y.csv", "store/a.csv"), ("z", "more")]:
+        os.symlink(f"../{target}", f"ds/{name}")
+    assert [row["score"] for row in rows_of(cli("eval", "ds").stdout)] == SCORES * 3
+
+
+def test_parts_whose_input_is_gone_are_named(cli):
+    write_clean("ds/a.csv", "ds/old/b.csv", "out/mine.csv")
+    assert "earlier run" not in cli("eval", "ds", "-o", "out/").stderr
+    os.remove("ds/old/b.csv")
+    (note,) = of.evaluate_file("ds", "out/").notes[1:]
+    assert note.endswith(f"earlier run, which are not counted: {Path('out/old/b.csv')}")
+    os.remove("out/old/b.csv")
+    assert "earlier run" not in cli("eval", "ds", "-o", "out/").stderr
+
+
+def test_a_partition_of_nulls_as_duckdb_names_it(cli):
+    write_clean("ds/day=3/a.csv", "ds/day=NULL/a.csv")
+    cli("eval", "ds", "-o", "out.parquet")
+    assert pq.read_table("out.parquet")["day"].to_pylist() == [3] * 3 + [None] * 3
+
+
+@pytest.mark.parametrize("stem", ["a" * 251, "名" * 80, "🙂" * 62], ids=["a", "han", "emoji"])
+def test_the_longest_names(cli, stem):
+    write_clean("a.csv")
+    cli("eval", "a.csv", "-o", f"{stem}.csv")
+    cli("eval", f"{stem}.csv", "-o", "out/")
+    assert "done already" in cli("eval", f"{stem}.csv", "-o", "out/").stderr
+    assert [row["score_2"] for row in rows_of(Path(f"out/{stem}.csv").read_text("utf-8"))] == SCORES

@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 
 import omaha_fast as of
 from omaha_fast._files.formats import text_stream
+from omaha_fast._files.formats.writing import write_table
 
 SAVED = {
     "semicolons": CLEAN.replace(",", ";"),
@@ -341,3 +342,24 @@ def test_real_hands(cli, samples):
             of.evaluate(row["hole"], row["board"], method="subsets")
         )
         assert row["low"] == of.describe_low(of.evaluate_low(row["hole"], row["board"]))
+
+
+@pytest.mark.parametrize("saved", ["utf-16", "utf-16-be", "utf-8"])
+def test_a_character_may_lie_across_the_end_of_a_piece(cli, monkeypatch, saved):
+    text = CLEAN.replace("é", "🙂" * 4)
+    for piece in range(36, 44) if "16" in saved else range(17, 21):
+        monkeypatch.setattr(text_stream, "PIECE", piece)
+        assert rows_of(cli("eval", stdin=text.encode(saved)).stdout)[0]["note"] == "🙂🙂🙂🙂0"
+
+
+@pytest.mark.parametrize("extension", FORMATS)
+def test_a_table_of_seats_needs_no_column_flags(cli, extension):
+    """Its first rows have no cards, and other columns have the names of cards."""
+    unseen = {"site": "x", "hand": "17", "seat": 1, "player": "Hero", "hole": None, "board": ""}
+    unseen |= {"table": "Rio", "hole_cards": 4, "more_boards": [], "all_in_board": None}
+    shown = unseen | {"hole": DEALS[0][0], "board": DEALS[0][1], "all_in_board": "5s"}
+    table = pa.Table.from_pylist([unseen] * 60 + [shown])
+    table = table.set_column(0, "site", table["site"].dictionary_encode())
+    write_table(table, f"seats.{extension}")
+    rows = rows_of(cli("eval", f"seats.{extension}", "--on-error", "keep").stdout)
+    assert [(row["site"], row["score"]) for row in rows] == [("x", "")] * 60 + [("x", SCORES[0])]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ..._cards.deck import BOARD_SIZES, FULL_BOARD, HOLE_SIZES
@@ -22,6 +22,9 @@ from .names import (
 )
 
 ID_ORDER = "0 is 2c, 1 is 2d, 2 is 2h, 3 is 2s, and so on to 51, As"
+# What `omaha-fast history` writes. Its hand, table and hole_cards are no cards, and its hole and
+# board may be empty for many rows.
+HISTORY_COLUMNS = frozenset(["site", "hand", "seat", "player", "hole", "board"])
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,8 @@ class Layout:
 
 def find_layout(names: Sequence[str], sample: Sequence[Sequence[Any]], options: Options) -> Layout:
     """`sample` has the first values of each column."""
+    if HISTORY_COLUMNS.issubset(names) and not options.hole and options.board is None:
+        options = replace(options, hole=("hole",), board="board")
     finder = _Finder(names, sample)
     seats = [finder.flagged(flag, "`hole=`") for flag in options.hole]
     board = finder.flagged(options.board, "`board=`") if options.board else ()

@@ -22,6 +22,7 @@ from ..naming import naming, shown_name
 from ..paths import STANDARD_STREAM, TEXT_FORMATS, closed_pipe, output_format
 from .npy_writing import RecordWriter
 from .records import append_cells
+from .source import ROWS_PER_BLOCK
 
 
 class Rows(NamedTuple):
@@ -38,11 +39,20 @@ class Writer(NamedTuple):
     write: Callable[[Any], object]
 
 
+def write_table(
+    table: pa.Table, path: str, asked_format: str | None = None, for_spreadsheet: bool = False
+) -> None:
+    """Write a table in the format that `path` ends in, unless another is asked for."""
+    with open_writer(path, asked_format, table.schema, for_spreadsheet) as writer:
+        for start in range(0, len(table), ROWS_PER_BLOCK):
+            writer.write(writer.render(Rows(table.slice(start, ROWS_PER_BLOCK))))
+
+
 @contextmanager
 def open_writer(
     path: str, asked_format: str | None, schema: pa.Schema, for_spreadsheet: bool = False
 ) -> Iterator[Writer]:
-    kind, compression = output_format(path, asked_format)
+    kind, compression = output_format(path, asked_format, for_spreadsheet)
     if kind in ("jsonl", "parquet") and len(set(schema.names)) < len(schema):
         raise FileError(f"{path}: two columns have one name, which only CSV and TSV can keep", path)
     with naming(shown_name(path, "stdout")), whole_file(path) as file:
@@ -82,7 +92,8 @@ def whole_file(path: str) -> Iterator[Any]:
             yield file
         return
     target = Path(os.path.realpath(path))
-    temporary = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.tmp")
+    # A name holds 255 bytes, and a character may take four.
+    temporary = target.with_name(f".{target.name[:50]}.{secrets.token_hex(4)}.tmp")
     try:
         with temporary.open("xb") as file:
             with suppress(FileNotFoundError):
