@@ -121,3 +121,112 @@ def payouts(hands, boards, bets, hilo=False, button=-1, rules="standard"):
                 for seat, chips in zip(best, divided(half, len(best)), strict=True):
                     paid[seat] += chips
     return paid
+
+
+CLASSES = [
+    *["straightflush", "quads", "fullhouse", "flush", "straight", "set", "trips", "twopair"],
+    *["overpair", "toppair", "pair", "nothing"],
+]
+WORDS = [
+    *CLASSES,
+    *["wrap", "oesd", "gutshot", "nfd", "fd", "nuts"],
+    *["topset", "toptwo", "nutflush", "nutstraight", "bdfd"],
+    *["low", "nutlow", "lowdraw", "nutlowdraw"],
+]
+
+
+def words(hole, board, rules="standard"):
+    """The set of words that hold for a hand on a board, each by its definition in the manual."""
+    made, own = made_class(hole, board, rules), high(hole, board, rules)
+    held, shown = [card // 4 for card in hole], sorted({card // 4 for card in board}, reverse=True)
+    deck = [card for card in range(52) if card not in board]
+    pairs = list(combinations(unseen(hole, board), 2))
+
+    def suits(on_board):
+        """Those of which the hand has two or more, and the board one of these numbers."""
+        counts = Counter(card % 4 for card in hole), Counter(card % 4 for card in board)
+        return [suit for suit in range(4) if counts[0][suit] >= 2 and counts[1][suit] in on_board]
+
+    def has_top_card(suit):
+        return max(card for card in deck if card % 4 == suit) in hole
+
+    def is_highest_straight():
+        straight = top_straight(hole, board, rules)
+        return all(top_straight(pair, board, rules) <= straight for pair in combinations(deck, 2))
+
+    below_straight, below_flush = made in CLASSES[5:], made in CLASSES[4:]
+    to_come = len(board) < 5
+    outs = len(straight_outs(hole, board, rules)) if to_come and below_straight else 0
+    flush_draws = suits([2]) if to_come and below_flush else []
+    own_low = low(hole, board)
+    next_lows = (low(hole, [*board, card]) for card in unseen(hole, board))
+    low_draw = to_come and own_low == 255 and any(score < 255 for score in next_lows)
+    lowest_missing = [rank for rank in [12, *range(12)] if rank not in shown][:2]
+    holds = {
+        made: True,
+        "wrap": outs >= 9,
+        "oesd": 5 <= outs <= 8,
+        "gutshot": 1 <= outs <= 4,
+        "nfd": any(map(has_top_card, flush_draws)),
+        "fd": flush_draws,
+        "nuts": all(high(pair, board, rules) >= own for pair in pairs),
+        "topset": made == "set" and held.count(shown[0]) >= 2,
+        "toptwo": made == "twopair" and shown[0] in held and shown[1] in held,
+        "nutflush": made == "flush" and any(map(has_top_card, suits([3, 4, 5]))),
+        "nutstraight": made == "straight" and is_highest_straight(),
+        "bdfd": len(board) == 3 and below_flush and suits([1]),
+        "low": own_low < 255,
+        "nutlow": own_low < 255 and all(low(pair, board) >= own_low for pair in pairs),
+        "lowdraw": low_draw,
+        "nutlowdraw": low_draw and all(rank in held for rank in lowest_missing),
+    }
+    return {word for word in holds if holds[word]}
+
+
+def unseen(hole, board):
+    return [card for card in range(52) if card not in (*hole, *board)]
+
+
+def made_class(hole, board, rules="standard"):
+    kind = max(
+        strength([c // 4 for c in five], len({c % 4 for c in five}) == 1, rules == "standard")
+        for five in fives(hole, board)
+    )[0]
+    held, shown = Counter(card // 4 for card in hole), Counter(card // 4 for card in board)
+    if kind >= 4 or max(shown.values()) >= 3:
+        return CLASSES[8 - kind] if kind >= 4 else "nothing"
+    pockets = [rank for rank in held if held[rank] >= 2]
+    holds = {
+        "set": any(rank in shown for rank in pockets),
+        "trips": any(shown[rank] == 2 for rank in held),
+        "twopair": len(held & shown) >= 2,
+        "overpair": any(rank > max(shown) for rank in pockets),
+        "toppair": max(shown) in held,
+        "pair": pockets or held & shown,
+        "nothing": True,
+    }
+    return next(word for word in holds if holds[word])
+
+
+def better_scores(hole, board, score):
+    own = score(hole, board)
+    scores = (score(pair, board) for pair in combinations(unseen(hole, board), 2))
+    return {other for other in scores if other < own}
+
+
+def top_straight(hole, board, rules):
+    ranks = [{card // 4 for card in five} for five in fives(hole, board)]
+    tops = range(3 if rules == "standard" else 4, 13)
+    return max(
+        (top for top in tops if {(top - down) % 13 for down in range(5)} in ranks), default=0
+    )
+
+
+def straight_outs(hole, board, rules):
+    now = top_straight(hole, board, rules)
+    return [card for card in unseen(hole, board) if top_straight(hole, [*board, card], rules) > now]
+
+
+def flush_outs(hole, board):
+    held, shown = Counter(card % 4 for card in hole), Counter(card % 4 for card in board)
+    return [card for card in unseen(hole, board) if shown[card % 4] == 2 and held[card % 4] >= 2]

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 from itertools import islice
 from typing import Any
 
+import numpy as np
+
 from .._cards.deck import HOLE_SIZES, MOST_PLAYERS
 from .._inputs.faults import read_set, seat_name
 from .._lookup.game import Game, check_hole_cards
@@ -14,20 +16,19 @@ from .range import Range, range_of, range_on
 Player = int | str | Range  # a card set, range text, or a range
 
 
-def read_players(players: Any, name: str = "players") -> list[Player]:
+def read_players(players: Any, name: str = "players", first: int = 0) -> list[Player]:
+    """`first` is the seat number of the first of them, for messages."""
+    if hasattr(players, "__array__") and not isinstance(players, Iterable):
+        players = np.asarray(players)
     yields_keys = isinstance(players, Mapping) or (
         hasattr(players, "columns") and hasattr(players, "keys")
     )
-    if (
-        yields_keys
-        or isinstance(players, str | bytes | Range | Set)
-        or not isinstance(players, Iterable)
-    ):
+    if yields_keys or isinstance(players, str | bytes | Range | Set) or not np.iterable(players):
         raise CardError(f"{name} must be a list of hands or ranges, not {quoted(players)}")
     listed = list(islice(players, MOST_PLAYERS + 2))
     if len(listed) > MOST_PLAYERS + 1:
         raise CardError(f"too few cards: the deck cannot seat more than {MOST_PLAYERS} players")
-    return [_read_player(player, seat_name(seat)) for seat, player in enumerate(listed)]
+    return [_read_player(player, seat_name(seat)) for seat, player in enumerate(listed, first)]
 
 
 def _read_player(player: Any, name: str) -> Player:

@@ -134,11 +134,11 @@ class _Weigher:
     @cached_property
     def words(self) -> NDArray[np.uint32]:
         """By set index, the words that hold on the board."""
-        size = self.game.hole_cards
+        size, game = self.game.hole_cards, self.game._replace(hilo=True)  # for the low words
         masks = np.zeros(comb(DECK_SIZE, size), dtype=np.uint32)
         for top in ids_of(DECK & ~self.board):
             hands = all_sets(size - 1)[: comb(top, size - 1)] | (1 << top)
-            masks[comb(top, size) :][: len(hands)] = word_masks(hands, self.board, self.game)
+            masks[comb(top, size) :][: len(hands)] = word_masks(hands, self.board, game)
         return masks
 
     def mark(self, node: Node, bits: Bits) -> None:

@@ -9,14 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._cards.deck import ALL_LEGAL, BOARD_SIZES
-from .._cards.ranks import straights
 from .._inputs.batch import CHUNK, Chunk, Deals
 from .._inputs.faults import BOARD, HAND
 from .._inputs.routing import Operand, route
 from .._lookup.game import Game, read_game
 from .._pickles import public
 from .._scoring.batches import fill, score_batch
-from .classes import MadeHand, classify, worst_scores
+from .classes import MadeHand, classify, has_wheel
 from .nuts import rank_nuts
 from .outs import find_outs
 
@@ -68,11 +67,11 @@ def _run(call: Any, hole: Any, board: Any, threads: int | None, results: int = 1
 
 
 def _classes(game: Game, hole: Any, board: Any, threads: int | None) -> list[Any]:
-    deals, worst = Deals(hole, board), worst_scores(game.rules)
+    deals, wheel = Deals(hole, board), has_wheel(game.tables)
     scores = np.asarray(score_batch(deals, game, threads, None), np.uint16).reshape(-1)
 
     def work(chunk: Chunk, classes: NDArray[np.uint8]) -> int:
-        classify(*deals.sets(chunk), scores[chunk.rows], worst, classes)
+        classify(*deals.sets(chunk), scores[chunk.rows], wheel, classes)
         return ALL_LEGAL
 
     return [fill(deals, work, np.uint8, threads)]
@@ -93,7 +92,7 @@ def _out_counts(game: Game, hole: Any, board: Any, threads: int | None) -> list[
 
     def work(chunk: Chunk) -> int:
         outs = np.empty((chunk.size, 3), dtype=np.int64)
-        bad = find_outs(*deals.sets(chunk), straights(game.rules), game.holder, outs)
+        bad = find_outs(*deals.sets(chunk), game.holder, outs)
         counts[:, chunk.rows] = np.bitwise_count(outs).T
         return bad
 

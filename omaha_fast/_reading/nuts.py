@@ -23,24 +23,29 @@ _SCORE_WORDS = WORST_SCORE // 64 + 1
 @kernel(plain=lambda holes, *_: 2 * PLAIN_SEARCH * len(holes))
 def rank_nuts(holes: Sets, boards: Sets, low: bool, holder: TablesHolder, ranks: BytesOut) -> int:
     """Fill in each deal's nut rank. Return the first illegal row, or ALL_LEGAL."""
-    tables = holder[0]
-    better, seen = stack_array(MOST_BETTER, np.uint16), stack_array(_SCORE_WORDS, np.uint64)
     for row in range(len(ranks)):
         hole, board = int(holes[row]), int(boards[row])
         if not is_deal(hole, board):
             return row
         if low:
-            ranks[row] = low_nut_rank(hole, board, tables)
-            continue
-        for word in range(_SCORE_WORDS):
-            seen[word] = 0
-        rank = 1
-        for place in range(better_scores(hole, board, tables, better)):
-            word, bit = better[place] >> 6, np.uint64(1) << np.uint64(better[place] & 63)
-            rank += int(not (seen[word] & bit))
-            seen[word] |= bit
-        ranks[row] = rank
+            ranks[row] = low_nut_rank(hole, board, holder[0])
+        else:
+            ranks[row] = nut_rank_of(hole, board, holder[0])
     return ALL_LEGAL
+
+
+@subroutine
+def nut_rank_of(hole: int, board: int, tables: Tables) -> int:
+    """The high nut rank of one legal deal, given as card sets. It shares no memory with others."""
+    better, seen = stack_array(MOST_BETTER, np.uint16), stack_array(_SCORE_WORDS, np.uint64)
+    for word in range(_SCORE_WORDS):
+        seen[word] = 0
+    rank = 1
+    for place in range(better_scores(hole, board, tables, better)):
+        word, bit = better[place] >> 6, np.uint64(1) << np.uint64(better[place] & 63)
+        rank += int(not (seen[word] & bit))
+        seen[word] |= bit
+    return rank
 
 
 @subroutine

@@ -6,27 +6,29 @@ from .._cards.deck import ALL_LEGAL, CLUBS, DECK, DEUCES, FULL_BOARD
 from .._cards.legality import is_deal
 from .._cards.ranks import ranks_of
 from .._cards.sets import Sets
-from .._compile.arguments import IntRowsOut, Ints
+from .._compile.arguments import IntRowsOut
 from .._compile.helpers import inlined
 from .._compile.kernels import kernel
 from .._compile.primitives import lowest, popcount, stack_array
 from .._lookup.tables import TablesHolder
+from .classes import has_wheel
 from .nuts import MOST_BETTER, PLAIN_SEARCH, better_scores
+from .straights import straight_cards
 
 
 @kernel(plain=lambda holes, *_: 30 * PLAIN_SEARCH * len(holes))
-def find_outs(holes: Sets, boards: Sets, runs: Ints, holder: TablesHolder, outs: IntRowsOut) -> int:
-    """Fill in each deal's sets of straight, flush and nut outs; `runs` is from `straights`.
+def find_outs(holes: Sets, boards: Sets, holder: TablesHolder, outs: IntRowsOut) -> int:
+    """Fill in each deal's sets of straight, flush and nut outs.
 
     Return the first row that is illegal or has a river, or ALL_LEGAL.
     """
-    better = stack_array(MOST_BETTER, np.uint16)
+    better, wheel = stack_array(MOST_BETTER, np.uint16), has_wheel(holder[0])
     for row in range(len(outs)):
         hole, board = int(holes[row]), int(boards[row])
         if not is_deal(hole, board) or popcount(board) == FULL_BOARD:
             return row
         unseen = DECK & ~hole & ~board
-        outs[row, 0] = unseen & straight_cards(ranks_of(hole), ranks_of(board), runs)
+        outs[row, 0] = unseen & straight_cards(ranks_of(hole), ranks_of(board), wheel)
         outs[row, 1] = unseen & flush_suits(hole, board)
         # Cards of one rank are alike, but for those of a suit that the board has twice or more.
         plain, untried, nuts = unseen & ~suits_with(board, 2), unseen, 0
@@ -38,20 +40,6 @@ def find_outs(holes: Sets, boards: Sets, runs: Ints, holder: TablesHolder, outs:
                 nuts |= alike
         outs[row, 2] = nuts
     return ALL_LEGAL
-
-
-@inlined
-def straight_cards(held: int, shown: int, runs: Ints) -> int:
-    """The cards, seen or not, that give these hole and board ranks a higher straight."""
-    ranks, unmade = 0, -1
-    for place in range(len(runs)):
-        run = int(runs[place])
-        missing, on_board = run & ~(held | shown), popcount(run & shown)
-        within_reach = (popcount(run & held) >= 2) & (on_board >= 2) & (popcount(missing) <= 1)
-        unmade &= int(within_reach & (missing == 0) & (on_board >= 3)) - 1
-        # With no rank missing, the board needs a third, so that only two come from the hand.
-        ranks |= (missing if missing else run & ~shown) & unmade & -int(within_reach)
-    return ranks * DEUCES
 
 
 @inlined

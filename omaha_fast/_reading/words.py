@@ -5,49 +5,75 @@ from typing import Annotated, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._cards.deck import CLUBS, DECK, FULL_BOARD, ids_of
-from .._cards.ranks import ranks_of, straights
+from .._cards.deck import CLUBS, DECK, FEWEST_BOARD, FULL_BOARD, ids_of
+from .._cards.ranks import at_least, rank_counts, ranks_of
 from .._cards.sets import Sets
-from .._compile.arguments import Array, Ints
+from .._compile.arguments import Array, Floats
+from .._compile.helpers import inlined
 from .._compile.kernels import kernel
-from .._compile.primitives import popcount
+from .._compile.primitives import highest, lowest, popcount
 from .._inputs.faults import BOARD, HAND, read_set
 from .._lookup.game import Game
-from .._lookup.one_deal import PAIR_COLUMN, high_on, rank_row, read_board
-from .._lookup.tables import Scores, TablesHolder
-from .classes import FLUSH, STRAIGHT, MadeHand, made_class, worst_scores
-from .outs import flush_suits, straight_cards
+from .._lookup.one_deal import PAIR_COLUMN, high_on, low_ranks, rank_row, read_board
+from .._lookup.tables import NO_LOW, Scores, Tables, TablesHolder
+from .classes import FLUSH, SET, STRAIGHT, TWO_PAIR, MadeHand, has_wheel, made_class, made_hand_of
+from .nuts import rank_nuts
+from .straights import has_top_straight, straight_cards
 
 MADE_WORDS = tuple(made.label.replace(" ", "") for made in MadeHand)
 STRAIGHT_DRAWS = ("wrap", "oesd", "gutshot")
-WORDS = (*MADE_WORDS, *STRAIGHT_DRAWS, "nfd", "fd", "nuts")
+FINER_WORDS = ("topset", "toptwo", "nutflush", "nutstraight", "bdfd")
+LOW_WORDS = ("low", "nutlow", "lowdraw", "nutlowdraw")
+HIGH_WORDS = (*MADE_WORDS, *STRAIGHT_DRAWS, "nfd", "fd", "nuts", *FINER_WORDS)
+WORDS = (*HIGH_WORDS, *LOW_WORDS)
 
 # The mask of each term of range text.
 MASKS = {word: 1 << place for place, word in enumerate(WORDS)}
-WRAP, OESD, GUTSHOT, NFD, FD, NUTS = (MASKS[word] for word in WORDS[len(MADE_WORDS) :])
 MASKS |= {
     f"{word}+": sum(MASKS[better] for better in ladder[: place + 1])
     for ladder in (MADE_WORDS, STRAIGHT_DRAWS)
     for place, word in enumerate(ladder)
 }
+WRAP, OESD, GUTSHOT = (MASKS[word] for word in STRAIGHT_DRAWS)
+NFD, FD, NUTS = MASKS["nfd"], MASKS["fd"], MASKS["nuts"]
+TOP_SET, TOP_TWO, NUT_FLUSH, NUT_STRAIGHT, BDFD = (MASKS[word] for word in FINER_WORDS)
+LOW, NUT_LOW, LOW_DRAW, NUT_LOW_DRAW = (MASKS[word] for word in LOW_WORDS)
+ANY_LOW_WORD = LOW | NUT_LOW | LOW_DRAW | NUT_LOW_DRAW
 FEWEST_OESD, FEWEST_WRAP = 5, 9  # straight outs
 
-MasksOut = Annotated[NDArray[np.uint32], Array(np.uint32, writable=True)]
+Masks = NDArray[np.uint32]
+MasksOut = Annotated[Masks, Array(np.uint32, writable=True)]
 
 
-def word_masks(hands: Sets, board: int, game: Game) -> NDArray[np.uint32]:
-    """The words that hold for each legal hand on a board of three to five cards.
+def word_masks(hands: Sets, board: int, game: Game) -> Masks:
+    """The words that hold for each legal hand on one board of three to five cards.
 
-    None holds for a hand that the board blocks, and no draw on a river.
+    None holds for a hand that the board blocks. The low words hold only in a hi-lo game.
     """
-    free = DECK & ~board
-    top_cards = sum(1 << ids_of(free & (CLUBS << suit))[0] for suit in range(4))
     masks = np.empty(len(hands), dtype=np.uint32)
-    mark_words(
-        np.ascontiguousarray(hands), board, top_cards, *_ranked_pairs(board, game),
-        worst_scores(game.rules), straights(game.rules), game.holder, masks,
-    )  # fmt: skip
+    pairs, scores = _ranked_pairs(board, game)
+    mark_words(np.ascontiguousarray(hands), board, pairs, scores, game.hilo, game.holder, masks)
     return masks
+
+
+def deal_word_masks(holes: Sets, boards: Sets, wanted: int, game: Game) -> Masks:
+    """The words that hold for legal deals, each on its own board. Only the `wanted` are sure."""
+    masks = np.empty(len(holes), dtype=np.uint32)
+    mark_deal_words(holes, boards, wanted, game.holder, masks)
+    if wanted & NUTS:
+        ranks = np.empty(len(holes), dtype=np.uint8)
+        rank_nuts(holes, boards, False, game.holder, ranks)
+        masks[ranks == 1] |= NUTS
+    return masks
+
+
+def sums_by_word(masks: Masks, values: Floats) -> Floats:
+    """For each of WORDS, the sum of the values of the hands for which it holds."""
+    half = len(WORDS) // 2 + 1  # bits at a time, so that the tables of sums stay small
+    has_bit = (np.arange(1 << half)[:, None] >> np.arange(half)) & 1
+    parts = masks & ((1 << half) - 1), masks >> half
+    sums = [np.bincount(part, values, minlength=1 << half) @ has_bit for part in parts]
+    return np.concatenate(sums)[: len(WORDS)]
 
 
 def named_draws(hole: Any, board: Any, rules: str) -> list[str]:
@@ -74,29 +100,99 @@ def _ranked_pairs(board: int, game: Game) -> tuple[Sets, Scores]:
 
 @kernel(plain=lambda hands, *_: 100 * len(hands))
 def mark_words(
-    hands: Sets, board: int, top_cards: int, pairs: Sets, pair_scores: Scores, worst: Ints,
-    runs: Ints, holder: TablesHolder, masks: MasksOut,
-) -> None:  # fmt: skip
+    hands: Sets,
+    board: int,
+    pairs: Sets,
+    pair_scores: Scores,
+    lows: bool,
+    holder: TablesHolder,
+    masks: MasksOut,
+) -> None:
     tables = holder[0]
     number, suit = read_board(board, tables)
-    to_come = DECK & ~board if popcount(board) < FULL_BOARD else 0
-    ranks = straighteners = 0
+    wheel = has_wheel(tables)
     for row in range(len(hands)):
         hole = int(hands[row])
         if hole & board:
             masks[row] = 0
             continue
         score = int(high_on(hole, board, number, suit, tables))
-        made, rival = made_class(hole, board, score, worst), 0
+        mask = high_words(hole, board, made_class(hole, board, score, wheel), wheel)
+        rival = 0
         while pairs[rival] & hole and pair_scores[rival] < score:
             rival += 1
-        mask = (1 << (made - 1)) | (NUTS * int(pair_scores[rival] >= score))
-        if ranks != ranks_of(hole):  # neighbours in a range mostly have the same
-            ranks = ranks_of(hole)
-            straighteners = to_come & straight_cards(ranks, ranks_of(board), runs)
-        outs = popcount(straighteners & ~hole) * int(made > STRAIGHT)
-        mask |= (
-            WRAP if outs >= FEWEST_WRAP else OESD if outs >= FEWEST_OESD else GUTSHOT * min(outs, 1)
-        )
-        suits = flush_suits(hole, board) & to_come if made > FLUSH else 0
-        masks[row] = mask | (FD * int(suits != 0)) | (NFD * int((suits & hole & top_cards) != 0))
+        if pair_scores[rival] >= score:
+            mask |= NUTS
+        masks[row] = mask | low_words(hole, board, tables) if lows else mask
+
+
+@kernel(plain=lambda holes, *_: 100 * len(holes))
+def mark_deal_words(
+    holes: Sets, boards: Sets, wanted: int, holder: TablesHolder, masks: MasksOut
+) -> None:
+    tables = holder[0]
+    wheel = has_wheel(tables)
+    for row in range(len(masks)):
+        hole, board, mask = int(holes[row]), int(boards[row]), 0
+        if wanted & ~ANY_LOW_WORD:
+            mask |= high_words(hole, board, made_hand_of(hole, board, tables), wheel)
+        if wanted & ANY_LOW_WORD:
+            mask |= low_words(hole, board, tables)
+        masks[row] = mask
+
+
+@inlined
+def high_words(hole: int, board: int, made: int, wheel: bool) -> int:
+    """All the high words but `nuts`, for a hand whose class is `made`."""
+    held, shown = ranks_of(hole), ranks_of(board)
+    mask = 1 << (made - 1)
+    if made == SET:
+        pockets = at_least(2, rank_counts(hole))
+        mask |= TOP_SET * ((pockets >> highest(shown)) & 1)
+    elif made == TWO_PAIR:
+        top = highest(shown)
+        second = highest(shown ^ (1 << top))
+        mask |= TOP_TWO * ((held >> top) & (held >> second) & 1)
+    elif made == STRAIGHT:
+        mask |= NUT_STRAIGHT * int(has_top_straight(held, shown, wheel))
+
+    if made > STRAIGHT and popcount(board) < FULL_BOARD:
+        outs = popcount(straight_cards(held, shown, wheel) & ~hole & ~board)
+        draw = GUTSHOT * int(outs > 0)
+        draw = OESD if outs >= FEWEST_OESD else draw
+        mask |= WRAP if outs >= FEWEST_WRAP else draw
+    return mask | suit_words(hole, board, made)
+
+
+@inlined
+def suit_words(hole: int, board: int, made: int) -> int:
+    """The nut flush and the flush draws."""
+    mask = 0
+    for shift in range(4):
+        suit = CLUBS << shift
+        has_top_card = int((hole & suit) > (suit & ~hole & ~board))
+        shown = popcount(board & suit)
+        words = BDFD * int(shown == 1)
+        words = FD | (NFD * has_top_card) if shown == 2 else words
+        words = NUT_FLUSH * has_top_card if shown >= 3 else words
+        mask |= words * int(popcount(hole & suit) >= 2)
+    possible = (FD | NFD) * int(popcount(board) < FULL_BOARD)
+    possible |= BDFD * int(popcount(board) == FEWEST_BOARD)
+    return mask & (possible if made > FLUSH else NUT_FLUSH * int(made == FLUSH))
+
+
+@inlined
+def low_words(hole: int, board: int, tables: Tables) -> int:
+    held, shown = low_ranks(hole), low_ranks(board)
+    own = tables.low[shown, held]
+    if own != NO_LOW:
+        best_unseen = tables.low[shown, low_ranks(DECK & ~hole & ~board)]
+        return LOW | (NUT_LOW * int(own <= best_unseen))
+
+    # A low takes five ranks, two from the hand and three from the board. One is still to come.
+    one_short = popcount(held) >= 2 and popcount(shown) >= 2 and popcount(held | shown) >= 4
+    if not one_short or popcount(board) == FULL_BOARD:
+        return 0
+    first = lowest(~shown)
+    second = lowest(~shown ^ (1 << first))
+    return LOW_DRAW | (NUT_LOW_DRAW * ((held >> first) & (held >> second) & 1))

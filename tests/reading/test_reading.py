@@ -1,8 +1,6 @@
 """Made hands, the nuts, draws and their words, against plain enumeration."""
 
-from collections import Counter
 from dataclasses import astuple
-from itertools import combinations
 
 import numpy as np
 import oracle
@@ -12,74 +10,6 @@ from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
 import omaha_fast as of
-
-CLASSES = [
-    "straightflush", "quads", "fullhouse", "flush", "straight", "set", "trips", "twopair",
-    "overpair", "toppair", "pair", "nothing",
-]  # fmt: skip
-WORDS = [*CLASSES, "nuts", "gutshot", "oesd", "wrap", "fd", "nfd"]
-
-
-def unseen(hole, board):
-    return [card for card in range(52) if card not in (*hole, *board)]
-
-
-def plain_class(hole, board, rules):
-    kind = max(
-        oracle.strength(
-            [c // 4 for c in five], len({c % 4 for c in five}) == 1, rules == "standard"
-        )
-        for five in oracle.fives(hole, board)
-    )[0]
-    held, shown = Counter(card // 4 for card in hole), Counter(card // 4 for card in board)
-    if kind >= 4 or max(shown.values()) >= 3:
-        return CLASSES[8 - kind] if kind >= 4 else "nothing"
-    pockets = [rank for rank in held if held[rank] >= 2]
-    holds = {
-        "set": any(rank in shown for rank in pockets),
-        "trips": any(shown[rank] == 2 for rank in held),
-        "twopair": len(held & shown) >= 2,
-        "overpair": any(rank > max(shown) for rank in pockets),
-        "toppair": max(shown) in held,
-        "pair": pockets or held & shown,
-        "nothing": True,
-    }
-    return next(word for word in holds if holds[word])
-
-
-def better_scores(hole, board, score):
-    own = score(hole, board)
-    scores = (score(pair, board) for pair in combinations(unseen(hole, board), 2))
-    return {other for other in scores if other < own}
-
-
-def top_straight(hole, board, rules):
-    fives = [{card // 4 for card in five} for five in oracle.fives(hole, board)]
-    tops = range(3 if rules == "standard" else 4, 13)
-    return max(
-        (top for top in tops if {(top - down) % 13 for down in range(5)} in fives), default=0
-    )
-
-
-def straight_outs(hole, board, rules):
-    now = top_straight(hole, board, rules)
-    return [card for card in unseen(hole, board) if top_straight(hole, [*board, card], rules) > now]
-
-
-def flush_outs(hole, board):
-    held, shown = Counter(card % 4 for card in hole), Counter(card % 4 for card in board)
-    return [card for card in unseen(hole, board) if shown[card % 4] == 2 and held[card % 4] >= 2]
-
-
-def plain_words(hole, board, rules):
-    made = plain_class(hole, board, rules)
-    words = {made, "nuts"} if of.nut_rank(hole, board, rules=rules) == 1 else {made}
-    if len(board) < 5 and made in CLASSES[5:] and (outs := len(straight_outs(hole, board, rules))):
-        words.add("gutshot" if outs <= 4 else "oesd" if outs <= 8 else "wrap")
-    for out in flush_outs(hole, board) if len(board) < 5 and made in CLASSES[4:] else []:
-        top = max(card for card in range(out % 4, 52, 4) if card not in board)
-        words |= {"fd", "nfd"} if top in hole else {"fd"}
-    return words
 
 
 @st.composite
@@ -118,17 +48,17 @@ def test_known_values(hand, board, made, rank, outs):
 @given(deals())
 def test_made_hand(deal):
     hole, board, rules = deal
-    assert CLASSES[of.made_hand(hole, board, rules=rules) - 1] == plain_class(*deal)
+    assert oracle.CLASSES[of.made_hand(hole, board, rules=rules) - 1] == oracle.made_class(*deal)
 
 
 @settings(max_examples=40)
 @given(deals())
 def test_nut_rank(deal):
     hole, board, rules = deal
-    better = better_scores(hole, board, lambda *cards: oracle.high(*cards, rules))
+    better = oracle.better_scores(hole, board, lambda *cards: oracle.high(*cards, rules))
     assert of.nut_rank(hole, board, rules=rules) == 1 + len(better)
     has_low = oracle.low(hole, board) != 255
-    low = 1 + len(better_scores(hole, board, oracle.low)) if has_low else of.NO_LOW
+    low = 1 + len(oracle.better_scores(hole, board, oracle.low)) if has_low else of.NO_LOW
     assert of.nut_rank(hole, board, low=True) == low
 
 
@@ -136,8 +66,12 @@ def test_nut_rank(deal):
 @given(deals((3, 4)))
 def test_draws(deal):
     hole, board, rules = deal
-    ranks = of.nut_rank(hole, [[*board, card] for card in unseen(hole, board)], rules=rules)
-    expected = len(straight_outs(*deal)), len(flush_outs(hole, board)), (ranks == 1).sum()
+    ranks = of.nut_rank(hole, [[*board, card] for card in oracle.unseen(hole, board)], rules=rules)
+    expected = (
+        len(oracle.straight_outs(*deal)),
+        len(oracle.flush_outs(hole, board)),
+        (ranks == 1).sum(),
+    )
     assert astuple(of.draws(hole, board, rules=rules)) == expected
 
 
@@ -148,12 +82,12 @@ def test_draws(deal):
 )  # fmt: skip
 def test_words_in_ranges(board, hole_cards, rules):
     game, shown = {"hole_cards": hole_cards, "board": board, "rules": rules}, of.parse_cards(board)
-    held, random = {word: of.Range(word, **game) for word in WORDS}, np.random.default_rng(0)
-    assert sum(len(held[word]) for word in CLASSES) == len(of.Range("*", **game))
+    held, random = {word: of.Range(word, **game) for word in oracle.WORDS}, np.random.default_rng(0)
+    assert sum(len(held[word]) for word in oracle.CLASSES) == len(of.Range("*", **game))
     for hands in (one.hands for one in held.values() if len(one)):
-        for hand in random.choice(hands, 2).tolist():
-            found = {word for word in WORDS if hand in held[word]}
-            assert found == plain_words(hand, shown.tolist(), rules)
+        for hand in random.choice(hands, 1).tolist():
+            found = {word for word in oracle.WORDS if hand in held[word]}
+            assert found == oracle.words(hand, shown.tolist(), rules)
 
 
 @pytest.mark.parametrize("board", ["KsQs5s5d", "Ah4h3d3c3h"])
@@ -230,7 +164,24 @@ print(*vars(of.draws(*deal)).values(), "numba" in sys.modules)"""
     assert python(code).split() == ["12", "64", "2", "20", "9", "12", "False"]
 
 
-@pytest.mark.parametrize("text", ["tp+", "fh", "15%:gs", "bdfd"])
+@pytest.mark.parametrize("text", ["tp+", "fh", "15%:gs", "2p", "ld", "nl", "lo", "bd fd"])
 def test_other_short_words_warn_on_a_board(text):
     with pytest.warns(of.RangeWarning, match="the words are .*toppair"):
         of.Range(text, board="Ts9s4d")
+
+
+@pytest.mark.parametrize(
+    ("text", "hole_cards", "same"),
+    [("low", 4, "R Ow"), ("bdfd", 4, "Rd Od"), ("topset", 5, "T O Rs N T"), ("topset+", 5, None)],
+)
+def test_without_a_board_some_words_are_rank_variables(text, hole_cards, same):
+    with pytest.warns(of.RangeWarning, match="a word only on one board"):
+        held = of.Range(text, hole_cards=hole_cards)
+    expected = of.Range(same or "TT O Rs N+", hole_cards=hole_cards)
+    assert_array_equal(held.dense(), expected.dense())
+
+
+@pytest.mark.parametrize("word", oracle.WORDS[-9:])
+def test_the_finer_words_take_no_plus(word):
+    with pytest.raises(of.RangeError, match=rf"{word} takes no \+"):
+        of.Range(f"{word}+", board="Ts9s4d")

@@ -17,7 +17,7 @@ from ..._cards.deck import DECK_SIZE, RANKS
 from ..._cards.spelling import CARD_NAMES, text_of
 from ..._inputs.strings import from_strings
 from ..._reading.words import MASKS
-from .habits import THE_WORDS, Habits, is_wordlike
+from .habits import ALSO_PATTERNS, THE_WORDS, Habits, advice_for, is_wordlike
 from .syntax import (
     EVERY_HAND,
     RANK_LETTERS,
@@ -115,18 +115,21 @@ class TreeBuilder(Transformer_NonRecursive[Token, Node]):
         for part in parts:
             if isinstance(part, Written):
                 terms += self._word(part) or self._hand_patterns(part)
+            elif isinstance(part, Token):
+                terms.append(self._filter(_bare(part)[1:], part.start_pos or 0))
             else:
-                terms.append(self._filter(_bare(part)[1:]) if isinstance(part, Token) else part)
+                terms.append(part)
         return self._item(terms, [])
 
-    def _filter(self, name: str) -> Node:
+    def _filter(self, name: str, position: int) -> Node:
+        self.habits.see_filter(name, position)
         return self._node(self.parse, FILTERS[name])
 
     def _word(self, written: Written) -> list[Node]:
         word = written.text + written.span
         if word in ("any", "random"):
             return [EVERY_HAND]
-        if written.text not in MASKS:
+        if not self._is_word(written):
             return []
         if word not in MASKS:
             raise Fault(f"{written.text} takes no {written.span}", written.position)
@@ -135,11 +138,17 @@ class TreeBuilder(Transformer_NonRecursive[Token, Node]):
             raise Fault(cause, written.position)
         return [self._node(Word, MASKS[word])]
 
+    def _is_word(self, written: Written) -> bool:
+        if written.text not in ALSO_PATTERNS or len(written.patterns[0]) > self.hole_cards:
+            return written.text in MASKS
+        # Without a board, or with their letters set apart, these are rank variables.
+        return self.words and is_wordlike(self.text[written.position : written.end])
+
     def _hand_patterns(self, written: Written) -> list[Node]:
         patterns, text, position, end, _ = written
         if re.fullmatch(f"[^cdhs{SUIT_VARIABLES}\\[$]{{{self.hole_cards}}}[ds]s", text):
             bare = tuple(tuple(Slot(slot.rank) for slot in pattern[:-1]) for pattern in patterns)
-            return [self._node(Patterns, bare), self._filter(text[-2:])]
+            return [self._node(Patterns, bare), self._filter(text[-2:], position)]
         self._check(patterns[0], position, self.text[position:end])
         self.habits.see_pattern(text, position, end)
         return [self._node(Patterns, tuple(patterns))]
@@ -149,7 +158,7 @@ class TreeBuilder(Transformer_NonRecursive[Token, Node]):
             cause = f"this pattern has {len(pattern)} cards, and a hand has {self.hole_cards}"
             if is_wordlike(typed):
                 cause = f"this is no word of the notation; {cause}" + f"; {THE_WORDS}" * self.words
-            raise Fault(cause, position)
+            raise Fault(cause + advice_for(_bare(typed)), position)
         named = [slot.cards for slot in pattern if slot.rank_cards and slot.suit_cards]
         for place, card in enumerate(named):
             if card in named[:place]:
@@ -175,7 +184,7 @@ class TreeBuilder(Transformer_NonRecursive[Token, Node]):
             return first
         first, last = first._replace(span=str(direction)), rest[0] if rest else None
         pattern, ranks = first.patterns[0], _ranks(first.patterns[0])
-        if first.text in MASKS or len(pattern) > self.hole_cards + 1:  # for `term` to judge
+        if self._is_word(first) or len(pattern) > self.hole_cards + 1:  # for `term` to judge
             return first
         if not ranks:
             raise Fault("a span needs a rank to shift", direction.start_pos)
