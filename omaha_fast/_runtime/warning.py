@@ -1,0 +1,14 @@
+"""Warn of input that has two readings."""
+
+import sys
+import warnings
+
+from .errors import InputWarning
+
+
+def warn_user(message: str, category: type[InputWarning] = InputWarning) -> None:
+    """Warn from the line that called the package, since Python shows a warning once a line."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith("omaha_fast._"):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, category, stacklevel=level)
