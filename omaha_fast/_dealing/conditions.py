@@ -1,5 +1,6 @@
 """Read and check what a random deal must respect: known cards, and the seats' ranges."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -79,12 +80,15 @@ def _read_rows(n: int, value: Any, name: str, sizes: range) -> tuple[Cards, Sets
             f"{name} must be the same for all rows or one for each of the {n}, "
             f"not a batch of shape {cards.shape}"
         )
+    cards = replace(cards, ids=cards.ids.copy())  # another thread may refill the caller's array
     sets = cards.sets()
     refuse_sizes(cards, sets, name, sizes)
     return cards, sets.reshape(-1)
 
 
-def read_seats(ranges: Any, players: int | None, hole_cards: int | None, known: Known) -> Seats:
+def read_seats(
+    ranges: Any, players: int | None, hole_cards: int | None, known: Known, hilo: bool = False
+) -> Seats:
     count = 1 if players is None else check_count("players", players)
     given = [] if ranges is None else read_players(ranges, "ranges")
     if ranges is not None and (not given or (players is not None and count != len(given))):
@@ -102,7 +106,7 @@ def read_seats(ranges: Any, players: int | None, hole_cards: int | None, known: 
     texts = [text_of(player) if isinstance(player, int) and player else player for player in given]
     seats = [
         None if isinstance(held, int) else held
-        for held in build_ranges(texts, Game(hole_cards=size), board)
+        for held in build_ranges(texts, Game(hilo, hole_cards=size), board)
     ]
     for number, held in enumerate(seats, start=1):
         if held is not None and not count_within(held, known.deck):

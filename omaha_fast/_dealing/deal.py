@@ -1,10 +1,9 @@
 """Random deals."""
 
+import threading
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from .._cards.deck import FEWEST_HOLE
 from .._cards.sets import SeatSets, Sets, as_ids
@@ -13,14 +12,18 @@ from .._ranges.range import Range
 from .._runtime.checks import check_count
 from .._runtime.errors import RangeError, quoted
 from .._runtime.threads import run_spans, thread_count
+from .._types import CardIds, Cards, Seed
 from .conditions import Known, Seats, check_board_cards, read_known, read_seats
 from .drawing import draw_words, write_words
-from .pools import HandPools, make_pools, seat_together
-from .streams import Seed, stream_key
+from .pools import make_pools
+from .seating import fit_often, grow_population, seat_together
+from .streams import stream_key
 
 ROWS_PER_TASK = 1 << 14
-ATTEMPTS = 1 << 24  # at seating one row's ranges, before they are given up: about a second
-Dealt = tuple[NDArray[np.uint8], NDArray[np.uint8]]
+RANGE_ROWS_PER_TASK = 1 << 10
+ATTEMPTS_PER_CALL = 1 << 20  # at seating the ranges, between two looks at Ctrl-C
+FIRST_ATTEMPTS = 1 << 24  # for one row, before we ask whether to go on: about a second
+RAREST_FIT = 1e-9  # the share of attempts that fit, if a row is to take under a minute
 
 
 class _Default(int):
@@ -31,32 +34,81 @@ FOUR_OR_AS_THE_RANGES = _Default(FEWEST_HOLE)
 
 
 def deal(
-    n: int, *, hole_cards: int = FOUR_OR_AS_THE_RANGES, board_cards: int = 5,
-    players: int | None = None, seed: Seed = None, board: Any = None, dead: Any = None,
-    ranges: Iterable[Any] | None = None, threads: int | None = None,
-) -> Dealt:  # fmt: skip
-    """`n` random deals as uint8 ids: hands (n, hole_cards) and boards (n, board_cards).
+    n: int,
+    *,
+    hole_cards: int = FOUR_OR_AS_THE_RANGES,
+    board_cards: int = 5,
+    players: int | None = None,
+    seed: Seed = None,
+    board: "Cards | None" = None,
+    dead: "Cards | None" = None,
+    ranges: "Iterable[Cards | Range] | None" = None,
+    threads: int | None = None,
+    hilo: bool = False,
+    progress: bool = False,
+) -> tuple[CardIds, CardIds]:
+    """Deal random hands and boards.
 
-    With `players` or `ranges`, the hands have the shape (n, players, hole_cards). The boards
-    complete `board`, and no row has a card of `dead`; each is the same for all rows, or one a row.
-    A seed fixes each row, whatever `n` is.
+    Parameters
+    ----------
+    n : int
+        The number of deals, a row for each.
+    hole_cards : int, default 4
+        4, 5 or 6. If it is not given, whole hands and `Range` objects in `ranges` set it.
+    board_cards : int, default 5
+        The size of each board, from 0 to 5.
+    players : int, optional
+        The number of hands in each deal.
+    seed : int, numpy.random.SeedSequence or numpy.random.Generator, optional
+        A seed fixes each row, whatever `n` and `threads` are, and in every version of the
+        package. A Generator is advanced, so that the next call gives other deals.
+    board : cards, optional
+        The cards that each board begins with: the same for all rows, or a batch of `n`.
+    dead : cards, optional
+        Cards that are not dealt: the same for all rows, or a batch of `n`.
+    ranges : list, optional
+        For each seat a hand, part of one, "*", range text or a `Range`. The seats are drawn
+        jointly, so none is favoured.
+    threads : int, optional
+        The most threads to use. By default, one for each core.
+    hilo : bool, default False
+        Take percentages in range text, such as "15%", from the hi-lo ordering.
+    progress : bool, default False
+        Show a progress bar on stderr.
 
-    >>> hole, board = deal(1000, seed=1)
+    Returns
+    -------
+    hands : ndarray
+        Card ids as uint8, of shape (n, hole_cards). With `players` or `ranges` the shape is
+        (n, players, hole_cards).
+    boards : ndarray
+        Card ids as uint8, of shape (n, board_cards).
+
+    Raises
+    ------
+    CardError
+        If a card is bad or repeated, or the deck has too few cards.
+    RangeError
+        If a range cannot be read, or deals that fit all the ranges are too rare to find: fewer
+        than about one attempt in a billion.
+
+    Examples
+    --------
+    >>> hole, board = of.deal(1000, seed=1)
     >>> hole.shape, board.shape
     ((1000, 4), (1000, 5))
     """
     n, threads = check_count("n", n, 0), thread_count(threads)
     known = read_known(n, board, dead, check_board_cards(board_cards))
-    seats = read_seats(
-        ranges, players, None if hole_cards is FOUR_OR_AS_THE_RANGES else hole_cards, known
-    )
-    holes, boards = deal_rows(range(n), stream_key(seed), seats, known, threads)
+    size = None if hole_cards is FOUR_OR_AS_THE_RANGES else hole_cards
+    seats = read_seats(ranges, players, size, known, bool(hilo))
+    holes, boards = deal_rows(range(n), stream_key(seed), seats, known, threads, progress)
     return holes if players is not None or ranges is not None else holes[:, 0], boards
 
 
 def deal_in_parts(
     n: int, part: int, hole_cards: int, board_cards: int, seed: int | None
-) -> Iterator[Dealt]:
+) -> Iterator[tuple[CardIds, CardIds]]:
     """The rows of `deal`, `part` at a time; at least one part, even if it is empty."""
     known, key = read_known(n, None, None, check_board_cards(board_cards)), stream_key(seed)
     seats = read_seats(None, None, hole_cards, known)
@@ -65,21 +117,23 @@ def deal_in_parts(
         yield holes[:, 0], boards
 
 
-def deal_rows(rows: range, key: int, seats: Seats, known: Known, threads: int | None) -> Dealt:
+def deal_rows(
+    rows: range, key: int, seats: Seats, known: Known, threads: int | None, progress: bool = False
+) -> tuple[CardIds, CardIds]:
     size = seats.hole_cards
     holes = np.empty((len(rows), len(seats.ranges), size), np.uint8)
     boards = np.empty((len(rows), known.board_cards), np.uint8)
     ranged = {seat: held for seat, held in enumerate(seats.ranges) if held is not None}
-    pools = make_pools(list(ranged.values()), known.deck) if ranged else None
+    dealer = _RangeDealer(list(ranged.values()), known.deck, key) if ranged and rows else None
     sizes = [0 if seat in ranged else size for seat in range(len(seats.ranges))]
 
     def task(span: slice) -> None:
         count, first = span.stop - span.start, rows.start + span.start
         taken, board_words, board_sizes = (s if len(s) == 1 else s[span] for s in known[:3])
         taken = filled(taken, count)
-        if pools is not None:
+        if dealer is not None:
             taken = taken.copy()
-            seated = _seat_ranges(key, first, pools, taken, list(ranged.values()))
+            seated = dealer.seat(first, taken)
         words = draw_words(key, first, taken, [*sizes, known.to_come])
         write_words(words[:-1].T, holes[span].reshape(-1, size))
         if board_sizes.any():
@@ -88,23 +142,60 @@ def deal_rows(rows: range, key: int, seats: Seats, known: Known, threads: int | 
         for pool, seat in enumerate(ranged):
             holes[span, seat] = as_ids(seated[pool], size)
 
-    run_spans(task, len(rows), ROWS_PER_TASK // (16 if ranged else 1), threads)
+    step = ROWS_PER_TASK if dealer is None else dealer.rows_per_task(int(known.taken[0]))
+    try:
+        run_spans(task, len(rows), step, threads, label="Dealing" if progress else None)
+    finally:
+        if dealer is not None:
+            dealer.stopped.set()
     return holes, boards
 
 
-def _seat_ranges(
-    key: int, first: int, pools: HandPools, taken: Sets, ranges: list[Range]
-) -> SeatSets:
-    parts, done = [], 0
-    while done < len(taken):  # a call at a time, which lets Ctrl-C in
-        seated = np.empty((len(ranges), len(taken) - done), dtype=np.int64)
-        found = seat_together(key, first + done, ATTEMPTS, pools, taken[done:], seated)
-        if not found:
-            names = ", ".join(quoted(held.text) for held in ranges)
-            raise RangeError(
-                f"row {first + done}: the ranges {names} cannot be dealt together with the known "
-                f"cards: {ATTEMPTS:,} attempts found no deal"
+class _RangeDealer:
+    """Seats the ranges of each row by trying until they fit, which may take seconds."""
+
+    def __init__(self, ranges: list[Range], deck: int, key: int) -> None:
+        self.ranges, self.pools, self.key = ranges, make_pools(ranges, deck), key
+        self.stopped = threading.Event()  # so that Ctrl-C need not wait for other threads' rows
+
+    def rows_per_task(self, taken: int) -> int:
+        often = fit_often(self.pools, taken, 8, RANGE_ROWS_PER_TASK / ATTEMPTS_PER_CALL)
+        return RANGE_ROWS_PER_TASK if often else 1
+
+    def seat(self, first_row: int, taken: Sets) -> SeatSets:
+        """The hands [range, row], which are also added to `taken`."""
+        try:
+            return self._seat(first_row, taken)
+        except KeyboardInterrupt:
+            self.stopped.set()
+            raise
+
+    def _seat(self, first_row: int, taken: Sets) -> SeatSets:
+        seated = np.zeros((len(self.ranges), len(taken)), dtype=np.int64)
+        done = resume = attempts = 0  # the last two are those of the first row that is not done
+        most_attempts = float(FIRST_ATTEMPTS)
+        while done < len(taken):
+            if self.stopped.is_set():
+                raise KeyboardInterrupt
+            row, part = first_row + done, np.empty_like(seated[:, done:], order="C")
+            found, resume = seat_together(
+                self.key, row, resume, ATTEMPTS_PER_CALL, self.pools, taken[done:], part
             )
-        parts.append(seated[:, :found])
-        done += found
-    return np.hstack(parts)
+            seated[:, done : done + found] = part[:, :found]
+            done, attempts = done + found, 0 if found else attempts + ATTEMPTS_PER_CALL
+            if attempts == FIRST_ATTEMPTS:
+                fit_rate = grow_population(0, 0, self.pools, int(taken[done])).fit_rate
+                most_attempts = 30 / fit_rate if fit_rate >= RAREST_FIT else 0
+            if attempts >= max(FIRST_ATTEMPTS, most_attempts):
+                raise self._too_rare(row, fit_rate)
+        return seated
+
+    def _too_rare(self, row: int, fit_rate: float) -> RangeError:
+        names = ", ".join(quoted(held.text) for held in self.ranges)
+        if fit_rate:
+            finding = "fit together with the known cards so seldom that"
+        else:
+            finding = "cannot be dealt together with the known cards, or"
+        return RangeError(
+            f"row {row}: the ranges {names} {finding} such deals are too rare to find"
+        )

@@ -10,13 +10,12 @@ from numpy.typing import NDArray
 
 from .._cards.deck import DECK
 from .._cards.indexes import all_sets
-from .._cards.sets import SeatSetsOut, Sets, SetsOut
+from .._cards.sets import Sets
 from .._compile.arguments import Array, Floats, Ints
 from .._compile.helpers import inlined
-from .._compile.kernels import kernel
 from .._ranges.listing import WORTH_KEEPING, count_within
 from .._ranges.range import Range, members
-from .streams import below, new_stream
+from .streams import below
 
 TOP_SHIFT = 24  # a hand's code is its top card, above the set index of its other cards
 FULL_SCALE = 1 << 62
@@ -30,6 +29,10 @@ class HandPools(NamedTuple):
     group_starts: Ints  # in `codes`
     thresholds: Ints  # the chance, of FULL_SCALE, of a range's groups up to this one
     first_groups: Ints  # of each range
+
+    @property
+    def ranges(self) -> int:
+        return len(self.first_groups) - 1
 
 
 Odds = Callable[[Sets], Floats]
@@ -80,32 +83,6 @@ def _runs(chances: Floats, sizes: Ints) -> tuple[Floats, Ints]:
     """Merge neighbouring groups of equal chances."""
     starts = np.flatnonzero(np.concatenate([[True], chances[1:] != chances[:-1]]))
     return chances[starts], np.add.reduceat(sizes, starts)
-
-
-@kernel
-def seat_together(
-    key: int, first_row: int, attempts: int, pools: HandPools, taken: SetsOut, out: SeatSetsOut
-) -> int:
-    """Draw a hand from each range for each row, as out[range, row], and add them to `taken`.
-
-    Returns the rows done within `attempts`. A clash redraws the whole row: redrawing only the
-    later hand would favour the earlier ones.
-    """
-    row, state = 0, new_stream(~key, first_row)  # the key itself is for the other cards
-    for _ in range(attempts if len(taken) else 0):
-        at, clash = np.uint64(row), 0
-        held = taken[at]
-        for pool in range(len(out)):
-            state, hand = draw_hand(state, pools, pool)
-            out[pool, at], clash, held = hand, held & hand, held | hand
-            if clash:
-                break
-        if not clash:
-            taken[at], row = held, row + 1
-            if row == len(taken):
-                break
-            state = new_stream(~key, first_row + row)
-    return row
 
 
 @inlined

@@ -1,14 +1,14 @@
 """Random numbers. A stream is a SplitMix64 counter, keyed so that work can be split in any way."""
 
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
 from .._compile.helpers import inlined
 from .._compile.primitives import scaled
 from .._runtime.checks import check_count
+from .._types import Seed
 
-Seed: TypeAlias = "int | np.random.Generator | None"
 INCREMENT = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -16,8 +16,15 @@ def stream_key(seed: Seed) -> int:
     """The 63-bit key of a seed's random streams; a fresh one for None, the next for a Generator."""
     if isinstance(seed, np.random.Generator):
         return int(seed.integers(1 << 63))
-    entropy = None if seed is None else check_count("seed", seed, least=0)
-    return int(np.random.SeedSequence(entropy).generate_state(1, np.uint64)[0]) >> 1
+    if not isinstance(seed, np.random.SeedSequence):
+        check_seed(seed)
+        seed = np.random.SeedSequence(None if seed is None else int(seed))
+    return int(seed.generate_state(1, np.uint64)[0]) >> 1
+
+
+def check_seed(seed: Any) -> None:
+    if seed is not None and not isinstance(seed, np.random.Generator | np.random.SeedSequence):
+        check_count("seed", seed, least=0)
 
 
 @inlined

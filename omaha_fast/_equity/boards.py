@@ -1,90 +1,116 @@
-"""Exact equity of known hands on several boards, over all their runouts together."""
+"""Exact equity of known hands on several boards, over all their runouts together.
+
+Each board's runouts are listed with their winners. A unit of work is a runout of each board but
+the last. The last board's runouts that fit it are only counted, a run of equal winners at a time.
+"""
 
 import math
-from functools import partial
 from itertools import accumulate
 from math import comb, prod
+from typing import NamedTuple
 
 import numpy as np
 
 from .._cards.deck import FULL_BOARD, MOST_PLAYERS
 from .._cards.indexes import subsets_of
 from .._cards.sets import Sets
-from .._compile.arguments import Floats, Ints
+from .._compile.arguments import Floats, IntRows, IntRowsOut, Ints
 from .._compile.kernels import kernel
 from .._compile.primitives import stack_array
-from .._lookup.tables import ScoreRows, ScoreRowsOut, TablesHolder
+from .._lookup.tables import TablesHolder
 from .._pots.showdown import play_table
+from .._pots.splitting import share
 from .._runtime.threads import run_spans, units_per_task
 from .matchup import Matchup
-from .result import Totals, equities
-from .tally import COLUMNS, DEALS, SHARE, Tally, add_outcome, new_tally, pot_size, settle
+from .result import Totals
+from .tally import COLUMNS, DEALS, Tally, credit, new_tally
 
 JOINT_NANOSECONDS = 4
 
 
-def cost(matchup: Matchup) -> float:
-    """Rough nanoseconds for `solve`."""
-    if any(map(matchup.missing, matchup.seats)):
-        return math.inf
-    sizes = [comb(matchup.unseen.bit_count(), size) for size in _to_come(matchup)]
-    return JOINT_NANOSECONDS * float(prod(sizes)) + 15 * len(matchup.seats) * sum(sizes)
+class Runouts(NamedTuple):
+    """The runouts of all the boards, end to end."""
+
+    cards: Sets
+    winners: IntRows  # [runout, high or low]
+    board_starts: Ints
+    run_starts: Ints  # of the last board's runs of equal winners
 
 
 def solve(matchup: Matchup, threads: int | None, progress: bool) -> Totals:
-    """A share is the mean of each board's own. Only wins and ties need the joint runouts."""
-    players, game = len(matchup.seats), matchup.game
-    boards = sorted(matchup.boards, reverse=True, key=int.bit_count)  # the longest list goes last
-    lists = [subsets_of(matchup.unseen, FULL_BOARD - board.bit_count()) for board in boards]
-    runouts, starts = np.concatenate(lists), np.array([0, *accumulate(map(len, lists))])
-    outcomes = np.empty((len(runouts), 2), dtype=np.uint16)
-    hands, shares = np.array([seat.known for seat in matchup.seats]), np.zeros(players)
+    players, runouts = len(matchup.seats), _list_runouts(matchup)
+    *others, last = np.diff(runouts.board_starts).tolist()
 
-    def tallied(lists: Ints, span: slice) -> Floats:
-        tally_joint(span.start, span.stop, lists, runouts, outcomes, tally := new_tally(players))
+    def task(span: slice) -> Floats:
+        tally = new_tally(players)
+        tally_joint(span.start, span.stop, runouts, tally)
         return tally["totals"][:players]
 
-    for number, board in enumerate(boards):
-        part = slice(*starts[number : number + 2])
-        list_outcomes(hands, board, runouts[part], game.hilo, game.holder, outcomes[part])
-        shares += equities(tallied(starts[number : number + 2], slice(0, 1)))
-    columns, step = np.zeros((players, COLUMNS)), units_per_task(JOINT_NANOSECONDS * len(lists[-1]))
-    units, label = prod(map(len, lists[:-1])), "Counting" if progress else None
-    run_spans(partial(tallied, starts), units, step, threads, columns.__iadd__, label)
-    columns[:, SHARE] = shares / len(boards) * columns[:, DEALS] * pot_size(players)
+    columns, step = np.zeros((players, COLUMNS)), units_per_task(JOINT_NANOSECONDS * last)
+    label = "Counting" if progress else None
+    run_spans(task, prod(others), step, threads, columns.__iadd__, label)
     return Totals(columns, int(columns[0, DEALS]))
 
 
-def _to_come(matchup: Matchup) -> list[int]:
-    return [FULL_BOARD - board.bit_count() for board in matchup.boards]
+def cost(matchup: Matchup) -> float:
+    """Rough nanoseconds for `solve`."""
+    if not matchup.all_known:
+        return math.inf
+    unseen = matchup.unseen.bit_count()
+    sizes = [comb(unseen, FULL_BOARD - board.bit_count()) for board in matchup.boards]
+    return JOINT_NANOSECONDS * float(prod(sizes)) + 15 * len(matchup.seats) * sum(sizes)
+
+
+def _list_runouts(matchup: Matchup) -> Runouts:
+    game, hands = matchup.game, np.array([seat.known for seat in matchup.seats])
+    boards = sorted(matchup.boards, reverse=True, key=int.bit_count)  # the longest list goes last
+    lists = [subsets_of(matchup.unseen, FULL_BOARD - board.bit_count()) for board in boards]
+    cards, starts = np.concatenate(lists), np.array([0, *accumulate(map(len, lists))])
+    winners = np.empty((len(cards), 2), dtype=np.int64)
+    full_boards = cards | np.repeat(boards, np.diff(starts))
+    list_winners(hands, full_boards, game.hilo, game.holder, winners)
+
+    last = slice(starts[-2], None)
+    outcomes = (winners[last, 0] << MOST_PLAYERS) | winners[last, 1]
+    order = np.argsort(outcomes)
+    cards[last], winners[last] = cards[last][order], winners[last][order]
+    run_starts = last.start + np.flatnonzero(np.diff(outcomes[order], prepend=-1, append=-1))
+    return Runouts(cards, winners, starts, run_starts)
 
 
 @kernel
-def list_outcomes(
-    hands: Sets, board: int, runouts: Sets, hilo: bool, holder: TablesHolder, out: ScoreRowsOut
+def list_winners(
+    hands: Sets, boards: Sets, hilo: bool, holder: TablesHolder, out: IntRowsOut
 ) -> None:
     highs = stack_array(MOST_PLAYERS, np.uint16)[: len(hands)]
     lows = stack_array(MOST_PLAYERS, np.uint8)[: len(hands)]
-    for at in range(len(runouts)):
-        out[at, 0], out[at, 1] = play_table(
-            hands, board | runouts[at], hilo, holder[0], highs, lows
-        )
+    for at in range(len(boards)):
+        out[at, 0], out[at, 1] = play_table(hands, boards[at], hilo, holder[0], highs, lows)
 
 
 @kernel
-def tally_joint(
-    first: int, last: int, starts: Ints, runouts: Sets, outcomes: ScoreRows, tally: Tally
-) -> None:
-    """Tally who wins on any board. A unit is a runout of each board but the last."""
+def tally_joint(first: int, last: int, runouts: Runouts, tally: Tally) -> None:
+    """Tally units `first` to `last`."""
+    cards, winners, starts, run_starts = runouts
+    boards, parts = len(starts) - 1, stack_array(MOST_PLAYERS, np.float64)
     for unit in range(first, last):
-        taken = clash = high = low = 0
+        taken = clash = highs = lows = 0
         rest = unit
-        for board in range(len(starts) - 2):
+        parts[:] = 0
+        for board in range(boards - 1):
             rest, offset = divmod(rest, starts[board + 1] - starts[board])
             at = starts[board] + offset
-            clash, taken = clash | (taken & runouts[at]), taken | runouts[at]
-            high, low = high | outcomes[at, 0], low | outcomes[at, 1]
-        for place in range(np.uint64(starts[-2]), np.uint64(0 if clash else starts[-1])):
-            fits = (runouts[place] & taken) == 0
-            add_outcome(tally, high | outcomes[place, 0], low | outcomes[place, 1], fits)
-    settle(tally)
+            clash, taken = clash | (taken & cards[at]), taken | cards[at]
+            highs, lows = highs | winners[at, 0], lows | winners[at, 1]
+            for seat in range(tally.players):
+                parts[seat] += share(seat, winners[at, 0], winners[at, 1], tally.pot)
+        if clash:
+            continue
+        for run in range(len(run_starts) - 1):
+            fitting = 0
+            for place in range(np.uint64(run_starts[run]), np.uint64(run_starts[run + 1])):
+                fitting += (cards[place] & taken) == 0
+            high, low = winners[run_starts[run], 0], winners[run_starts[run], 1]
+            for seat in range(tally.players):
+                part = (parts[seat] + share(seat, high, low, tally.pot)) / boards
+                credit(tally, seat, part, highs | high, lows | low, fitting)

@@ -1,96 +1,143 @@
 """The public equity calls."""
 
-import math
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
 
-from .._cards.deck import DECK_SIZE, FULL_BOARD, ids_of
+from .._cards.deck import DECK, DECK_SIZE, FULL_BOARD, ids_of
 from .._cards.indexes import subsets_of
 from .._cards.spelling import CARD_NAMES, text_of
-from .._compile.arguments import Floats
-from .._dealing.streams import Seed, stream_key
+from .._dealing.streams import check_seed, stream_key
 from .._inputs.faults import listed_boards, seat_name
 from .._inputs.one_hand import plain_set, plain_table
 from .._lookup.game import Game, check_hole_cards, read_game
-from .._runtime.checks import check_choice, check_count
+from .._runtime.checks import check_count
 from .._runtime.errors import CardError, quoted
 from .._runtime.threads import thread_count
-from . import boards
-from .counting import counted, strength
-from .counting.known import count_known, count_one
-from .matchup import read_matchup
+from .._types import Cards, Floats, Method, Rules, Seed
+from .counting.known import count_known, count_table
+from .engines import check_method, choose_engine
+from .matchup import NOBODY, Matchup, Player, read_matchup, read_names
 from .result import Equity, as_equity, summarise
-from .sampling import sampled
+from .sampling.sampled import sample
 from .sweeping import swept
 from .tally import pot_size
 
-# Estimates of work, in nanoseconds on one thread.
-AUTO_LIMIT = 1e9
-EXACT_LIMIT = 2 * 3600e9
-
 
 def equity(
-    players: Iterable[Any],
-    board: Any = "",
-    dead: Any = "",
+    players: Iterable[Player],
+    board: "Cards | None" = "",
+    dead: "Cards | None" = "",
     *,
     hilo: bool = False,
-    rules: str = "standard",
+    rules: Rules = "standard",
     hole_cards: int | None = None,
-    method: str = "auto",
+    method: Method = "auto",
     trials: int = 1_000_000,
     seed: Seed = None,
     threads: int | None = None,
     progress: bool = False,
-    more_boards: Iterable[Any] = (),
+    more_boards: Iterable[Cards] = (),
     names: Iterable[str] | None = None,
+    mucked: Iterable[Player] = NOBODY,
 ) -> Equity:
-    """Each player's share of the pot over all the cards to come.
+    """Compute each player's share of the pot over all the cards to come.
 
-    A player is a hand, part of one, "*", range text or a `Range`. `method` is "exact", "sample",
-    or "auto": exact if a count of the work puts that at about a second or less. With
-    `more_boards`, each board plays for an equal part of the pot. `names` label the players.
+    Parameters
+    ----------
+    players : list
+        Two or more players. Each is a hand, part of one, "*" for a random hand, range text or a
+        `Range`.
+    board : cards, optional
+        The zero to five cards that are on the board.
+    dead : cards, optional
+        Cards that are out of the deck.
+    hilo : bool, default False
+        Split the pot between high and eight-or-better low. Percentages in range text then go by
+        the hi-lo ordering.
+    rules : {"standard", "no-wheel"}, default "standard"
+        With "no-wheel", A-2-3-4-5 is not a straight.
+    hole_cards : int, optional
+        4, 5 or 6. By default it is the size of the whole hands and `Range` objects given, or 4.
+    method : {"auto", "exact", "sample"}, default "auto"
+        "exact" counts every deal, and "sample" plays `trials` random ones. "auto" is exact if an
+        estimate of the work puts that at about a second or less.
+    trials : int, default 1_000_000
+        The number of deals to play when sampling.
+    seed : int, numpy.random.SeedSequence or numpy.random.Generator, optional
+        Makes a sampled answer repeatable, at any number of threads.
+    threads : int, optional
+        The most threads to use. By default, one for each core.
+    progress : bool, default False
+        Show a progress bar on stderr.
+    more_boards : list of cards, optional
+        Further boards, dealt from the same deck. Each board plays for an equal part of the pot.
+    names : list of str, optional
+        A label for each player.
+    mucked : list, optional
+        The hands or ranges of players who folded. They take cards from the deck, cannot win, and
+        have no entry in the result. Messages number them after the players.
 
-    >>> equity(["AsAhKsKh", "JdTd9c8c"])
+    Returns
+    -------
+    Equity
+        Each player's equity, and their chances of winning and tying.
+
+    Raises
+    ------
+    CardError
+        If a card is bad or repeated, or the deck has too few cards.
+    RangeError
+        If a range cannot be read, or the ranges cannot be dealt together.
+    ValueError
+        If `method="exact"` would take over two hours on one core, or is asked of several boards
+        and a hand that is not known.
+
+    Warns
+    -----
+    InputWarning
+        If a player looks like a flop or the word "vs", or a card is on two boards after they
+        have parted.
+
+    Examples
+    --------
+    >>> of.equity(["AsAhKsKh", "JdTd9c8c"])
     player      equity       win       tie
     AsAhKsKh    61.48%    61.48%     0.01%
     JdTd9c8c    38.52%    38.51%     0.01%
     exact, over 1,086,008 deals
     """
     if method != "auto":
-        check_choice("method", method, ("auto", "exact", "sample"))
+        check_method(method)
     trials = check_count("trials", trials)
     if threads is not None:
         check_count("threads", threads)
-    if seed is not None and not isinstance(seed, np.random.Generator):
-        check_count("seed", seed, least=0)
+    if seed is not None:
+        check_seed(seed)
     more_boards, game = listed_boards(more_boards), read_game(hilo, rules)
-    may_count = method != "sample" and not more_boards and names is None
-    if may_count and (quick := _of_plain_hands(players, board, dead, game, hole_cards)):
+    may_be_plain = method != "sample" and not more_boards and mucked is NOBODY
+    if may_be_plain and (quick := _of_plain_hands(players, board, dead, game, hole_cards, names)):
         return quick
-    matchup = read_matchup(players, board, dead, game, hole_cards, more_boards, names)
-    ways: Any = (boards,) if more_boards else (counted, strength, swept)
-    work, solve = min(((way.cost(matchup), way.solve) for way in ways), key=lambda way: way[0])
-    if method == "exact" and work == math.inf:
-        raise ValueError("with more boards only known hands are exact; use `method='sample'`")
-    if method == "sample" or (method == "auto" and work > AUTO_LIMIT):
-        return summarise(
-            matchup, sampled.sample(matchup, trials, stream_key(seed), threads, progress)
-        )
-    if work > EXACT_LIMIT:
-        raise ValueError(
-            f"an exact answer would take about {_duration(work)} on one core; "
-            "sample instead, with `method='sample'`"
-        )
-    return summarise(matchup, solve(matchup, threads, progress))
+
+    matchup = read_matchup(players, board, dead, game, hole_cards, more_boards, names, mucked)
+    engine = choose_engine(matchup, method)
+    if engine is None:
+        return summarise(matchup, sample(matchup, trials, stream_key(seed), threads, progress))
+    return summarise(matchup, engine.solve(matchup, threads, progress))
 
 
 def _of_plain_hands(
-    players: Any, board: Any, dead: Any, game: Game, hole_cards: int | None
+    players: Iterable[Player],
+    board: "Cards | None",
+    dead: "Cards | None",
+    game: Game,
+    hole_cards: int | None,
+    names: Iterable[str] | None,
 ) -> Equity | None:
-    """The answer for whole hands, where reading a matchup would take longer than counting."""
+    """A short way to the engine for known hands, as reading a matchup takes longer than its count.
+
+    It gives None for all that is not plainly legal.
+    """
     shared = 0 if type(board) is str and not board else plain_set(board)
     gone = 0 if type(dead) is str and not dead else plain_set(dead)
     if shared & gone or shared.bit_count() > FULL_BOARD:
@@ -104,27 +151,59 @@ def _of_plain_hands(
     for player in players:
         if type(player) is str and len(player) != 2 * size:  # punctuation may make it a range
             return None
-    totals = count_one(hands, shared, gone, game)
-    return as_equity(tuple(map(text_of, hands)), (1,) * len(hands), game.hilo, *totals)
-
-
-def _duration(nanoseconds: float) -> str:
-    hours = nanoseconds / 3600e9
-    if hours < 48:
-        return f"{hours:.0f} hours"
-    return f"{hours / 24:.0f} days" if hours < 24 * 730 else f"{hours / 24 / 365:.2g} years"
+    labels = tuple(map(text_of, hands)) if names is None else read_names(names, len(hands))
+    totals, deals = count_table(hands, shared, DECK & ~(sum(hands) | shared | gone), game)
+    return as_equity(labels, (1,) * len(hands), game.hilo, totals, deals)
 
 
 def equity_by_card(
-    hands: Iterable[Any], board: Any, dead: Any = "", *, hilo: bool = False,
-    rules: str = "standard", hole_cards: int | None = None, threads: int | None = None,
+    hands: Iterable[Player],
+    board: Cards,
+    dead: "Cards | None" = "",
+    *,
+    hilo: bool = False,
+    rules: Rules = "standard",
+    hole_cards: int | None = None,
+    threads: int | None = None,
     progress: bool = False,
-) -> dict[str, Floats]:  # fmt: skip
-    """On a flop or turn, the exact equities after each possible next card.
+) -> dict[str, Floats]:
+    """Compute the exact equities after each card that can come next.
 
-    The players are known hands or, if they are two, anything that `equity` takes.
+    Parameters
+    ----------
+    hands : list
+        Two players of any kind that `equity` takes, or three or more whole hands.
+    board : cards
+        A flop or a turn.
+    dead : cards, optional
+        Cards that are out of the deck.
+    hilo : bool, default False
+        Split the pot between high and eight-or-better low.
+    rules : {"standard", "no-wheel"}, default "standard"
+        With "no-wheel", A-2-3-4-5 is not a straight.
+    hole_cards : int, optional
+        4, 5 or 6. By default it is the size of the whole hands and `Range` objects given, or 4.
+    threads : int, optional
+        The most threads to use. By default, one for each core.
+    progress : bool, default False
+        Show a progress bar on stderr.
 
-    >>> equity_by_card(["5dQsQc7d", "KdKhAdKs"], "2d5cQhJs")["Tc"]
+    Returns
+    -------
+    dict
+        Maps each card's name, from the ace of spades down, to a float64 array of shape (players,).
+
+    Raises
+    ------
+    CardError
+        If a card is bad or repeated, the board is not a flop or a turn, or one of three or more
+        players is not a whole hand.
+    RangeError
+        If a range cannot be read, or the ranges cannot be dealt together.
+
+    Examples
+    --------
+    >>> of.equity_by_card(["5dQsQc7d", "KdKhAdKs"], "2d5cQhJs")["Tc"]
     array([0., 1.])
     """
     matchup = read_matchup(hands, board, dead, read_game(hilo, rules), hole_cards)
@@ -132,24 +211,30 @@ def equity_by_card(
         shown = matchup.board.bit_count()
         raise CardError(f"the board must be a flop or a turn, not {shown} cards")
     cards, threads = ids_of(matchup.unseen), thread_count(threads)
-    if not any(map(matchup.missing, matchup.seats)):
+    if matchup.all_known:
         bits = 1 << np.array(cards)
         held = np.tile([seat.known for seat in matchup.seats], (len(cards), 1))
         equities = count_known(held, matchup.board | bits, matchup.unseen & ~bits, matchup.game)
         return {CARD_NAMES[card]: row for card, row in zip(cards, equities, strict=True)}
-    for number, seat in enumerate(matchup.seats if matchup.seats[2:] else ()):
-        if matchup.missing(seat):
-            raise CardError(
-                f"among more than two players {seat_name(number)} must be fully known, "
-                f"not {quoted(seat.label)}"
-            )
+    if len(matchup.seats) > 2:
+        number = next(at for at, seat in enumerate(matchup.seats) if matchup.missing(seat))
+        raise CardError(
+            f"among more than two players {seat_name(number)} must be fully known, "
+            f"not {quoted(matchup.seats[number].label)}"
+        )
+    return _swept_by_card(matchup, cards, threads, progress)
+
+
+def _swept_by_card(
+    matchup: Matchup, cards: list[int], threads: int, progress: bool
+) -> dict[str, Floats]:
     duel = swept.Duel(matchup, swept.narrower(matchup))
     runouts = subsets_of(matchup.unseen, matchup.to_come)
-    pots, weights = duel.play(runouts, threads, progress).by_runout @ (
-        (runouts[:, None] >> cards) & 1
-    )
-    return {
-        CARD_NAMES[card]: np.roll([ours := won / (met * pot_size(2)), 1 - ours], duel.seat)
-        for card, won, met in zip(cards, pots, weights, strict=True)
-        if met > 0
-    }
+    has_card = (runouts[:, None] >> cards) & 1
+    pots, weights = duel.play(runouts, threads, progress).by_runout @ has_card
+    by_card = {}
+    for card, won, met in zip(cards, pots, weights, strict=True):
+        if met > 0:
+            share = won / (met * pot_size(2))
+            by_card[CARD_NAMES[card]] = np.roll([share, 1 - share], duel.seat)
+    return by_card

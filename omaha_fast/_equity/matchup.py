@@ -5,21 +5,37 @@ from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from math import comb
 from operator import or_
-from typing import Any
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._cards.deck import ANY_BOARD, DECK, DECK_SIZE, FULL_BOARD
+from .._cards.deck import ANY_BOARD, DECK, DECK_SIZE, FEWEST_BOARD, FULL_BOARD
 from .._cards.indexes import subsets_of
 from .._cards.sets import Sets
 from .._cards.spelling import text_of
-from .._inputs.faults import DEAD, board_name, check_apart, listed_boards, read_set, seat_name
+from .._inputs.cards import Cards as CardRows
+from .._inputs.faults import (
+    DEAD,
+    board_name,
+    check_apart,
+    listed_boards,
+    read_ids,
+    read_set,
+    seat_name,
+)
+from .._inputs.parted import warn_of_stray_card
 from .._lookup.game import Game
 from .._ranges.listing import count_within, hands_within
 from .._ranges.range import Range
 from .._ranges.seats import build_ranges, hand_size, no_hand_fits, read_players
-from .._runtime.errors import CardError, OptionError, RangeError, quoted
+from .._runtime.errors import CardError, OptionError, RangeError, RangeWarning, quoted
+from .._runtime.warning import warn_user
+from .._types import Cards
+
+Player: TypeAlias = "Cards | Range"  # text may be a range, too
+NOBODY = ()
+VERSUS = {"v", "vs", "versus"}
 
 
 @dataclass(frozen=True)
@@ -37,6 +53,11 @@ class Matchup:
     boards: tuple[int, ...]
     dead: int
     game: Game
+    mucked: tuple[Seat, ...] = ()  # ranges that cannot win; known mucked cards are among the dead
+
+    @property
+    def all_known(self) -> bool:
+        return not self.mucked and not any(map(self.missing, self.seats))
 
     @property
     def board(self) -> int:
@@ -60,7 +81,8 @@ class Matchup:
     @property
     def runouts(self) -> int:
         """The boards that can come once every player has a hand."""
-        return comb(self.deck.bit_count() - len(self.seats) * self.game.hole_cards, self.to_come)
+        held = (len(self.seats) + len(self.mucked)) * self.game.hole_cards
+        return comb(self.deck.bit_count() - held, self.to_come)
 
     def missing(self, seat: Seat) -> int:
         return self.game.hole_cards - seat.known.bit_count()
@@ -68,12 +90,12 @@ class Matchup:
     @cached_property
     def sizes(self) -> list[int]:
         """How many hands each player can hold, given the known cards."""
-        return [
-            comb(self.unseen.bit_count(), self.missing(seat))
-            if seat.range is None
-            else count_within(seat.range, self.unseen)
-            for seat in self.seats
-        ]
+        return [self.size(seat) for seat in self.seats]
+
+    def size(self, seat: Seat) -> int:
+        if seat.range is None:
+            return comb(self.unseen.bit_count(), self.missing(seat))
+        return count_within(seat.range, self.unseen)
 
     def hands(self, seat: Seat) -> tuple[Sets, NDArray[np.float64]]:
         """The hands that a player can hold, and their weights, of which the largest is 1."""
@@ -85,47 +107,94 @@ class Matchup:
         return sets, weights / weights.max()
 
     def cannot_be_dealt(self, finding: str = "") -> RangeError:
-        names = [quoted(seat.label) for seat in self.seats if seat.range is not None]
+        names = [quoted(seat.label) for seat in self.seats + self.mucked if seat.range is not None]
         listed = " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
         return RangeError(f"the ranges {listed} cannot be dealt together{finding}")
 
 
 def read_matchup(
-    players: Iterable[Any], board: Any, dead: Any, game: Game, hole_cards: int | None,
-    more_boards: Iterable[Any] = (), names: Iterable[str] | None = None,
-) -> Matchup:  # fmt: skip
-    given = read_players(players)
-    if len(given) < 2:
-        raise CardError(f"equity needs at least two players, not {len(given)}")
+    players: Iterable[Player],
+    board: "Cards | None",
+    dead: "Cards | None",
+    game: Game,
+    hole_cards: int | None,
+    more_boards: Iterable[Cards] = (),
+    names: Iterable[str] | None = None,
+    mucked: Iterable[Player] = NOBODY,
+) -> Matchup:
+    playing = read_players(players)
+    if len(playing) < 2:
+        raise CardError(f"equity needs at least two players, not {len(playing)}")
+    given = playing + read_players(mucked, "mucked", first=len(playing))
     game = game._replace(hole_cards=hand_size(given, hole_cards))
-    boards = [
-        read_set("" if cards is None else cards, board_name(number), ANY_BOARD)
-        for number, cards in enumerate([board, *listed_boards(more_boards)])
-    ]
-    dead = read_set("" if dead is None else dead, DEAD)
+    boards = _read_boards([board, *listed_boards(more_boards)])
+    gone = read_set("" if dead is None else dead, DEAD)
     known = [(seat_name(seat), cards) for seat, cards in enumerate(given) if isinstance(cards, int)]
     for number, cards in enumerate(boards):
-        check_apart([*known, (board_name(number), cards), (DEAD, dead)])
-    check_enough_cards(len(given), game.hole_cards, boards, dead)
+        check_apart([*known, (board_name(number), cards), (DEAD, gone)])
+    check_enough_cards(len(given), game.hole_cards, boards, gone)
+    _warn_of_odd_players(playing, boards[0])
 
-    seats = tuple(
+    everyone = [
         Seat(text_of(held) or "*", known=held)
         if isinstance(held, int)
         else Seat(held.text, range=held)
-        for held in build_ranges(given, game, 0 if boards[1:] else boards[0])
-    )
+        for held in build_ranges(given, game, boards[0] if len(boards) == 1 else 0)
+    ]
+    seats, folded = everyone[: len(playing)], everyone[len(playing) :]
     if names is not None:
-        labels = [names] if isinstance(names, str) else list(map(str, names))
-        if len(labels) != len(seats):
-            raise OptionError(
-                f"give a name for each of the {len(seats)} players, not {len(labels)}"
-            )
-        seats = tuple(replace(seat, label=name) for seat, name in zip(seats, labels, strict=True))
-    matchup = Matchup(seats, tuple(boards), dead, game)
-    for number, (seat, size) in enumerate(zip(seats, matchup.sizes, strict=True), start=1):
+        labels = read_names(names, len(seats))
+        seats = [replace(seat, label=label) for seat, label in zip(seats, labels, strict=True)]
+    # Random mucked cards change nobody's chances, so only known ones and ranges are kept.
+    gone |= sum(seat.known for seat in folded)
+    mucked_ranges = tuple(seat for seat in folded if seat.range is not None)
+    matchup = Matchup(tuple(seats), tuple(boards), gone, game, mucked_ranges)
+    sizes = [*matchup.sizes, *map(matchup.size, folded)]
+    for number, (seat, size) in enumerate(zip(everyone, sizes, strict=True), start=1):
         if seat.range is not None and not size:
             raise no_hand_fits(number, seat.range)
     return matchup
+
+
+def read_names(names: Iterable[str], players: int) -> tuple[str, ...]:
+    labels = (names,) if isinstance(names, str) else tuple(map(str, names))
+    if len(labels) != players:
+        raise OptionError(f"give a name for each of the {players} players, not {len(labels)}")
+    return labels
+
+
+def _read_boards(given: "list[Cards | None]") -> list[int]:
+    named = [("" if cards is None else cards, board_name(at)) for at, cards in enumerate(given)]
+    if len(named) == 1:
+        return [read_set(*named[0], ANY_BOARD)]
+    in_order = [(read_ids(cards, name), name) for cards, name in named]
+    boards = [read_set(ids, name, ANY_BOARD) for ids, name in in_order]
+    warn_of_stray_card([CardRows.of_ids(np.array(ids, dtype=np.uint8)) for ids, _ in in_order])
+    return boards
+
+
+def _warn_of_odd_players(players: Sequence[int | str | Range], board: int) -> None:
+    """Words and flops that are typed among the players also read as players."""
+    for number, player in enumerate(players, start=1):
+        if isinstance(player, str) and player.strip().lower() in VERSUS:
+            warn_user(
+                f"{quoted(player)} is read as the range of player {number} of {len(players)}. "
+                "List the players with no word between them; for that range, write "
+                f"'{player.strip()}*'",
+                RangeWarning,
+            )
+    like_a_flop = [
+        (number, text_of(player))
+        for number, player in enumerate(players, start=1)
+        if isinstance(player, int) and player.bit_count() == FEWEST_BOARD
+    ]
+    if len(like_a_flop) == 1 and len(players) > 2 and not board:
+        number, cards = like_a_flop[0]
+        warn_user(
+            f"{cards} is read as three known cards of player {number} of {len(players)}, with no "
+            f"board. For a flop, give it as `board=`; for such a player, write '{cards}*'",
+            RangeWarning,
+        )
 
 
 def check_enough_cards(players: int, hole_cards: int, boards: Sequence[int], dead: int) -> None:

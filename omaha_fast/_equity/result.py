@@ -1,24 +1,47 @@
 """The answer to an equity question."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from .._compile.arguments import FloatRows, FloatRowsOut, Floats
-from .._compile.kernels import kernel
 from .._pickles import public
+from .._runtime.display import frame, html_table
+from .._types import Floats
 from .matchup import Matchup
-from .tally import DEALS, HIGH_WIN, POT_SIZES, SHARE, SHARE_SQUARED, TIE, WIN, pot_size
+from .tally import (
+    COLUMNS,
+    DEALS,
+    HIGH_TIE,
+    HIGH_WIN,
+    LOW_TIE,
+    LOW_WIN,
+    QUARTERED,
+    SHARE,
+    TIE,
+    WIN,
+    pot_size,
+)
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 LABEL_WIDTH = 32
-HALVES = "high_win", "high_tie", "low_win", "low_tie"
+HILO_FIELDS = {
+    "high_win": HIGH_WIN,
+    "high_tie": HIGH_TIE,
+    "low_win": LOW_WIN,
+    "low_tie": LOW_TIE,
+    "quartered": QUARTERED,
+}
+HIGH_ONLY = dict.fromkeys(HILO_FIELDS)
 
 
 class Totals(NamedTuple):
     """What every method finds: a row of tally columns for each player."""
 
-    columns: FloatRows
+    columns: Floats
     deals: int
     stderr: Floats | None = None  # None if exact
 
@@ -26,47 +49,139 @@ class Totals(NamedTuple):
 @public
 @dataclass(frozen=True, eq=False, repr=False)
 class Equity:
-    """Arrays with an entry for each player. The halves are None unless the game is hi-lo."""
+    """What `equity` returns. Each array is float64, with an entry for each player.
+
+    Attributes
+    ----------
+    players : tuple of str
+        Each player's name, cards or range text.
+    combos : tuple of int
+        The number of hands that each player can hold, given the known cards.
+    equity : ndarray
+        The expected share of the pot. The shares add up to 1.
+    win : ndarray
+        The chance of taking the whole pot alone, which in hi-lo is a scoop.
+    tie : ndarray
+        The chance of taking some of the pot, but not all.
+    stderr : ndarray
+        The standard error of `equity`: 0 if it is exact, and NaN after a single trial.
+    exact : bool
+        Whether every deal was counted.
+    deals : int
+        The number of deals that were counted or sampled.
+    high_win, high_tie, low_win, low_tie : ndarray or None
+        In hi-lo, the chance of having the best hand for that half, alone or shared.
+    quartered : ndarray or None
+        In hi-lo, the chance of getting some of the pot, but at most a quarter.
+
+    Examples
+    --------
+    >>> result = of.equity(["As2sKdKh", "Ad2dQcQh"], "3c4h8s9d", hilo=True)
+    >>> result.equity, result.quartered
+    (array([0.675, 0.325]), array([0.05, 0.75]))
+    """
 
     players: tuple[str, ...]
-    combos: tuple[int, ...]  # the hands that each player can hold, given the known cards
-    equity: Floats  # the share of the pot; sums to 1
-    win: Floats  # the chance of taking the whole pot alone
-    tie: Floats  # the chance of taking some of it
-    stderr: Floats  # of `equity`; 0 when exact
+    combos: tuple[int, ...]
+    equity: Floats
+    win: Floats
+    tie: Floats
+    stderr: Floats
     exact: bool
     deals: int
     high_win: Floats | None = None
     high_tie: Floats | None = None
     low_win: Floats | None = None
     low_tie: Floats | None = None
+    quartered: Floats | None = None
+
+    def to_frame(self) -> "pd.DataFrame":
+        """Make a pandas frame with a row for each player.
+
+        Returns
+        -------
+        pandas.DataFrame
+            The columns `player`, `combos`, `equity`, `win`, `tie` and `stderr`, and in hi-lo
+            `high_win`, `high_tie`, `low_win`, `low_tie` and `quartered`.
+        """
+        return frame({"player": self.players, "combos": self.combos, **chances_by_field(self)})
 
     def __repr__(self) -> str:
-        columns = chance_columns(self)
-        labels = [short_label(player) for player in self.players]
-        width = max(map(len, [*labels, "player"]))
-        lines = ["player".ljust(width) + "".join(f"{name:>10}" for name in columns)]
-        for seat, label in enumerate(labels):
-            lines.append(
-                label.ljust(width)
-                + "".join(f"{chances[seat]:>10.2%}" for chances in columns.values())
-            )
+        table = _table(self)
+        width = max(len(row[0]) for row in table)
+        lines = [
+            label.ljust(width) + "".join(f"{cell:>10}" for cell in cells) for label, *cells in table
+        ]
         return "\n".join([*lines, how_found(self)])
 
+    def _repr_html_(self) -> str:
+        headings, *rows = _table(self)
+        return html_table(how_found(self), headings, rows, len(rows), shown=len(rows))
 
-def chance_columns(result: Equity) -> dict[str, Any]:
-    """The columns of a result's table, by heading."""
-    columns = {
-        "equity": result.equity,
-        "win" if result.low_win is None else "scoop": result.win,
-        "tie" if result.low_win is None else "split": result.tie,
-        "high win": result.high_win,
-        "high tie": result.high_tie,
-        "low win": result.low_win,
-        "low tie": result.low_tie,
-        "stderr": None if result.exact else result.stderr,
+
+def summarise(matchup: Matchup, totals: Totals) -> Equity:
+    if not totals.columns[0, DEALS] > 0:
+        raise matchup.cannot_be_dealt(" but with weights whose product is too small for a float")
+    labels = tuple(seat.label for seat in matchup.seats)
+    return as_equity(labels, tuple(matchup.sizes), matchup.game.hilo, *totals)
+
+
+def as_equity(
+    labels: tuple[str, ...],
+    combos: tuple[int, ...],
+    hilo: bool,
+    columns: Floats,
+    deals: int,
+    stderr: Floats | None = None,
+) -> Equity:
+    chances = np.divide(columns.T, _wholes(len(labels), columns.item(DEALS)), order="C")
+    fields = {
+        "players": labels,
+        "combos": combos,
+        "equity": chances[SHARE],
+        "win": chances[WIN],
+        "tie": chances[TIE],
+        "stderr": np.zeros(len(labels)) if stderr is None else stderr,
+        "exact": stderr is None,
+        "deals": deals,
     }
-    return {name: chances for name, chances in columns.items() if chances is not None}
+    fields |= {name: chances[column] for name, column in HILO_FIELDS.items()} if hilo else HIGH_ONLY
+    result = object.__new__(Equity)  # a frozen class's own __init__ takes longer than a count
+    object.__setattr__(result, "__dict__", fields)
+    return result
+
+
+@lru_cache(maxsize=64)
+def _wholes(players: int, deals: float) -> Floats:
+    """What each total [column, player] would be for a chance of 1."""
+    wholes = np.full((COLUMNS, players), deals)
+    wholes[SHARE] *= pot_size(players)
+    return wholes
+
+
+def chances_by_field(result: Equity) -> dict[str, Floats]:
+    """The arrays that a result has."""
+    fields = {name: getattr(result, name) for name in ("equity", "win", "tie", "stderr")}
+    fields |= {name: getattr(result, name) for name in HILO_FIELDS}
+    return {name: chances for name, chances in fields.items() if chances is not None}
+
+
+def chance_columns(result: Equity) -> dict[str, Floats]:
+    """The columns of a result's table, by heading."""
+    fields = chances_by_field(result)
+    stderr = fields.pop("stderr")
+    headings = {} if result.low_win is None else {"win": "scoop", "tie": "split"}
+    columns = {headings.get(name, name.replace("_", " ")): fields[name] for name in fields}
+    return columns if result.exact else columns | {"stderr": stderr}
+
+
+def _table(result: Equity) -> list[list[str]]:
+    columns = chance_columns(result)
+    rows = [
+        [short_label(player), *(f"{chances[seat]:.2%}" for chances in columns.values())]
+        for seat, player in enumerate(result.players)
+    ]
+    return [["player", *columns], *rows]
 
 
 def how_found(result: Equity) -> str:
@@ -79,50 +194,13 @@ def short_label(player: str) -> str:
     return label if len(label) <= LABEL_WIDTH else label[: LABEL_WIDTH - 3] + "..."
 
 
-def equities(columns: Floats) -> Floats:
-    return columns[:, SHARE] / (columns.item(DEALS) * pot_size(len(columns)))
+def equities(columns: Floats, players: int) -> Floats:
+    """The mean share in each row of totals; NaN for a row with no deals."""
+    with np.errstate(invalid="ignore"):
+        return columns[:, SHARE] / (columns[:, DEALS] * pot_size(players))
 
 
-def summarise(matchup: Matchup, totals: Totals) -> Equity:
-    labels = tuple(seat.label for seat in matchup.seats)
-    columns = np.ascontiguousarray(totals.columns)
-    if not columns[0, DEALS] > 0:
-        raise matchup.cannot_be_dealt(" but with weights whose product is too small for a float")
-    return as_equity(labels, tuple(matchup.sizes), matchup.game.hilo, columns, *totals[1:])
-
-
-def as_equity(
-    labels: tuple[str, ...], combos: tuple[int, ...], hilo: bool, columns: FloatRows, deals: int,
-    stderr: Floats | None = None,
-) -> Equity:  # fmt: skip
-    chances = np.empty((DEALS if hilo else HIGH_WIN, len(labels)))
-    as_chances.unchecked(columns, chances)
-    fields = {
-        "players": labels, "combos": combos, "equity": chances[SHARE], "win": chances[WIN],
-        "tie": chances[TIE], "stderr": chances[SHARE_SQUARED] if stderr is None else stderr,
-        "exact": stderr is None, "deals": deals,
-        "high_win": None, "high_tie": None, "low_win": None, "low_tie": None,
-    }  # fmt: skip
-    if hilo:
-        fields.update(zip(HALVES, chances[HIGH_WIN:], strict=True))
-    result = object.__new__(Equity)  # a frozen class's own __init__ takes longer than a count
-    object.__setattr__(result, "__dict__", fields)
-    return result
-
-
-@kernel
-def as_chances(columns: FloatRows, chances: FloatRowsOut) -> None:
-    """[column, seat], with the equities for SHARE and zeros for SHARE_SQUARED."""
-    for seat in range(len(columns)):
-        deals = columns[0, DEALS]  # every seat is in every deal
-        for column in range(len(chances)):
-            chances[column, seat] = columns[seat, column] / deals
-        pots = deals * POT_SIZES[len(columns)]
-        chances[SHARE, seat] = columns[seat, SHARE] / pots
-        chances[SHARE_SQUARED, seat] = 0
-
-
-def standard_error(variance: Floats, samples: int) -> Floats:
-    if samples == 1:
-        return np.full_like(variance, np.nan)
-    return np.sqrt(np.maximum(variance, 0) / (samples - 1))
+def standard_error(variance: Floats, samples: Floats | int) -> Floats:
+    """Of a mean of this many samples; NaN for fewer than two."""
+    degrees = np.where(np.greater(samples, 1), samples - 1, np.nan)
+    return np.sqrt(np.maximum(variance, 0) / degrees)

@@ -17,8 +17,9 @@ from .._compile.vectors import LANES, Lanes, Memory, lanewise, vectorised
 from .._pots.splitting import share
 
 SLOTS = 256
-SHARE, SHARE_SQUARED, WIN, TIE, HIGH_WIN, HIGH_TIE, LOW_WIN, LOW_TIE, DEALS = range(9)
-COLUMNS = DEALS + 1
+# A player's totals. Each column is a sum over deals, by their weights.
+COLUMNS = 10
+SHARE, DEALS, WIN, TIE, HIGH_WIN, HIGH_TIE, LOW_WIN, LOW_TIE, QUARTERED, SHARE_SQUARED = range(10)
 
 TALLY = np.dtype(
     [
@@ -48,10 +49,13 @@ def new_tally(players: int) -> np.void:
 
 @inlined
 def credit(tally: Tally, seat: int, part: float, high: int, low: int, weight: float) -> None:
+    """Count `weight` deals in which `seat` takes this `part` of the pot."""
     totals, alone = tally.totals[seat], 1 << seat
     totals[DEALS] += weight
     totals[SHARE] += weight * part
     totals[SHARE_SQUARED] += weight * part * part
+    if 0 < 4 * part <= tally.pot:
+        totals[QUARTERED] += weight
     for column, seats in ((WIN, high | low), (HIGH_WIN, high), (LOW_WIN, low)):
         if seats & alone:  # each column of ties follows its column of wins
             totals[column + (seats != alone)] += weight

@@ -1,80 +1,120 @@
-"""Exact equity and chips at tables of known hands."""
+"""Exact equity at tables of known hands."""
 
 from collections.abc import Sequence
 from math import comb
+from typing import Annotated
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ..._cards.deck import DECK, FULL_BOARD, MOST_PLAYERS
+from ..._cards.deck import FULL_BOARD
 from ..._cards.sets import SeatSets, Sets
-from ..._compile.arguments import FloatRows, FloatRowsOut, IntRows
+from ..._compile.arguments import Array, FloatRows, IntRows
 from ..._compile.kernels import kernel
-from ..._compile.primitives import popcount, stack_array
+from ..._compile.primitives import popcount
 from ..._lookup.game import Game
 from ..._lookup.tables import TablesHolder, held_tables
-from ..._pots.chips import cut_pots
-from ..tally import equity_of, settle, start_tally
-from .outcomes import Workspace, last_totals, tally_rows, workspace
+from ..._pots.splitting import EVERY_SEAT
+from ..matchup import Matchup
+from ..result import Totals
+from ..tally import COLUMNS, DEALS, SHARE, pot_size, settle, start_tally
+from .outcomes import Workspace, tally_outcomes, workspace
 from .rows import RowFacts, row_facts
 from .runouts import Spot, admit_hand, count_flushes, start_runouts
 
+ONE_POT = np.array([[EVERY_SEAT]])
 NO_BETS = np.empty((0, 0), dtype=np.int64)
-UNREAD = np.empty((1, MOST_PLAYERS))
+PotTotalsOut = Annotated[NDArray[np.float64], Array(np.float64, 4, writable=True)]
 
 
-def count_known(
-    hands: SeatSets, boards: Sets, decks: Sets, game: Game, bets: IntRows = NO_BETS
-) -> FloatRows:
-    """Each seat's equity or, with `bets`, its expected chips. An empty seat has folded."""
-    out, known = np.empty(hands.shape), np.column_stack([boards, decks, hands])
-    memory = game.holder, row_facts(game.rules), workspace()
-    count_tables(np.ascontiguousarray(known), bets, game.hilo, *memory, out)
-    return out
+def solve(matchup: Matchup, threads: int | None, progress: bool) -> Totals:
+    hands = [seat.known for seat in matchup.seats]
+    return Totals(*count_table(hands, matchup.board, matchup.unseen, matchup.game))
 
 
-def count_one(hands: Sequence[int], board: int, dead: int, game: Game) -> tuple[FloatRows, int]:
-    """The tally's columns, which last until this thread counts again, and the number of deals."""
-    deck, (hilo, rules, _) = DECK & ~(sum(hands) | board | dead), game
+def cost(matchup: Matchup) -> float:
+    """Rough nanoseconds for `solve`, at the fullest table."""
+    return 1e6
+
+
+def count_table(hands: Sequence[int], board: int, deck: int, game: Game) -> tuple[FloatRows, int]:
+    """The players' totals, and the number of deals."""
+    totals, known = np.empty((1, 1, len(hands), COLUMNS)), np.array([[board, deck, *hands]])
+    hilo, rules, _ = game
     count_tables.unchecked(
-        np.array([[board, deck, *hands]]), NO_BETS, hilo, held_tables(rules), row_facts(rules),
-        workspace(), UNREAD,
-    )  # fmt: skip
-    return last_totals()[: len(hands)], comb(deck.bit_count(), FULL_BOARD - board.bit_count())
+        known, ONE_POT, hilo, held_tables(rules), row_facts(rules), workspace(), totals
+    )
+    return totals[0, 0], comb(deck.bit_count(), FULL_BOARD - board.bit_count())
+
+
+def count_known(hands: SeatSets, boards: Sets, decks: Sets, game: Game, bets=None) -> FloatRows:
+    """Each seat's equity [table, seat]. An empty seat has folded."""
+    contenders = (hands != 0) @ (1 << np.arange(hands.shape[1]))
+    if bets is not None and len(bets):
+        from ..._pots.chips import cut_pots
+
+        chips, seats = np.zeros((2, *hands.shape), dtype=np.int64)
+        out = np.zeros(hands.shape)
+        for table in range(len(hands)):
+            cut_pots(bets[table], hands[table], chips[table], seats[table], out[table])
+        return out + (count_pots(hands, boards, decks, game, seats) * chips[..., None]).sum(axis=1)
+    return count_pots(hands, boards, decks, game, contenders[:, None])[:, 0]
+
+
+def count_pots(
+    hands: SeatSets, boards: Sets, decks: Sets, game: Game, contenders: IntRows
+) -> NDArray[np.float64]:
+    """Each seat's share [table, pot, seat].
+
+    `contenders[table, pot]` has a bit for each seat that plays for that pot. The main pot comes
+    first, each later one has some of the seats of the one before, and a pot with none is skipped.
+    """
+    players = hands.shape[1]
+    known = np.ascontiguousarray(np.column_stack([boards, decks, hands]))
+    contenders = np.ascontiguousarray(contenders)
+    totals = np.zeros((*contenders.shape, players, max(SHARE, DEALS) + 1))
+    memory = game.holder, row_facts(game.rules), workspace()
+    count_tables(known, contenders, game.hilo, *memory, totals)
+    return totals[..., SHARE] / (np.maximum(totals[..., DEALS], 1) * pot_size(players))
 
 
 @kernel
 def count_tables(
-    known: IntRows, bets: IntRows, hilo: bool,
-    holder: TablesHolder, row_facts: RowFacts, workspace: Workspace, out: FloatRowsOut,
-) -> None:  # fmt: skip
-    """A row of `known` is a board, a deck and the hands.
+    known: IntRows,
+    contenders: IntRows,
+    hilo: bool,
+    holder: TablesHolder,
+    row_facts: RowFacts,
+    workspace: Workspace,
+    totals: PotTotalsOut,
+) -> None:
+    """Fill totals[table, pot, seat, column], for as many columns as it has.
 
-    Pots nest, so one pass serves all: it admits the seats from the last pot to the first.
+    A row of `known` is a board, a deck and the hands. Pots nest, so one pass serves all: it admits
+    the seats from the last pot to the first.
     """
     tables, facts, work = holder[0], row_facts[0], workspace[0]
-    chips, seats = stack_array(MOST_PLAYERS, np.int64), stack_array(MOST_PLAYERS, np.int64)
+    tally, players = work.tally, known.shape[1] - 2
     for table in range(len(known)):
-        board, deck, hands = known[table, 0], known[table, 1], known[table, 2:]
-        pots, chips[0], seats[0] = 1, 1, 0
-        for seat in range(len(hands)):
-            out[table, seat] = 0
-            seats[0] |= (hands[seat] != 0) << seat
-        if len(bets):
-            pots = cut_pots(bets[table], hands, chips, seats, out[table])
-        spot = Spot(board, deck, FULL_BOARD - popcount(board), hilo)
+        board, hands = known[table, 0], known[table, 2:]
+        spot = Spot(board, known[table, 1], FULL_BOARD - popcount(board), hilo)
         start_runouts(spot, tables, facts, work)
-        admitted = counted = 0
-        for pot in range(pots - 1, -1, -1):
-            for seat in range(len(hands)):
-                if ((seats[pot] & ~admitted) >> seat) & 1:
+        admitted = counted_suits = np.int64(0)
+        for pot in range(contenders.shape[1] - 1, -1, -1):
+            seats = contenders[table, pot]
+            if not seats:
+                continue
+            for seat in range(players):
+                if ((seats & ~admitted) >> seat) & 1:
                     admit_hand(hands[seat], seat, spot, tables, facts, work)
-            admitted = seats[pot]
-            start_tally(work.tally, len(hands))
-            tally_rows(spot.to_come, 1.0, work)
-            for suit in range(4 if popcount(admitted) > 1 else 0):
-                counted = count_flushes(
-                    hands, admitted, suit, counted, 1.0, spot, tables, facts, work
+            admitted = seats
+            start_tally(tally, players)
+            tally_outcomes(spot.to_come, 1.0, work, tally)
+            for suit in range(4 if popcount(seats) > 1 else 0):
+                counted_suits = count_flushes(
+                    hands, seats, suit, counted_suits, 1.0, spot, tables, facts, work, tally
                 )
-            settle(work.tally)
-            for seat in range(len(hands)):
-                out[table, seat] += chips[pot] * equity_of(work.tally, seat)
+            settle(tally)
+            for seat in range(players):
+                for column in range(totals.shape[3]):
+                    totals[table, pot, seat, column] = tally.totals[seat, column]

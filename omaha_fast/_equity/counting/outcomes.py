@@ -1,4 +1,8 @@
-"""Who wins on each row of ranks, and the tally of ways by those winners."""
+"""Who wins on each row of ranks, and the tally of ways by those winners.
+
+`work` is scratch memory, too large for a thread's stack. The steps of one count hand their rows on
+in it, and add what they find to the `tally` that they are given.
+"""
 
 import threading
 from typing import Annotated, Any
@@ -10,7 +14,7 @@ from ..._compile.arguments import Array, FloatRows
 from ..._compile.helpers import subroutine
 from ..._compile.vectors import Lanes, Memory, lanewise
 from ..._lookup.tables import NO_LOW, NO_SCORE
-from ..tally import TALLY, add_outcome, next_left, take_alike
+from ..tally import TALLY, Tally, add_outcome, next_left, take_alike
 from .rows import MOST_ROWS, MOST_SPARE, MULTISETS, NO_RANK, START, WAYS_ROOM, count_draws
 
 BELOW_FULL_HOUSES = 1000  # any score between the worst full house and the best straight
@@ -20,13 +24,20 @@ WORKSPACE = np.dtype(
         ("ways", np.uint16, (1, WAYS_ROOM)),
         ("others", np.uint16, (1, WAYS_ROOM)),  # the ways without one suit
         ("suited", np.uint16, (4, MOST_SPARE + 1, WAYS_ROOM)),  # the ways with a flush possible
-        *((name, np.uint16, MOST_ROWS) for name in ("rows", "scores", "left", "moved")),
-        *((name, np.uint16, MOST_ROWS) for name in ("best", "highs", "best_low", "lows")),
-        *((name, np.uint16, WAYS_ROOM) for name in ("partners", "by_size")),
+        ("rows", np.uint16, MOST_ROWS),  # the table row of the board with each draw
+        ("scores", np.uint16, MOST_ROWS),  # of the hand that is being admitted
+        ("left", np.uint16, MOST_ROWS),  # the ways that are not tallied yet
+        ("moved", np.uint16, MOST_ROWS),  # the ways that a flush takes from other winners
+        ("best", np.uint16, MOST_ROWS),  # the best high score so far
+        ("highs", np.uint16, MOST_ROWS),  # the seats that have it
+        ("best_low", np.uint16, MOST_ROWS),
+        ("lows", np.uint16, MOST_ROWS),
+        ("partners", np.uint16, WAYS_ROOM),  # these two are for `score_multisets`
+        ("by_size", np.uint16, WAYS_ROOM),
         ("length", np.int64),  # of the rows in use
-        ("count", np.int64),
+        ("count", np.int64),  # of the outcomes in use
         ("outcomes", np.int32, (MOST_ROWS, 2)),  # high winners, low winners
-        ("tally", TALLY),
+        ("tally", TALLY),  # for a kernel that counts many tables, and copies each one's totals out
     ],
     align=True,
 )
@@ -58,7 +69,7 @@ def start_rows(deck: int, size: int, work: Any) -> None:
 
 
 @subroutine
-def tally_rows(size: int, weight: float, work: Any) -> None:
+def tally_outcomes(size: int, weight: float, work: Any, tally: Tally) -> None:
     """List the outcomes that the rows have, flushes aside, and tally their ways."""
     left, work.count = work.left, 0
     copy(work.length, work.ways[0, START[size] :], left)
@@ -68,12 +79,14 @@ def tally_rows(size: int, weight: float, work: Any) -> None:
         work.outcomes[work.count, 0], work.outcomes[work.count, 1] = high, low
         work.count += 1
         ways = take_alike(row, work.length, left, work.highs, work.lows)
-        add_outcome(work.tally, high, low, weight * ways)
+        add_outcome(tally, high, low, weight * ways)
         row = next_left(left, row, work.length)
 
 
 @subroutine
-def hand_over(ways: Any, seat: int, worse_than: int, weight: float, work: Any) -> None:
+def give_high(
+    ways: Any, seat: int, worse_than: int, weight: float, work: Any, tally: Tally
+) -> None:
     """Give `seat` the high half of these ways, where the best score so far is `worse_than` this."""
     for outcome in range(work.count):
         high, low = work.outcomes[outcome, 0], work.outcomes[outcome, 1]
@@ -81,8 +94,18 @@ def hand_over(ways: Any, seat: int, worse_than: int, weight: float, work: Any) -
             moved = ways_with(
                 work.length, ways, work.highs, work.lows, work.best, high, low, worse_than
             )
-            add_outcome(work.tally, high, low, -weight * moved)
-            add_outcome(work.tally, 1 << seat, low, weight * moved)
+            add_outcome(tally, high, low, -weight * moved)
+            add_outcome(tally, 1 << seat, low, weight * moved)
+
+
+@subroutine
+def tally_rows(size: int, weight: float, work: Any) -> None:
+    tally_outcomes(size, weight, work, work.tally)
+
+
+@subroutine
+def hand_over(ways: Any, seat: int, worse_than: int, weight: float, work: Any) -> None:
+    give_high(ways, seat, worse_than, weight, work, work.tally)
 
 
 @lanewise

@@ -18,7 +18,8 @@ from ..._compile.primitives import popcount, stack_array
 from ..._lookup.one_deal import best_pair, low_ranks, pair_index, pop_rank, prefetch_row, rank_row
 from ..._lookup.tables import NO_SCORE
 from ..._pots.splitting import admit
-from .outcomes import BELOW_FULL_HOUSES, hand_over, set_all, start_rows
+from ..tally import Tally
+from .outcomes import BELOW_FULL_HOUSES, give_high, set_all, start_rows
 from .rows import FIRST, MOST_SPARE, START, add_completions, count_draws, joined_row, lesser_of
 
 WORST_STRAIGHT_FLUSH = 10  # with no wheel this is four aces, which no flush scores
@@ -34,6 +35,7 @@ class Spot(NamedTuple):
 
 @subroutine
 def start_runouts(spot: Spot, tables: Any, facts: Any, work: Any) -> None:
+    """Count the runouts by their ranks, and find the table row that each makes with the board."""
     start_rows(spot.deck, spot.to_come, work)
     if spot.board:
         row = rank_row(spot.board, tables)
@@ -44,6 +46,7 @@ def start_runouts(spot: Spot, tables: Any, facts: Any, work: Any) -> None:
 
 @subroutine
 def admit_hand(hand: int, seat: int, spot: Spot, tables: Any, facts: Any, work: Any) -> None:
+    """Score a hand on every row, flushes aside, and let it take or share the lead there."""
     length, scores = work.length, work.scores
     if spot.board:
         for draw in range(length):
@@ -68,9 +71,17 @@ def admit_hand(hand: int, seat: int, spot: Spot, tables: Any, facts: Any, work: 
 
 @subroutine
 def count_flushes(
-    hands: Any, seats: int, suit: int, counted: int, weight: float,
-    spot: Spot, tables: Any, facts: Any, work: Any,
-) -> int:  # fmt: skip
+    hands: Any,
+    seats: int,
+    suit: int,
+    counted: int,
+    weight: float,
+    spot: Spot,
+    tables: Any,
+    facts: Any,
+    work: Any,
+    tally: Tally,
+) -> int:
     """Correct the tally of `seats` for one suit, 0 to 3.
 
     `counted` has a bit for each suit whose ways are in `work.suited`; it is returned, up to date.
@@ -85,15 +96,15 @@ def count_flushes(
         return counted
     if not (counted >> suit) & 1:
         count_draws(spot.deck & cards, spot.deck & ~cards, spare, spot.to_come, work.suited[suit])
-    hand_over(
-        work.suited[suit, spare, START[spot.to_come] :], leader, BELOW_FULL_HOUSES, weight, work
-    )
+    with_flush = work.suited[suit, spare, START[spot.to_come] :]
+    give_high(with_flush, leader, BELOW_FULL_HOUSES, weight, work, tally)
     for seat in range(len(hands)):
         if (seats >> seat) & 1 and list_straight_flushes(
             hands, seats, seat, suit, spot, tables, facts, work
         ):
-            hand_over(work.moved, leader, BELOW_FULL_HOUSES, -weight, work)
-            hand_over(work.moved, seat, 0, weight, work)
+            # Take back what the leader got of these ways, and give them all to this seat.
+            give_high(work.moved, leader, BELOW_FULL_HOUSES, -weight, work, tally)
+            give_high(work.moved, seat, 0, weight, work, tally)
     return counted | (1 << suit)
 
 

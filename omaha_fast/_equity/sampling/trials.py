@@ -1,6 +1,7 @@
 """Play out trials whose ranges are seated: deal the other cards, score them and tally."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from ..._compile.kernels import kernel
 from ..._compile.primitives import stack_array
 from ..._compile.vectors import LANES
 from ..._dealing.drawing import as_word, draw_words, write_words
+from ..._lookup.game import Game
 from ..._lookup.tables import NO_LOW, NO_SCORE, ScoreRows, ScoresOut
 from ..._pots.splitting import admit, share
 from ..._scoring.batches import WORTH_FOLDING
@@ -23,21 +25,36 @@ CARDS_PER_NUMBER = 5  # which leaves each draw uniform to one part in 2**35
 UNWEIGHTED = np.empty(0)
 
 
+class Trials(NamedTuple):
+    """Random deals, and who won them. The winners are padded by LANES trials."""
+
+    size: int
+    hands: list[Ids]  # of each player; a known hand may be one row for all
+    highs: ScoreRows  # [board, trial]: a bit for each winner
+    lows: ScoreRows
+    weights: Floats = UNWEIGHTED
+
+
+# Gives rows of tally columns, which are sums over the trials. Every trial counts in the first row.
+AddUp = Callable[[Trials], Floats]
+
+
 def play_trials(
-    matchup: Matchup, key: int, first: int, taken: Sets, seated: Mapping[int, Sets],
-    weights: Floats = UNWEIGHTED,
-) -> Floats:  # fmt: skip
-    """The tally columns of a trial for each of `taken`. `seated` has the hands of the ranges."""
+    matchup: Matchup, key: int, first: int, taken: Sets, seated: Mapping[int, Sets]
+) -> Trials:
+    """A trial for each of `taken`, the cards that it may not deal.
+
+    `seated` has the hands of the ranges by seat. The trials use the streams from `first` on.
+    """
     game, players, trials = matchup.game, len(matchup.seats), len(taken)
     known = [*(seat.known for seat in matchup.seats), *matchup.boards]
     widths = [game.hole_cards] * players + [FULL_BOARD] * len(matchup.boards)
-    sizes = [
-        (widths[at] - cards.bit_count()) * (at not in seated) for at, cards in enumerate(known)
-    ]
+    sizes = [0 if seat.range is not None else matchup.missing(seat) for seat in matchup.seats]
+    sizes += [FULL_BOARD - board.bit_count() for board in matchup.boards]
     words = draw_words(key, first, taken, sizes, CARDS_PER_NUMBER)
 
     def rows(at: int) -> Ids:
-        if at in seated:
+        if at < players and at in seated:
             return as_ids(seated[at], widths[at])
         if not sizes[at] and trials >= WORTH_FOLDING:
             return np.array(ids_of(known[at]), dtype=np.uint8)
@@ -46,7 +63,11 @@ def play_trials(
         return write_words(words[at], np.empty((trials, widths[at]), np.uint8))
 
     hands, boards = [*map(rows, range(players))], [*map(rows, range(players, len(known)))]
-    scores = np.empty((players, trials + LANES), dtype=np.uint16)
+    return show_down(hands, boards, trials, game)
+
+
+def show_down(hands: list[Ids], boards: list[Ids], trials: int, game: Game) -> Trials:
+    scores = np.empty((len(hands), trials + LANES), dtype=np.uint16)
     highs, lows = np.zeros((2, len(boards), trials + LANES), dtype=np.uint16)
     for board, high, low in zip(boards, highs, lows, strict=True):
         for seat, hand in enumerate(hands):
@@ -56,12 +77,17 @@ def play_trials(
             for seat, hand in enumerate(hands):
                 scores[seat, :trials] = evaluate_low(hand, board, threads=1)
             find_winners(scores, trials, NO_LOW, low)
-    tally = new_tally(players)
-    if len(boards) > 1 or len(weights):
-        tally_trials(highs, lows, trials, weights, tally)
+    return Trials(trials, hands, highs, lows)
+
+
+def player_totals(trials: Trials) -> Floats:
+    """A row of tally columns for each player."""
+    tally = new_tally(len(trials.hands))
+    if len(trials.highs) > 1 or len(trials.weights):
+        tally_trials(trials.highs, trials.lows, trials.size, trials.weights, tally)
     else:
-        tally_alike(highs[0], lows[0], trials, tally)
-    return tally["totals"][:players]
+        tally_alike(trials.highs[0], trials.lows[0], trials.size, tally)
+    return tally["totals"][: len(trials.hands)]
 
 
 @kernel

@@ -5,16 +5,14 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..._cards.deck import BOARD_SIZES
 from ..._cards.indexes import subsets_of
 from ..._cards.spelling import text_of
-from ..._compile.arguments import Floats
 from ..._inputs.faults import BOARD, read_set
 from ..._lookup.game import read_game
 from ..._pickles import public
-from ..._reading.words import WORDS, word_masks
+from ..._reading.words import HIGH_WORDS, WORDS, sums_by_word, word_masks
 from ..._runtime.threads import thread_count
 from ..matchup import read_matchup
 from ..tally import pot_size
@@ -63,7 +61,8 @@ def breakdown(
     # The shares are those of the range by itself, whatever cards the rival is known to hold.
     hands, weights = replace(matchup, seats=matchup.seats[:1]).hands(matchup.seats[0])
     masks = word_masks(hands, matchup.board, matchup.game)
-    share = dict(zip(WORDS, (_by_word(masks, weights) / weights.sum()).tolist(), strict=True))
+    share = dict(zip(WORDS, (sums_by_word(masks, weights) / weights.sum()).tolist(), strict=True))
+    share = {word: share[word] for word in (WORDS if hilo else HIGH_WORDS)}
     if versus is None:
         return Breakdown(share, None, None)
 
@@ -72,13 +71,7 @@ def breakdown(
     won, met = played.by_hand * duel.weights * [[1], [pot_size(2)]]
     masks = masks[np.searchsorted(hands, duel.hands)]
     with np.errstate(invalid="ignore"):
-        equities = _by_word(masks, won) / _by_word(masks, met)
+        equities = sums_by_word(masks, won) / sums_by_word(masks, met)
     return Breakdown(
-        share, dict(zip(WORDS, equities.tolist(), strict=True)), float(won.sum() / met.sum())
+        share, dict(zip(share, equities.tolist(), strict=False)), float(won.sum() / met.sum())
     )
-
-
-def _by_word(masks: NDArray[np.uint32], values: Floats) -> Floats:
-    by_mask = np.bincount(masks, values)
-    found = np.flatnonzero(by_mask)
-    return by_mask[found] @ ((found[:, None] >> np.arange(len(WORDS))) & 1)

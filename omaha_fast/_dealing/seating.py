@@ -1,0 +1,109 @@
+"""Seat several ranges at one table: draw a hand from each, with no card in two."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from .._cards.sets import SeatSets, SeatSetsOut, SetsOut
+from .._compile.kernels import kernel
+from .pools import HandPools, draw_hand
+from .streams import below, new_stream
+
+ENDLESS = 1 << 62  # attempts, for ranges that are known to fit often
+POPULATION = 1 << 14
+ATTEMPTS_PER_STEP = 1 << 21
+
+
+def fit_often(pools: HandPools, taken: int, rows: int, least_rate: float) -> bool:
+    """Whether about this share of attempts fit, or more. It is the same whatever the seed."""
+    seated = np.empty((pools.ranges, rows), dtype=np.int64)
+    attempts = math.ceil(rows / least_rate)
+    return seat_together(0, 0, 0, attempts, pools, np.full(rows, taken), seated)[0] == rows
+
+
+@kernel
+def seat_together(
+    key: int,
+    first_row: int,
+    resume: int,
+    attempts: int,
+    pools: HandPools,
+    taken: SetsOut,
+    out: SeatSetsOut,
+) -> tuple[int, int]:
+    """Draw a hand from each range for each row, as out[range, row], and add them to `taken`.
+
+    A clash redraws the whole row: redrawing only the later hand would favour the earlier ones.
+    Returns the rows done within `attempts`, and how far the next row's stream has moved. A later
+    call that starts at that row goes on from there if it is given this as `resume`.
+    """
+    row, start = 0, new_stream(~key, first_row)  # the key itself is for the other cards
+    state = start + np.uint64(resume)
+    for _ in range(attempts if len(taken) else 0):
+        at, clash = np.uint64(row), 0
+        held = taken[at]
+        for pool in range(len(out)):
+            state, hand = draw_hand(state, pools, pool)
+            out[pool, at], clash, held = hand, held & hand, held | hand
+            if clash:
+                break
+        if not clash:
+            taken[at], row = held, row + 1
+            state = start = new_stream(~key, first_row + row)
+            if row == len(taken):
+                break
+    return row, np.int64(state - start)
+
+
+class Population(NamedTuple):
+    seated: SeatSets  # [deal, range]; no deals if none was found
+    fit_rate: float  # an unbiased estimate of the chance that a hand from each range fits
+
+
+def grow_population(key: int, number: int, pools: HandPools, taken: int) -> Population:
+    """Deals for ranges that seldom fit together, by sequential Monte Carlo.
+
+    Partial deals grow one range at a time. They share ancestors, so they are not independent.
+    """
+    seated, fit_rate = np.zeros((1, pools.ranges), dtype=np.int64), 1.0
+    for pool in range(pools.ranges):
+        earlier, seated = seated, np.empty((POPULATION + 1, pools.ranges), dtype=np.int64)
+        stream = number * pools.ranges + pool
+        found, made = seat_next(~key, stream, taken, pools, pool, earlier, seated)
+        if found > POPULATION:  # the fit that ended the search would bias the rate upward
+            found, made = found - 1, made - 1
+        seated, fit_rate = seated[:found], fit_rate * found / made
+        if not found:
+            break
+    return Population(seated, fit_rate)
+
+
+@kernel
+def seat_next(
+    key: int,
+    stream: int,
+    taken: int,
+    pools: HandPools,
+    pool: int,
+    earlier: SeatSets,
+    out: SeatSetsOut,
+) -> tuple[int, int]:
+    """Fill `out` with random rows of `earlier`, each joined by a hand of `pool` that fits it.
+
+    Returns the rows filled and the attempts made.
+    """
+    state, found = new_stream(key, stream), 0
+    for attempt in range(ATTEMPTS_PER_STEP):
+        state, parent = below(state, len(earlier))
+        state, hand = draw_hand(state, pools, pool)
+        held = taken
+        for seat in range(pool):
+            held |= earlier[parent, seat]
+        if not (held & hand):
+            for seat in range(out.shape[1]):
+                out[found, seat] = hand if seat == pool else earlier[parent, seat]
+            found += 1
+            if found == len(out):
+                return found, attempt + 1
+    return found, ATTEMPTS_PER_STEP
