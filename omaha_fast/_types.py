@@ -28,7 +28,7 @@ OneSet: TypeAlias = str | Sequence[int]
 # Many hands or boards. A list of text is in neither alias: ["As", "Ks"] is one set of cards.
 CardBatch: TypeAlias = SupportsArray | SupportsArrowStream | Sequence[Sequence[int]]
 # Cards in any form that the package reads. None stands for an empty seat.
-Cards: TypeAlias = "OneSet | CardBatch | Sequence[Cards | None]"
+Cards: TypeAlias = OneSet | CardBatch | Sequence["Cards | None"]
 
 Rules: TypeAlias = Literal["standard", "no-wheel"]
 Method: TypeAlias = Literal["auto", "exact", "sample"]
