@@ -5,6 +5,7 @@ import doctest
 import importlib
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -37,6 +38,7 @@ def run_examples(text, names, where):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_a_pages_examples_run_and_its_links_lead_somewhere(page, cli):
+    shutil.copytree(ROOT / "examples", "examples")  # as in a clone
     text, names = page.read_text(encoding="utf-8"), {}
     examples = [] if page.name == "api.md" else EXAMPLES.findall(text)  # those run as docstrings
     for language, example in examples:
@@ -52,7 +54,8 @@ def test_a_pages_examples_run_and_its_links_lead_somewhere(page, cli):
 @pytest.mark.parametrize(
     "name", [name for name, path in SOURCES.items() if b">>> " in path.read_bytes()]
 )
-def test_docstring_examples(name):
+def test_docstring_examples(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     module = importlib.import_module(name.removesuffix(".__init__"))
     for node in ast.walk(ast.parse(SOURCES[name].read_bytes())):
         if isinstance(node, ast.Constant) and ">>> " in str(node.value):
