@@ -1,8 +1,8 @@
 """Draw two players' equity curves, and how a range hits a board."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -13,6 +13,9 @@ from .._files.formats.writing import whole_file
 from .._files.naming import naming
 from .._reading.words import MADE_WORDS
 from .._runtime.errors import OptionError
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 POINTS = 1000
 COLOURS = ("#0b62a4", "#d9730d")
@@ -84,6 +87,15 @@ def draw_breakdown(hits: "of.Breakdown", players: Sequence[str], board: str, pat
     row[0].set_yticks(places, words)
     row[0].invert_yaxis()
     figure.suptitle(f"{short_label(players[0])} on {of.format_cards(board)}", parse_math=False)
+    _save(figure, path)
+
+
+def save_plot(draw: "Callable[[Axes], object]", size: tuple[float, float], path: str) -> None:
+    """Save what a result's `plot` draws. A bare Figure needs no display."""
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=size, dpi=120, layout="constrained")
+    draw(figure.subplots())
     _save(figure, path)
 
 
