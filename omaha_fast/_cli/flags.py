@@ -5,7 +5,7 @@ from collections.abc import Callable
 import click
 from click.decorators import FC
 
-from .._cards.deck import BOARD_SIZES, HOLE_SIZES, RULES
+from .._cards.deck import BOARD_SIZES, FEWEST_BOARD, HOLE_SIZES, RULES
 from .._files.paths import FORMAT_NAMES, STANDARD_STREAM
 
 hilo = click.option("--hilo", is_flag=True, help="Play high and eight-or-better low.")
@@ -23,6 +23,7 @@ notation = click.option(
 )
 board_2 = click.option("--board-2", help="A second board, which plays for half of each pot.")
 bets = click.option("--bets", metavar="A,B,...", help="What each player put in, in order.")
+pot = click.option("--pot", metavar="AMOUNT", help="Chips in the middle that nobody has to match.")
 chip = click.option(
     "--chip", default="1", metavar="AMOUNT", show_default=True, help="The smallest amount."
 )
@@ -41,6 +42,40 @@ output_format = click.option(
 )
 HOLE_CARDS = click.IntRange(HOLE_SIZES[0], HOLE_SIZES[-1])
 BOARD_CARDS = click.IntRange(BOARD_SIZES[0], BOARD_SIZES[-1])
+
+
+def board(text: str, required: bool = False) -> Callable[[FC], FC]:
+    """--board, and --flop for its first three cards. The command gets both as `board`."""
+
+    def keep_flop(context: click.Context, _: click.Parameter, parts: tuple[str, ...]) -> None:
+        context.meta["flop"] = parts
+
+    def join(context: click.Context, option: click.Parameter, parts: tuple[str, ...]) -> str:
+        flop = context.meta["flop"]
+        if required and not (flop or parts):
+            raise click.MissingParameter(ctx=context, param=option)
+        if flop:
+            _check_flop(" ".join(flop))
+        return " ".join([*flop, *parts])
+
+    board_option = click.option("--board", multiple=True, help=text, callback=join)
+    flop_option = click.option(
+        "--flop",
+        multiple=True,
+        is_eager=True,
+        expose_value=False,
+        callback=keep_flop,
+        help="The same as --board, for three cards.",
+    )
+    return lambda command: board_option(flop_option(command))
+
+
+def _check_flop(flop: str) -> None:
+    from .._inputs.faults import read_ids
+
+    count = len(read_ids(flop, "the flop"))
+    if count != FEWEST_BOARD:
+        raise click.UsageError(f"--flop takes three cards, not {count}. Use --board for those.")
 
 
 def cards(name: str, text: str, required: bool = False) -> Callable[[FC], FC]:

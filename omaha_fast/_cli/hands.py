@@ -9,7 +9,7 @@ import omaha_fast as of
 from .._cards.deck import FULL_BOARD, HOLE_SIZES
 from . import flags
 from .output import print_json, print_table, printable
-from .players import NO_HAND, check_names, read_amounts
+from .players import NO_HAND, TableStakes, check_names, read_stakes
 
 OUTS = "straight_outs", "flush_outs", "nut_outs"
 LEFT = {"name", "hand", "best_five", "description", "made_hand", "draws", "low_five"}
@@ -17,18 +17,26 @@ LEFT = {"name", "hand", "best_five", "description", "made_hand", "draws", "low_f
 
 @click.command()
 @click.argument("hands", nargs=-1, required=True)
-@flags.cards("--board", "Three to five cards.", required=True)
+@flags.board("Three to five cards.", required=True)
 @flags.board_2
 @flags.bets
+@flags.pot
 @flags.chip
 @flags.names
 @flags.hilo
 @flags.rules
 @flags.as_json
 def hand(
-    hands: tuple[str, ...], board: str, board_2: str | None, bets: str | None, chip: str,
-    names: tuple[str, ...], as_json: bool, **game: Any,
-) -> None:  # fmt: skip
+    hands: tuple[str, ...],
+    board: str,
+    board_2: str | None,
+    bets: str | None,
+    pot: str | None,
+    chip: str,
+    names: tuple[str, ...],
+    as_json: bool,
+    **game: Any,
+) -> None:
     """Show what each player has, and their share of the pot as the cards lie.
 
     Before the river it shows draws and outs too. Write - for a player who folded. With --bets the
@@ -37,50 +45,61 @@ def hand(
     \b
     omaha-fast hand AsKsQd2c 9h9d3c4c --board 5s6sTdJdQc
     """
-    import numpy as np
-
-    if all(1 < len(text.strip()) <= 3 for text in hands):  # one hand, typed without quotes
-        if len(hands) > HOLE_SIZES[0] and len(of.parse_cards(board)) < FULL_BOARD:
-            raise click.UsageError(
-                f"{hands[-1]} could be in the hand or the board: "
-                "write each without spaces, or in quotes."
-            )
-        hands = (" ".join(hands),)
+    hands = _joined_if_single_cards(hands, board)
     check_names(names, len(hands))
-    boards, seats = [board] if board_2 is None else [board, board_2], np.array(hands, dtype=object)
-    table = {"folded": [text in NO_HAND for text in hands], "more_boards": boards[1:], **game}
-    pot: list[dict[str, Any]] = [
-        {"share": share} for share in of.showdown(seats, board, **table).shares.tolist()
-    ]
-    if bets is not None:
-        chips, worth = read_amounts(bets, chip, len(hands))
-        paid = of.payouts(seats, board, chips, **table).tolist()
-        for player, bet, payout in zip(pot, chips, paid, strict=True):
-            player |= {"bet": bet * worth, "payout": payout * worth}
+    boards = [board] if board_2 is None else [board, board_2]
+    winnings = _winnings(hands, boards, read_stakes(bets, pot, chip, hands), **game)
     named = [{"name": name} for name in names] or [{}] * len(hands)
-    first, *second = (
+    readings = [
         [name | _read(cards, shared, **game) for name, cards in zip(named, hands, strict=True)]
         for shared in boards
-    )
-    players = [player | won for player, won in zip(first, pot, strict=True)]
+    ]
+    players = [reading | won for reading, won in zip(readings[0], winnings, strict=True)]
+
     if as_json:
-        more = (
-            {"board_2": {"board": of.format_cards(board_2), "players": second[0]}} if second else {}
-        )
-        print_json({"board": of.format_cards(board), "players": players, **more})
-    elif not second:
+        found: dict[str, Any] = {"board": of.format_cards(board), "players": players}
+        if board_2 is not None:
+            found["board_2"] = {"board": of.format_cards(board_2), "players": readings[1]}
+        print_json(found)
+    elif board_2 is None:
         _print(players)
     else:
-        for shared, readings in zip(boards, [first, *second], strict=True):
+        for shared, on_board in zip(boards, readings, strict=True):
             print(f"On {of.format_cards(shared)}")
-            _print(readings)
+            _print(on_board)
             print()
-        _print(
-            [
-                {key: player[key] for key in ("name", "hand", *won) if key in player}
-                for player, won in zip(players, pot, strict=True)
-            ]
+        summary = ["name", "hand", *winnings[0]]
+        _print([{key: player[key] for key in summary if key in player} for player in players])
+
+
+def _joined_if_single_cards(hands: tuple[str, ...], board: str) -> tuple[str, ...]:
+    """One hand that was typed with spaces and no quotes arrives as its cards."""
+    if not all(1 < len(text.strip()) <= 3 for text in hands):
+        return hands
+    if len(hands) > HOLE_SIZES[0] and len(of.parse_cards(board)) < FULL_BOARD:
+        raise click.UsageError(
+            f"{hands[-1]} could be in the hand or the board: "
+            "write each without spaces, or in quotes."
         )
+    return (" ".join(hands),)
+
+
+def _winnings(
+    hands: tuple[str, ...], boards: list[str], stakes: TableStakes | None, **game: Any
+) -> list[dict[str, Any]]:
+    """Each seat's share of the pot and, with stakes, its bet and payout."""
+    import numpy as np
+
+    seats = np.array(["" if text in NO_HAND else text for text in hands], dtype=object)
+    table = {"folded": [text in NO_HAND for text in hands], "more_boards": boards[1:], **game}
+    shares = of.showdown(seats, boards[0], **table).shares.tolist()
+    if stakes is None:
+        return [{"share": share} for share in shares]
+    paid = of.payouts(seats, boards[0], stakes.bets, pot=stakes.pot, **table).tolist()
+    return [
+        {"share": share, "bet": bet * stakes.chip, "payout": payout * stakes.chip}
+        for share, bet, payout in zip(shares, stakes.bets, paid, strict=True)
+    ]
 
 
 def _read(cards: str, board: str, hilo: bool, rules: str) -> dict[str, Any]:

@@ -2,14 +2,17 @@
 
 import os
 import re
+import warnings
 from collections.abc import Sequence
 from decimal import Decimal
+from typing import NamedTuple
 
 import click
 
-from .._runtime.errors import OptionError
+from .._runtime.errors import InputWarning, OptionError
 
 NO_HAND = "-", ""  # in place of a hand
+_USUAL_LIST = re.compile(r"\d{3}(,\d{3})+")  # bets of one length, as in 100,300,300
 
 
 def range_text(argument: str, notation: str | None) -> str:
@@ -30,19 +33,64 @@ def check_names(names: Sequence[str], players: int) -> None:
         )
 
 
-def read_amounts(bets: str, chip: str, players: int) -> tuple[list[int], Decimal]:
-    """The whole chips in --bets, and what one is worth."""
-    from .._pots.amounts import in_chips, read_chip
+class TableStakes(NamedTuple):
+    bets: list[int]  # in whole chips, as is the pot
+    pot: int
+    chip: Decimal  # what one is worth
 
-    amounts, worth = (
-        re.split(r"\s*;\s*" if ";" in bets else r"\s*[,\s]\s*", bets.strip()),
-        read_chip(chip),
+
+def read_stakes(
+    bets: str | None, pot: str | None, chip: str, players: Sequence[str]
+) -> TableStakes | None:
+    """--bets and --pot, if either was given. A pot alone is played for with no bets."""
+    if bets is None and pot is None:
+        return None
+    from .._pots.amounts import read_chip
+
+    worth = read_chip(chip)
+    return TableStakes(
+        [0] * len(players) if bets is None else _read_bets(bets, worth, players),
+        0 if pot is None else _read_amount(pot, worth, "the pot"),
+        worth,
     )
-    if re.search(r"\d,0\d\d\b", bets) and ";" not in bets:
-        raise OptionError("commas part the --bets; write no thousands separator")
-    if len(amounts) != players:
-        raise OptionError(f"--bets is for {len(amounts)} seats, and the table has {players}")
+
+
+def read_amounts(bets: str, chip: str, players: int) -> tuple[list[int], Decimal]:
+    from .._pots.amounts import read_chip
+
+    return _read_bets(bets, read_chip(chip), ["hand"] * players), read_chip(chip)
+
+
+def _read_bets(bets: str, chip: Decimal, players: Sequence[str]) -> list[int]:
+    from .._pots.amounts import NO_AMOUNT, could_be_one_amount
+
+    bets = bets.strip()
+    amounts = re.split(r"\s*;\s*" if ";" in bets else r"\s*[,\s]\s*", bets)
+    if ";" not in bets and re.search(r"\d,0\d\d\b", bets):
+        raise OptionError(
+            "commas part the --bets; write no thousands separator, or put ; between the bets"
+        )
+    if len(amounts) != len(players):
+        raise OptionError(f"--bets is for {len(amounts)} seats, and the table has {len(players)}")
+    chips = []
+    for seat, (amount, player) in enumerate(zip(amounts, players, strict=True), start=1):
+        if amount in NO_AMOUNT and player not in NO_HAND:
+            raise ValueError(f"player {seat} has a hand, so write 0 if there is no bet")
+        chips.append(0 if amount in NO_AMOUNT else _read_amount(amount, chip, "the bet"))
+    if could_be_one_amount(bets, chip) and not _USUAL_LIST.fullmatch(bets):
+        warnings.warn(
+            f"--bets {bets} was read as {len(amounts)} bets, {' and '.join(amounts)}. Put ; "
+            "between the bets to say so, or to write an amount with a comma in it.",
+            InputWarning,
+            stacklevel=1,
+        )
+    return chips
+
+
+def _read_amount(amount: str, chip: Decimal, name: str) -> int:
+    from .._pots.amounts import in_chips
+
     try:
-        return [in_chips(amount, worth) for amount in amounts], worth
+        return in_chips(amount, chip)
     except ValueError as error:
-        raise ValueError(f"the bet {error}") from None
+        raise ValueError(f"{name} {error}") from None

@@ -1,41 +1,39 @@
-"""Amounts of money as people write them, to and from whole chips."""
+"""Amounts of money as people write them, in whole chips."""
 
 import re
+import unicodedata
+import warnings
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 
-from .._runtime.errors import OptionError, quoted
+from .._runtime.errors import InputWarning, OptionError, quoted
 from .chips import MOST_CHIPS
 
+NO_AMOUNT = "", "-", "\N{EN DASH}", "\N{EM DASH}"  # as an empty seat's bet
 MOST_DIGITS = 18  # on either side of the point
+# A sum of floats, such as 0.1 + 0.2, has this many digits and is off by less than this many chips.
+FLOAT_DIGITS = 15
+FLOAT_NOISE = 1e-6
+
 _GROUPED = re.compile(r"([1-9]\d{0,2}([,.'\s])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?")
 _AMBIGUOUS = re.compile(r"[1-9]\d{0,2}([,.])\d{3}")
 _DECIMAL_COMMA = re.compile(r"^(\d+),(\d+)$")
-
-
-def read_chip(chip: object) -> Decimal:
-    value = _number(str(chip).strip("$€£"))
-    if value is None or value <= 0 or len(value.as_tuple().digits) > MOST_DIGITS:
-        raise OptionError(f"`chip=` must be an amount above 0, such as 0.01, not {quoted(chip)}")
-    return value
+_KIND_OF_DOLLAR = re.compile(r"^[A-Z]{1,2}(?=\$)")  # as in R$ and HK$
 
 
 def in_chips(amount: str, chip: Decimal, typed: bool = True) -> int:
     """Raises a ValueError that goes on from the words "the bet". A stored number is not `typed`."""
-    text = amount.strip().strip("$€£").strip()
-    if mark := _AMBIGUOUS.fullmatch(text):
-        if typed and (mark[1] == "," or (100 * Fraction(chip)).denominator == 1):
-            raise ValueError(
-                f"{quoted(amount)} could have three decimals or a thousands separator; write it "
-                "with two decimals, or none and no separator"
-            )
-    elif grouped := _GROUPED.fullmatch(text):
-        text = f"{grouped[1].replace(grouped[2], '')}.{grouped[3] or 0}"
+    text = _without_currency(amount)
+    three_decimals = _AMBIGUOUS.fullmatch(text) and not (typed and _marks_thousands(amount, chip))
+    if not three_decimals and (parts := _GROUPED.fullmatch(text)):
+        text = f"{parts[1].replace(parts[2], '')}.{parts[3] or 0}"
     if (value := _number(text)) is None:
         raise ValueError(f"{quoted(amount)} is not an amount, such as 12.50")
-    if value < 0:
-        raise ValueError(f"{quoted(amount)} is negative")
     chips = Fraction(value) / Fraction(chip)
+    if len(value.as_tuple().digits) >= FLOAT_DIGITS and abs(chips - round(chips)) < FLOAT_NOISE:
+        chips = Fraction(round(chips))
+    if chips < 0:
+        raise ValueError(f"{quoted(amount)} is negative")
     if chips.denominator != 1:
         raise ValueError(
             f"{quoted(amount)} is not a whole number of chips of {chip:f}; "
@@ -46,9 +44,64 @@ def in_chips(amount: str, chip: Decimal, typed: bool = True) -> int:
     return int(chips)
 
 
+def read_chip(chip: object) -> Decimal:
+    """The smallest amount, from a number or from text."""
+    text = _without_currency(str(chip))
+    value = _number(text)
+    if value is None or value <= 0 or len(value.as_tuple().digits) > MOST_DIGITS:
+        raise OptionError(f"`chip=` must be an amount above 0, such as 0.01, not {quoted(chip)}")
+    if isinstance(chip, str) and (mark := _AMBIGUOUS.fullmatch(text)):
+        readings = f"{value.normalize():f} or {text.replace(mark[1], '')}"
+        if mark[1] == ",":
+            raise OptionError(f"`chip=` {quoted(chip)} could be {readings}; write one of those")
+        message = f"`chip=` {quoted(chip)} could be {readings}, and was read as the first"
+        warnings.warn(message, InputWarning, stacklevel=2)
+    return value
+
+
+def could_be_one_amount(text: str, chip: Decimal) -> bool:
+    """Whether the commas in `text` could be thousands separators, or a decimal comma."""
+    text = _without_currency(text)
+    if _GROUPED.fullmatch(text):
+        return "," in text
+    return bool(_DECIMAL_COMMA.fullmatch(text)) and not _is_whole(chip)
+
+
+def _marks_thousands(amount: str, chip: Decimal) -> bool:
+    """Whether the one mark before three digits, as in 1,250, parts thousands and not decimals."""
+    text = _without_currency(amount)
+    has_currency = text != amount.strip()
+    if "," in text:
+        no_decimals = has_currency or not text.endswith("000")  # 1,000 could be a whole 1
+        if _is_whole(chip) and no_decimals:
+            return True
+    elif not _is_whole(100 * chip):  # the chips themselves have three decimals
+        return False
+    elif _is_whole(chip) and "€" in amount:
+        return True
+    raise ValueError(
+        f"{quoted(amount)} could have three decimals or a thousands separator; write it "
+        "with two decimals, or none and no separator"
+    )
+
+
+def _is_whole(value: Decimal) -> bool:
+    return value == int(value)
+
+
+def _without_currency(amount: str) -> str:
+    text = _KIND_OF_DOLLAR.sub("", amount.strip())
+    signs = "".join(end for end in (text[:1], text[-1:]) if end and _is_currency_sign(end))
+    return text.strip(signs).strip()
+
+
+def _is_currency_sign(character: str) -> bool:
+    return unicodedata.category(character) == "Sc" and character != "\N{CENT SIGN}"
+
+
 def _number(text: str) -> Decimal | None:
     try:
-        value = Decimal(_DECIMAL_COMMA.sub(r"\1.\2", text.strip()))
+        value = Decimal(_DECIMAL_COMMA.sub(r"\1.\2", text))
     except InvalidOperation:
         return None
     return value if value.is_finite() and abs(value.adjusted()) <= MOST_DIGITS else None

@@ -1,105 +1,96 @@
-"""Bets as whole chips, and the pots that they make."""
+"""Cut the bets of one table into the main pot, the side pots and a bet that goes back.
 
-import math
-from numbers import Number
-from typing import Any
+A pot's level is its chips together with those of the pots below it.
+"""
+
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .._cards.sets import SeatSets
+from .._compile.arguments import IntRows, IntRowsOut, Ints
 from .._compile.helpers import inlined
+from .._compile.kernels import kernel
 from .._compile.primitives import lowest
-from .._inputs.seated import Seated
-from .._runtime.errors import CardError, as_row, quoted
 
 MOST_CHIPS = np.iinfo(np.int64).max
 TOO_MANY_CHIPS = f"the bets add up to more than {MOST_CHIPS:,} chips"
 
 
-def read_bets(bets: Any, seated: Seated) -> NDArray[np.int64]:
-    """Checked bets, for which the batch is widened."""
-    given = seated.by_seat(bets, "bets")
-    if (
-        given.dtype.kind == "f"
-        and not isinstance(bets, np.ndarray)
-        and not (abs(given) < 2**53).all()
-    ):
-        given = np.asarray(bets, dtype=object)  # floats may have rounded a large whole number
-    whole: Any = given.dtype.kind in "iu"
-    if given.dtype.kind == "f":
-        whole = np.isfinite(given) & (np.floor(given) == given)
-    elif not whole:
-        given = np.asarray(bets, dtype=object)
-        whole = np.vectorize(_is_whole, otypes=[bool])(given)
-    if given.dtype == object:
-        _refuse(
-            np.vectorize(lambda bet: isinstance(bet, str), otypes=[bool])(given),
-            given,
-            "is text, not a number",
-        )
-    _refuse(np.logical_not(whole), given, "is not a whole number of chips")
-    if given.size and given.min() < 0:
-        _refuse(given < 0, given, "is negative")
-    for index in overflowing(given)[:1]:
-        raise CardError(TOO_MANY_CHIPS, as_row(tuple(index)))
-    return given.astype(np.int64, copy=False)
+class Pots(NamedTuple):
+    """The pots that have chips, the main pot first. Zeros follow a table's last pot."""
+
+    chips: IntRows  # [table, pot]
+    contenders: IntRows  # [table, pot]: a bit for each seat that plays for it
+    returned: IntRows  # [table, seat]: the unmatched bet
 
 
-def overflowing(bets: NDArray[Any]) -> NDArray[np.intp]:
-    """The index of each table whose bets add up to more than MOST_CHIPS."""
-    if not bets.size or int(bets.max()) <= MOST_CHIPS // bets.shape[-1]:
-        return np.argwhere([])
-    return np.argwhere(np.frompyfunc(int, 1, 1)(bets).sum(axis=-1) > MOST_CHIPS)
+def cut_pots(hands: SeatSets, bets: IntRows, dead_money: Ints) -> Pots:
+    """The pots of each table. A seat with no hand has folded."""
+    chips, contenders, returned = np.zeros((3, *bets.shape), dtype=np.int64)
+    list_pots(hands, bets, dead_money, chips, contenders, returned)
+    return Pots(chips, contenders, returned)
 
 
-def _is_whole(bet: Any) -> bool:
-    is_number = isinstance(bet, Number) and not isinstance(bet, bool | complex)
-    return is_number and (isinstance(bet, int) or (math.isfinite(bet) and bet == int(bet)))
-
-
-def _refuse(wrong: Any, bets: NDArray[Any], fault: str) -> None:
-    if wrong.any():
-        *row, seat = index = tuple(np.argwhere(wrong)[0])
-        cause = f"player {seat + 1}'s bet, {quoted(bets.item(index))}, {fault}"
-        raise CardError(cause, as_row(tuple(row)))
+@kernel(plain=lambda hands, *_: 10 * hands.size)
+def list_pots(
+    hands: SeatSets,
+    bets: IntRows,
+    dead_money: Ints,
+    chips: IntRowsOut,
+    contenders: IntRowsOut,
+    returned: IntRowsOut,
+) -> None:
+    for table in range(len(hands)):
+        still_in = 0
+        for seat in range(hands.shape[1]):
+            still_in |= (1 if hands[table, seat] else 0) << seat
+        top_seat, matched, in_play = match_bets(bets[table])
+        returned[table, top_seat] = bets[table, top_seat] - matched
+        pots, below = 0, -int(dead_money[table])
+        while still_in:
+            level, seats_above = next_pot(bets[table], matched, in_play, still_in, still_in)
+            if level > below:
+                chips[table, pots], contenders[table, pots] = level - below, still_in
+                pots += 1
+            below, still_in = level, seats_above
 
 
 @inlined
-def cut_pots(bets: Any, hands: Any, chips: Any, seats: Any, returned: Any) -> int:
-    """List each pot's chips and seats, the main pot first, and return how many there are."""
-    matched, still_in = return_unmatched(bets, hands, returned)
-    pots, floor = 0, 0
-    while still_in:
-        seats[pots] = still_in
-        chips[pots], floor, still_in = next_pot(bets, matched, floor, still_in, still_in)
-        pots += 1
-    return pots
-
-
-@inlined
-def return_unmatched(bets: Any, hands: Any, returned: Any) -> tuple[int, int]:
-    """Give back what nobody matched; return the most that was, and the seats with a hand."""
-    largest, matched, still_in = 0, 0, 0
+def match_bets(bets: Any) -> tuple[int, int, int]:
+    """The seat that bet the most, how much of that was matched, and all the chips in play."""
+    top_seat = largest = matched = total = 0
     for seat in range(len(bets)):
         bet = int(bets[seat])
+        top_seat = seat if bet > largest else top_seat
         largest, matched = max(largest, bet), max(matched, min(largest, bet))
-        still_in |= (1 if hands[seat] else 0) << seat
-    for seat in range(len(bets)):
-        returned[seat] = max(0, bets[seat] - matched)
-    return matched, still_in
+        total += bet
+    return top_seat, matched, total - (largest - matched)
 
 
 @inlined
-def next_pot(
-    bets: Any, matched: int, floor: int, still_in: int, cutters: int
-) -> tuple[int, int, int]:
-    """The chips from `floor` up to the least bet of `cutters`, that cut, and the seats above."""
-    cut, chips, above, left_over = matched, 0, 0, 0
+def next_pot(bets: Any, matched: int, in_play: int, still_in: int, cutters: int) -> tuple[int, int]:
+    """Cut at the least bet of `cutters`. Return the level there, and the seats that play on."""
+    cut = matched
     while cutters:
-        cut, cutters = min(cut, int(bets[lowest(cutters)])), cutters & (cutters - 1)
-    for seat in range(len(bets)):
-        bet = min(int(bets[seat]), matched)
-        chips, left_over = chips + max(0, min(bet, cut) - floor), left_over + max(0, bet - cut)
-        above |= (1 if bet > cut else 0) << seat
-    still_in &= above
-    return chips + (0 if still_in else left_over), cut, still_in  # folded chips join the last pot
+        cut = min(cut, int(bets[lowest(cutters)]))
+        cutters &= cutters - 1
+    level = above = 0
+    for place in range(len(bets)):
+        bet = int(bets[np.uint64(len(bets) - 1 - place)])
+        level += min(bet, cut)
+        above = 2 * above + (bet > cut)
+    still_in &= above if cut < matched else 0
+    # What folded seats put in above the last cut joins the last pot.
+    return (level if still_in else in_play), still_in
+
+
+def overflowing(bets: NDArray[Any], pot: Any = 0) -> NDArray[np.intp]:
+    """The index of each table whose bets and pot add up to more than MOST_CHIPS."""
+    if not bets.size or not np.size(pot):
+        return np.argwhere([])
+    if int(bets.max()) * bets.shape[-1] + int(np.max(pot)) <= MOST_CHIPS:
+        return np.argwhere([])
+    unbounded = np.frompyfunc(int, 1, 1)
+    return np.argwhere(unbounded(bets).sum(axis=-1) + unbounded(pot) > MOST_CHIPS)

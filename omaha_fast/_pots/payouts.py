@@ -7,125 +7,261 @@ from typing import Annotated, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._cards.deck import ALL_LEGAL, MOST_BOARDS
-from .._cards.sets import SeatSets
-from .._compile.arguments import Array, IntRows, IntRowsOut, Ints
+from .._cards.deck import ALL_LEGAL, BOARD_SIZES, MOST_BOARDS
+from .._compile.arguments import Array, IntRows, Ints
 from .._compile.helpers import inlined
 from .._compile.kernels import kernel
 from .._compile.primitives import lowest, popcount, stack_array
-from .._inputs.batch import Chunk
+from .._inputs.batch import CHUNK, Chunk
 from .._inputs.faults import listed_boards
-from .._inputs.routing import Operand, route
+from .._inputs.parted import warn_of_stray_card
+from .._inputs.routing import Operand
 from .._inputs.seated import Seated
 from .._lookup.game import Game, read_game
-from .._lookup.tables import NO_LOW, NO_SCORE
-from .._runtime.errors import CardError, as_row, quoted
-from .chips import next_pot, read_bets, return_unmatched
+from .._lookup.tables import NO_LOW, NO_SCORE, WORST_SCORE
+from .._types import Cards, Rules
+from .chips import match_bets, next_pot
 from .showdown import new_scores, score_tables, table_operands
 from .splitting import winners
+from .stakes import (
+    BySeat,
+    ByTable,
+    read_buttons,
+    read_stakes,
+    result_rows,
+    route_chips,
+    seat_players,
+)
 
-MOST_HALVES = 2 * MOST_BOARDS
+MOST_PARTS = 2 * MOST_BOARDS  # of one pot: the high and the low half on each board
 BoardScores = Annotated[Any, Array(np.uint16, 3)]
 BoardLows = Annotated[Any, Array(np.uint8, 3)]
+PaidOut = Annotated[Any, Array(np.int64, 3, writable=True)]
 
 
 def payouts(
-    hands: Any, board: Any, bets: Any, *, folded: Any = None, more_boards: Iterable[Any] = (),
-    button: Any = -1, hilo: bool = False, rules: str = "standard", threads: int | None = None,
-) -> Any:  # fmt: skip
-    """The whole chips that each seat gets back, as int64 (..., players), from those that it bet.
+    hands: Cards,
+    board: Cards,
+    bets: BySeat,
+    *,
+    folded: BySeat | None = None,
+    more_boards: Iterable[Cards] = (),
+    button: ByTable = -1,
+    hilo: bool = False,
+    rules: Rules = "standard",
+    threads: int | None = None,
+    pot: ByTable = 0,
+    by_pot: bool = False,
+) -> NDArray[np.int64]:
+    """Pay the main pot and the side pots, in whole chips.
 
-    A seat with no hand has folded. Odd chips go to the earlier boards, to high, and to the seats
-    from the left of `button`.
+    Parameters
+    ----------
+    hands : cards
+        The hands of one table, or of many as ``(..., players, cards)``. A seat whose hand is None
+        or "" has folded.
+    board : cards
+        Three to five cards for each table. If only one seat is left, it may be shorter or empty.
+    bets : array_like
+        The whole chips that each seat put in over the hand, as ``(..., players)``. A seat with no
+        hand may have a null, which counts as 0.
+    folded : array_like of bool, optional
+        The seats that have folded, as ``(..., players)``.
+    more_boards : list of cards, optional
+        Further boards, each shaped like `board`. Every board plays for an equal part of each pot.
+    button : int or array_like, default -1
+        The index of the button's seat, for all tables or for each. Odd chips go to the seats on
+        its left.
+    hilo : bool, default False
+        Whether the best eight-or-better low takes half.
+    rules : {"standard", "no-wheel"}, default "standard"
+        With "no-wheel", A-2-3-4-5 is not a straight.
+    threads : int, optional
+        The most threads to use. The default is one for each core.
+    pot : int or array_like, default 0
+        Chips in the middle that nobody has to match, such as a big-blind ante, for all tables or
+        for each. They join the main pot.
+    by_pot : bool, default False
+        Whether to give a row for each pot.
 
-    >>> payouts(["KsTs3c3d", "QsQh4c4d", "AsAh5c5d"], "2c7d9hJsQd", [100, 300, 300])
+    Returns
+    -------
+    ndarray of int64
+        The chips that each seat gets back, as ``(..., players)``. They add up to the bets plus
+        `pot`. With `by_pot` the shape is ``(..., players, players)``: a row for each pot that has
+        chips, the main pot first, then rows of zeros, and last the unmatched bet going back.
+        Dask arrays give a Dask array.
+
+    Raises
+    ------
+    CardError
+        If the cards are no legal deal, every seat has folded, an amount is negative or not whole,
+        or `by_pot` is asked of a single seat. It names the first bad row.
+
+    Examples
+    --------
+    >>> hands = ["KsTs3c3d", "QsQh4c4d", "AsAh5c5d"]
+    >>> of.payouts(hands, "2c7d9hJsQd", [100, 300, 300])
     array([300, 400,   0])
+    >>> of.payouts(hands, "2c7d9hJsQd", [100, 300, 350], pot=20, by_pot=True)
+    array([[320,   0,   0],
+           [  0, 400,   0],
+           [  0,   0,  50]])
     """
-    operands = [Operand(bets, "bets", True, False), Operand(button, "button", cards=False)]
+    operands = [Operand(button, "button", cards=False)]
     operands += table_operands(hands, folded, [board, *listed_boards(more_boards)])
-    call = partial(_read_and_pay, read_game(hilo, rules))
-    return route(call, operands, [np.int64], threads)[0]
+    call = partial(_read_and_pay, read_game(hilo, rules), bool(by_pot))
+    return route_chips(call, bets, pot, operands, np.int64, by_pot, threads)
 
 
 def _read_and_pay(
-    game: Game, bets: Any, button: Any, hands: Any, folded: Any, *boards: Any, threads: Any
-) -> list[Any]:
-    seated = Seated(
-        hands, boards[0], vacancies=True, more_boards=boards[1:], folded=folded, uncontested=True
-    )
-    return [table_payouts(seated, bets, button, game, threads)]
+    game: Game,
+    by_pot: bool,
+    bets: Any,
+    pot: Any,
+    button: Any,
+    hands: Any,
+    folded: Any,
+    *boards: Any,
+    threads: int | None,
+) -> list[NDArray[np.int64]]:
+    seated = seat_players(hands, boards, folded, vacancies=True, uncontested=True)
+    paid = table_payouts(seated, bets, button, game, threads, pot, by_pot)
+    if seated.more_boards:
+        warn_of_stray_card([seated.board, *seated.more_boards])
+    return [paid]
 
 
 def table_payouts(
-    seated: Seated, bets: Any, button: Any, game: Game, threads: int | None
+    seated: Seated,
+    bets: Any,
+    button: Any,
+    game: Game,
+    threads: int | None,
+    pot: Any = 0,
+    by_pot: bool = False,
 ) -> NDArray[np.int64]:
-    bets, buttons = read_bets(bets, seated), _read_buttons(button, seated)
-    paid = np.empty((seated.size, seated.players), dtype=np.int64)
+    rows = result_rows(seated, by_pot)
+    stakes, buttons = read_stakes(bets, pot, seated), read_buttons(button, seated)
+    paid = np.zeros((seated.size, seated.players if by_pot else 1, seated.players), dtype=np.int64)
+    boards = [seated.board, *seated.more_boards]
+    may_be_short = any(side.padded or side.ids.shape[-1] not in BOARD_SIZES for side in boards)
 
     def work(chunk: Chunk) -> int:
         tables = seated.tables(chunk)
-        if (bad := seated.first_illegal(tables)) == ALL_LEGAL:
-            highs, lows = new_scores(len(tables.boards), chunk.size, seated.players)
-            score_tables(seated, chunk, tables, game, highs, lows)
-            stakes = chunk.part_of(bets, 1), chunk.part_of(buttons, 0)
-            pay_out(tables.live, *stakes, game.hilo, highs, lows, paid[chunk.rows])
-        return bad
+        if (bad := seated.first_illegal(tables)) != ALL_LEGAL:
+            return bad
+        highs, lows = new_scores(len(boards), chunk.size, seated.players)
+        score_tables(seated, chunk, tables, game, highs, lows)
+        if may_be_short:  # a last seat wins also before the flop, where it has no score
+            np.minimum(highs, WORST_SCORE, out=highs, where=tables.live != 0)
+        own_pot, own_buttons = _by_row(stakes.pot, chunk), _by_row(buttons, chunk)
+        own_bets = chunk.part_of(stakes.bets, 1)
+        pay_out(highs, lows, own_bets, own_pot, own_buttons, game.hilo, paid[chunk.rows])
+        return ALL_LEGAL
 
-    seated.run(work, threads)
-    return paid.reshape(*seated.shape, seated.players)
-
-
-def _read_buttons(button: Any, seated: Seated) -> NDArray[np.int64]:
-    buttons, seats = np.asarray(button), seated.players
-    if buttons.dtype.kind not in "iu":
-        raise TypeError(f"button must be the index of a seat, not {quoted(button)}")
-    for index in np.argwhere((buttons < -seats) | (buttons >= seats))[:1].tolist():
-        cause = f"the button is at index {buttons[tuple(index)]}, and the table has {seats} seats"
-        raise CardError(cause, as_row(tuple(index)))
-    seated.widen(buttons.shape, "button")
-    return np.asarray(buttons.astype(np.int64) % max(1, seats))
+    seated.run(work, threads, CHUNK)
+    return paid.reshape(*seated.shape, *rows)
 
 
-@kernel(plain=lambda hands, bets, buttons, hilo, highs, *_: 30 * highs.size)
+def _by_row(values: NDArray[np.int64], chunk: Chunk) -> Ints:
+    return values.reshape(1) if values.size == 1 else chunk.part_of(values, 0)
+
+
+def pay_scored(
+    highs: Any, lows: Any, bets: IntRows, pot: Ints, buttons: Ints, hilo: bool
+) -> NDArray[np.int64]:
+    """Pay checked bets [table, seat] by scores [board, table, seat] that are already known."""
+    paid = np.zeros((len(bets), 1, bets.shape[1]), dtype=np.int64)
+    arrays = highs, lows, bets, pot, buttons % max(1, bets.shape[1])
+    pay_out(*map(np.ascontiguousarray, arrays), hilo, paid)  # type: ignore[call-arg]
+    return paid[:, 0]
+
+
+@kernel(plain=lambda highs, *_: 30 * highs.size)
 def pay_out(
-    hands: SeatSets, bets: IntRows, buttons: Ints, hilo: bool,
-    highs: BoardScores, lows: BoardLows, paid: IntRowsOut,
-) -> None:  # fmt: skip
-    boards, won = len(highs), stack_array(MOST_HALVES, np.int64)
-    for table in range(len(hands)):
-        stakes, button, back = bets[table], int(buttons[table]), paid[table]
-        (matched, still_in), floor = return_unmatched(stakes, hands[table], back), 0
-        while still_in:
-            takers = 0
-            for board in range(boards):
-                won[board] = high = winners(highs[board, table], NO_SCORE, still_in)
-                won[boards + board] = low = (
-                    winners(lows[board, table], NO_LOW, still_in) if hilo else 0
-                )
-                takers |= high | low
-            takers = takers or still_in  # a last seat wins also before the flop
-            if popcount(takers) == 1:  # pots that one seat takes whole need not be cut apart
-                chips, floor, still_in = next_pot(stakes, matched, floor, still_in, takers)
-                back[lowest(takers)] += chips
-                continue
-            chips, floor, still_in = next_pot(stakes, matched, floor, still_in, still_in)
-            for board in range(boards):
-                part = portion(chips, boards, board)
-                low_half = part // 2 if won[boards + board] else 0
-                divide(part - low_half, int(won[board]), button, back)
-                divide(low_half, int(won[boards + board]), button, back)
+    highs: BoardScores,
+    lows: BoardLows,
+    bets: IntRows,
+    pots: Ints,
+    buttons: Ints,
+    hilo: bool,
+    paid: PaidOut,
+) -> None:
+    """`pots` and `buttons` have an entry for each table, or one for all."""
+    for table in range(len(bets)):
+        pot = int(pots[min(table, len(pots) - 1)])
+        button = int(buttons[min(table, len(buttons) - 1)])
+        pay_table(highs[:, table], lows[:, table], bets[table], pot, button, hilo, paid[table])
+
+
+@inlined
+def pay_table(
+    highs: Any, lows: Any, bets: Any, pot: int, button: int, hilo: bool, paid: Any
+) -> None:
+    """Add to `paid`, which has a row for each pot or a single row for all.
+
+    Scores are [board, seat], and a seat that has folded has NO_SCORE.
+    """
+    part_winners = stack_array(MOST_PARTS, np.int64)
+    by_pot, boards = len(paid) > 1, len(highs)
+    still_in = 0
+    for place in range(len(bets)):
+        still_in = 2 * still_in + int(highs[0, np.uint64(len(bets) - 1 - place)] != NO_SCORE)
+    top_seat, matched, in_play = match_bets(bets)
+    paid[len(paid) - 1, top_seat] += bets[top_seat] - matched
+
+    row, below = 0, -pot
+    while still_in:
+        takers = 0
+        for board in range(boards):
+            high = winners(highs[board], NO_SCORE, still_in)
+            low = winners(lows[board], NO_LOW, still_in) if hilo else 0
+            part_winners[2 * board], part_winners[2 * board + 1] = high, low
+            takers |= high | low
+        # A sole winner takes every pot that it plays for, so those need not be cut apart.
+        alone = popcount(takers) == 1
+        cutters = takers if alone and not by_pot else still_in
+        level, still_in = next_pot(bets, matched, in_play, still_in, cutters)
+        if alone:
+            paid[row, lowest(takers)] += level - below
+        else:
+            split_pot(level - below, part_winners, boards, button, paid[row])
+        row += by_pot and level > below
+        below = level
+
+
+@inlined
+def split_pot(chips: int, part_winners: Any, boards: int, button: int, paid: Any) -> None:
+    """Share a pot among the boards and their halves, then among the winners of each part.
+
+    Parts with the same winners are joined first, so that one seat does not get every odd chip.
+    """
+    part_chips = stack_array(MOST_PARTS, np.int64)
+    for board in range(boards):
+        on_board = portion(chips, boards, board)
+        low_half = on_board // 2 if part_winners[2 * board + 1] else 0
+        part_chips[2 * board], part_chips[2 * board + 1] = on_board - low_half, low_half
+    for part in range(2 * boards):
+        seats, joined = int(part_winners[part]), int(part_chips[part])
+        for later in range(part + 1, 2 * boards):
+            if part_winners[later] == seats:
+                joined += int(part_chips[later])
+                part_winners[later] = 0
+        divide(joined, seats, button, paid)
+
+
+@inlined
+def divide(chips: int, seats: int, button: int, paid: Any) -> None:
+    """Pay `seats` in turn, from the left of the button."""
+    takers = popcount(seats)
+    for turn in range(takers):
+        seat = lowest((seats & (-2 << button)) or seats)
+        paid[seat] += portion(chips, takers, turn)
+        seats ^= 1 << seat
 
 
 @inlined
 def portion(chips: int, takers: int, turn: int) -> int:
     """One taker's chips. The odd ones go one each to the first takers."""
     return chips if takers == 1 else chips // takers + (turn < chips % takers)
-
-
-@inlined
-def divide(chips: int, seats: int, button: int, paid: Any) -> None:
-    takers = popcount(seats)
-    for turn in range(takers):
-        seat = lowest((seats & (-2 << button)) or seats)
-        paid[seat] += portion(chips, takers, turn)
-        seats ^= 1 << seat

@@ -17,6 +17,7 @@ from .._compile.kernels import kernel
 from .._inputs.batch import Chunk, filled
 from .._inputs.faults import HAND, board_name, listed_boards
 from .._inputs.one_hand import plain_set, plain_table
+from .._inputs.parted import warn_of_stray_card
 from .._inputs.routing import Operand, route
 from .._inputs.seated import Seated, TableSets
 from .._lookup.game import Game, read_game
@@ -32,15 +33,30 @@ from .._lookup.tables import (
 from .._pickles import public
 from .._runtime.threads import thread_count
 from .._scoring.calls import evaluate, evaluate_low
+from .._types import Cards, Rules
 from .splitting import EVERY_SEAT, add_parts, winners
+from .stakes import BySeat, seat_players
 
 
 @public
 @dataclass(frozen=True, eq=False)
 class Showdown:
-    """Arrays of shape (..., players). `low` is None unless the game is hi-lo.
+    """The result of `showdown`.
 
-    With `more_boards`, `high` and `low` have a leading axis of boards.
+    Attributes
+    ----------
+    high : ndarray of uint16
+        Each seat's high score, as ``(..., players)``. A seat that folded has 65535. With
+        `more_boards` there is a leading axis of boards.
+    low : ndarray of uint8 or None
+        Each seat's low, or `NO_LOW`, shaped like `high`. It is None unless the game is hi-lo.
+    shares : ndarray of float64
+        Each seat's fraction of the pot, as ``(..., players)``.
+
+    Examples
+    --------
+    >>> of.showdown(["AsKsQd2c", "9h9d3c4c"], "5s6sTdJdQc").high
+    array([1600, 4526], dtype=uint16)
     """
 
     high: NDArray[np.uint16]
@@ -49,15 +65,47 @@ class Showdown:
 
 
 def showdown(
-    hands: Any, board: Any, *, hilo: bool = False, rules: str = "standard",
-    threads: int | None = None, folded: Any = None, more_boards: Iterable[Any] = (),
-) -> Showdown:  # fmt: skip
-    """Score hands of shape (..., players, cards) and split the pot among them.
+    hands: Cards,
+    board: Cards,
+    *,
+    hilo: bool = False,
+    rules: Rules = "standard",
+    threads: int | None = None,
+    folded: BySeat | None = None,
+    more_boards: Iterable[Cards] = (),
+) -> Showdown:
+    """Score the hands at a table, and split the pot among them.
 
-    In hi-lo each half goes to its winners; with no low, high takes all. A seat that is `folded`
-    wins nothing and needs no hand. With `more_boards`, each board plays for an equal part.
+    Parameters
+    ----------
+    hands : cards
+        The hands of one table, or of many as ``(..., players, cards)``.
+    board : cards
+        Three to five cards for each table.
+    hilo : bool, default False
+        Whether the best eight-or-better low takes half. With no low, the high hand takes all.
+    rules : {"standard", "no-wheel"}, default "standard"
+        With "no-wheel", A-2-3-4-5 is not a straight.
+    threads : int, optional
+        The most threads to use. The default is one for each core.
+    folded : array_like of bool, optional
+        The seats that have folded, as ``(..., players)``. They win nothing and need no hand.
+    more_boards : list of cards, optional
+        Further boards, each shaped like `board`. Every board plays for an equal part of the pot.
 
-    >>> showdown(["As2sKdKh", "Ad2d9c9h"], "3c4h8sKsQc", hilo=True).shares
+    Returns
+    -------
+    Showdown
+        Each seat's scores and its share of the pot.
+
+    Raises
+    ------
+    CardError
+        If the cards are no legal deal, or every seat has folded. It names the first bad row.
+
+    Examples
+    --------
+    >>> of.showdown(["As2sKdKh", "Ad2d9c9h"], "3c4h8sKsQc", hilo=True).shares
     array([0.75, 0.25])
     """
     if threads is not None:
@@ -95,8 +143,10 @@ def _one_table(hands: Any, board: Any, hilo: bool, rules: str) -> Showdown | Non
 
 
 def _read_and_play(game: Game, hands: Any, folded: Any, *boards: Any, threads: Any) -> list[Any]:
-    seated = Seated(hands, boards[0], more_boards=boards[1:], folded=folded)
+    seated = seat_players(hands, boards, folded)
     highs, lows, shares = play(seated, game, threads)
+    if seated.more_boards:
+        warn_of_stray_card([seated.board, *seated.more_boards])
     return [*highs, *lows, shares]
 
 
@@ -131,11 +181,11 @@ def score_tables(
     """Fill [board, table, seat] for legal tables. A seat that is out gets NO_SCORE and NO_LOW."""
     even = not (seated.hole.padded or seated.board.padded) and chunk.board.shape[-1] in BOARD_SIZES
     in_vectors = even and seated.size * seated.players >= WORTH_VECTORS
-    for number in range(in_vectors, len(tables.boards)):
+    for number in range(1 if in_vectors else 0, len(tables.boards)):
         score_seats(
             tables.live, tables.boards[number], game.hilo, game.holder, highs[number], lows[number]
         )
-    if in_vectors:
+    if in_vectors:  # the batch kernel scores the first board
         hands = filled(chunk.hole, chunk.size).reshape(highs[0].size, -1)
         board = repeated_rows(filled(chunk.board, chunk.size), seated.players)
         evaluate(hands, board, rules=game.rules, threads=1, out=highs[0].reshape(-1))
@@ -148,18 +198,27 @@ def score_tables(
 
 @kernel(plain=lambda hands, *_: 30 * len(hands))
 def show_down(
-    hands: Sets, board: int, hilo: bool, holder: TablesHolder,
-    highs: ScoresOut, lows: BytesOut, shares: FloatsOut,
-) -> None:  # fmt: skip
+    hands: Sets,
+    board: int,
+    hilo: bool,
+    holder: TablesHolder,
+    highs: ScoresOut,
+    lows: BytesOut,
+    shares: FloatsOut,
+) -> None:
     high, low = play_table(hands, board, hilo, holder[0], highs, lows)
     add_parts(high, low, 1.0, shares)
 
 
 @kernel(plain=lambda hands, *_: 20 * hands.size)
 def score_seats(
-    hands: SeatSets, boards: Sets, hilo: bool, holder: TablesHolder,
-    highs: ScoreRowsOut, lows: IdsOut,
-) -> None:  # fmt: skip
+    hands: SeatSets,
+    boards: Sets,
+    hilo: bool,
+    holder: TablesHolder,
+    highs: ScoreRowsOut,
+    lows: IdsOut,
+) -> None:
     tables = holder[0]
     for table in range(len(boards)):
         ahead = int(boards[min(table + 3, len(boards) - 1)])

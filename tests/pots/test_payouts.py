@@ -2,11 +2,14 @@
 
 import json
 import random
+import threading
 import warnings
+from contextlib import suppress
+from fractions import Fraction
 
 import numpy as np
-import oracle
 import pandas as pd
+import plain_payouts as plain
 import polars as pl
 import pytest
 from hypothesis import given
@@ -36,6 +39,36 @@ def test_known_pots(hands, bets, options, expected):
     assert paid.dtype == np.int64 and paid.tolist() == expected
 
 
+@pytest.mark.parametrize(
+    ("hands", "boards", "bets", "pot", "expected"),
+    [
+        (["JsThTd6d", "AdTsTc8h"], ["3c2dKcQh8c"], [100_000] * 2, 100_000, [150_000] * 2),
+        (
+            ["AdJdJcKs", None, "5d2s5c2h"],
+            ["2d4hAc7hQs", "TdQc2cKcAh"],
+            [4800, 500, 4800],
+            200,
+            [5150, 0, 5150],
+        ),
+        ([None, None, "2cTcAdKc", "AhAcAs7h"], ["Th2hKs8h9c"], [1, 2, 6, 6], 20, [0, 0, 0, 35]),
+        ([BEST, SET, ACES], [BOARD], [0, 10, 10], 7, [7, 20, 0]),
+        ([BEST], [BOARD], [3], 7, [10]),
+    ],
+)
+@pytest.mark.parametrize("call", [of.payouts, of.expected_payouts])
+def test_dead_money(call, hands, boards, bets, pot, expected):
+    assert call(hands, boards[0], bets, more_boards=boards[1:], pot=pot).tolist() == expected
+
+
+@pytest.mark.parametrize(
+    "options", [{"hilo": True}, {"more_boards": ["3c4h5s9dTc"]}, {"more_boards": ["3c4h5s"] * 2}]
+)
+def test_identical_hands_get_the_same(options):
+    paid = of.payouts(["As2sKdKh", "Ad2dQcQh"], "3c4h5s9dJc", [33, 33], **options)
+    assert paid.tolist() == [33, 33]
+
+
+@pytest.mark.filterwarnings("ignore::omaha_fast.InputWarning")  # the boards overlap freely
 @given(st.data(), st.integers(1, 6), st.integers(4, 6), st.integers(1, 3), st.booleans())
 def test_payouts_equal_the_plain_payout(data, players, size, board_count, hilo):
     deck = data.draw(st.sampled_from([range(52), [*range(36), *range(44, 52)]]))
@@ -50,18 +83,18 @@ def test_payouts_equal_the_plain_payout(data, players, size, board_count, hilo):
     )
     button = data.draw(st.integers(-players, players - 1))
     live = [None if gone else hand for hand, gone in zip(hands, folded, strict=True)]
-    expected, options = (
-        oracle.payouts(live, boards, bets, hilo, button),
-        {"more_boards": boards[1:], "hilo": hilo},
-    )
-    assert sum(expected) == sum(bets)
-    assert (
-        of.payouts(hands, boards[0], bets, folded=folded, button=button, **options).tolist()
-        == expected
-    )
-    assert of.payouts(live, boards[0], bets, button=button, **options).tolist() == expected
+    pot = data.draw(st.integers(0, 9))
+    options = {"more_boards": boards[1:], "hilo": hilo}
+    stakes = {"bets": bets, "button": button, "pot": pot}
+    rows = plain.by_pot(live, boards, hilo=hilo, **stakes)
+    expected = np.sum(rows, axis=0).tolist()
+    assert sum(expected) == sum(bets) + pot
+    assert of.payouts(hands, boards[0], folded=folded, **stakes, **options).tolist() == expected
+    assert of.payouts(live, boards[0], **stakes, **options).tolist() == expected
+    if players > 1:
+        assert of.payouts(live, boards[0], by_pot=True, **stakes, **options).tolist() == rows
     shown, stake = of.showdown(live, boards[0], folded=folded, **options), 720 * len(boards)
-    even = oracle.payouts(live, boards, [stake] * players, hilo)
+    even = plain.payouts(live, boards, [stake] * players, hilo)
     assert shown.shares * stake * players == pytest.approx(even)
     assert shown.high.shape == (board_count, players)[board_count == 1 :]
     assert (shown.high[..., folded] == 65535).all() and (
@@ -69,6 +102,23 @@ def test_payouts_equal_the_plain_payout(data, players, size, board_count, hilo):
     )
 
 
+@pytest.mark.parametrize("hilo", [False, True])
+def test_expected_pots_are_the_mean_over_the_rivers(hilo):
+    hands, turns = of.deal(6, players=4, board_cards=4, seed=3)
+    bets = np.array([[0, 5, 9, 30], [7, 7, 7, 7], [9, 2, 5, 9]] * 2)
+    pots, folded = np.array([3, 0, 0, 0, 4, 1]), np.arange(24).reshape(6, 4) % 7 == 3
+    options = {"folded": folded, "pot": pots, "hilo": hilo}
+    found = of.expected_payouts(hands, turns, bets, by_pot=True, **options)
+    assert found.sum(axis=1) == pytest.approx(of.expected_payouts(hands, turns, bets, **options))
+    for row in range(6):
+        live = [None if folded[row, seat] else hands[row, seat].tolist() for seat in range(4)]
+        exact = {"bets": [*map(Fraction, bets[row].tolist())], "pot": int(pots[row]), "hilo": hilo}
+        rivers = set(range(52)) - {*hands[row].flat, *turns[row]}
+        paid = [plain.by_pot(live, [[*turns[row].tolist(), river]], **exact) for river in rivers]
+        assert found[row] == pytest.approx(np.array(paid, dtype=float).mean(axis=0))
+
+
+@pytest.mark.filterwarnings("ignore::omaha_fast.InputWarning")
 def test_a_large_batch_broadcasts_and_equals_its_rows_and_dask():
     hands, boards = of.deal(20_000, players=5, seed=1)
     generator = np.random.default_rng(1)
@@ -81,7 +131,7 @@ def test_a_large_batch_broadcasts_and_equals_its_rows_and_dask():
             None if gone else hand
             for hand, gone in zip(hands[row].tolist(), folded[row], strict=True)
         ]
-        assert paid[row].tolist() == oracle.payouts(
+        assert paid[row].tolist() == plain.payouts(
             live, [boards[row].tolist()], bets[row].tolist(), True, buttons[row]
         )
     assert of.payouts([BEST, SET], BOARD, [[1, 1], [2, 5]]).tolist() == [[2, 0], [4, 3]]
@@ -100,10 +150,25 @@ def test_a_large_batch_broadcasts_and_equals_its_rows_and_dask():
         of.expected_payouts(lazy[:50], turns, bets[:50]),
         of.expected_payouts(hands[:50], turns, bets[:50]),
     )
+    for call in (of.payouts, of.expected_payouts):
+        tables, pots = (boards[:50], bets[:50]), np.arange(50)
+        assert_array_equal(
+            call(lazy[:50], *tables, pot=da.from_array(pots, chunks=20), by_pot=True),
+            call(hands[:50], *tables, pot=pots, by_pot=True),
+        )
     assert of.payouts([BEST, None], BOARD, da.from_array([[3, 2]])).compute().tolist() == [[5, 0]]
     bets[15_000, 1] = -1
     with pytest.raises(of.CardError, match="row 15000: player 2's bet, -1, is negative"):
         of.payouts(lazy, boards, bets).compute()
+
+
+@pytest.mark.parametrize("call", [of.showdown, of.payouts, of.expected_payouts])
+def test_a_card_on_two_boards_that_have_parted_gets_a_warning(call):
+    bets = [] if call == of.showdown else [[5, 5]]
+    with pytest.warns(of.InputWarning, match="Js is on both"):
+        call([BEST, SET], BOARD, *bets, more_boards=["2d8dJs5h6h"])
+    with warnings.catch_warnings(action="error"):
+        call([BEST, SET], BOARD, *bets, more_boards=["2c7d9hJs6h"])
 
 
 def test_real_pots(samples):
@@ -172,6 +237,20 @@ def test_stacks_equal_those_of_pokerkits_engine(hilo):
         ([[1, 1], [2**70, 1]], {}, "row 1: the bets add up"),
         (np.uint64([[1, 1], [2**63, 2**63]]), {}, "row 1: the bets add up"),
         ([1, 1], {"folded": [[0, 0], [1, 1]]}, "row 1: every seat has folded"),
+        ([1, 1], {"pot": [0, -1]}, "row 1: the pot, -1, is negative"),
+        ([1, 1], {"pot": 0.5}, "^the pot, 0.5, is not a whole number"),
+        ([1, 1], {"pot": "5"}, "the pot, '5', is text"),
+        ([1, 1], {"pot": True}, "the pot, True, is not a whole number"),
+        ([1, 1], {"pot": None}, "pot must be a number"),
+        ([1, 1], {"pot": [1, 2, 3]}, "does not match pot"),
+        ([1, 1], {"pot": [[1], [2, 3]]}, "pot must be one number"),
+        ([1, 1], {"pot": np.ma.array([1, 1], mask=[0, 1])}, "row 1: the pot is masked"),
+        ([1, 1], {"pot": pd.Series([1, None], dtype="Int64")}, "row 1: the pot is missing"),
+        ([1, 1], {"pot": [0, 2**63 - 2]}, "row 1: the bets add up"),
+        ([1, 1], {"pot": 2**70}, "the bets add up"),
+        (None, {}, "bets must have"),
+        (pd.Series([1, None], dtype="Int64"), {}, "player 2's bet, .*, is missing"),
+        ([1, 1], {"folded": pd.Series([None, 0], dtype="boolean")}, "player 1's .* is missing"),
         ([1, 1], {"folded": [0, 2]}, "true or false"),
         (
             [1, 1],
@@ -193,6 +272,11 @@ def test_only_a_folded_seat_may_be_empty_at_a_showdown():
         of.payouts([None, None], BOARD, [1, 1])
     with pytest.raises(of.CardError, match="button is at index 2"):
         of.payouts([BEST, SET], BOARD, [1, 1], button=2)
+    with pytest.raises(of.CardError, match="row 1: the button is masked"):
+        of.payouts([BEST, SET], BOARD, [1, 1], button=np.ma.array([0, 0], mask=[0, 1]))
+    for call in (of.payouts, of.expected_payouts):
+        with pytest.raises(of.CardError, match="by_pot needs two seats"):
+            call([BEST], BOARD, [1], by_pot=True)
 
 
 @pytest.mark.parametrize("tables", [1, 3000])
@@ -215,3 +299,46 @@ def test_frames(library):
     assert of.payouts(hands.head(0), BOARD, bets.head(0)).shape == (0, 2)
     with pytest.raises(of.CardError, match="the same number of players"):
         of.payouts([[BEST, SET, ACES], [BEST, SET]], BOARD, [[1, 2, 3], [1, 2]])
+
+
+@pytest.mark.parametrize("backend", ["numpy_nullable", "pyarrow"])
+@pytest.mark.parametrize("call", [of.payouts, of.expected_payouts])
+def test_nullable_columns(call, backend):
+    def frame(**columns):
+        return pd.DataFrame(columns, dtype=object).convert_dtypes(dtype_backend=backend)
+
+    hands = frame(a=[BEST, BEST], b=[SET, SET], c=[ACES, None])
+    bets = frame(a=[1, 2], b=[3, 2], c=[3, None])
+    folded = frame(a=[True, False], b=[False, False], c=[False, None])
+    paid = call(hands, BOARD, bets, folded=folded, pot=frame(pot=[10, 0])["pot"])
+    assert paid.tolist() == [[0, 17, 0], [4, 0, 0]]
+    assert call(hands[:1], BOARD, bets[:1], folded=folded[:1]).tolist() == [[0, 7, 0]]
+    assert of.showdown(hands, BOARD, folded=folded).shares.tolist() == [[0, 1, 0], [1, 0, 0]]
+
+
+@pytest.mark.parametrize("call", [of.batch_equity, of.expected_payouts, of.payouts])
+def test_another_thread_may_refill_the_input(call):
+    hands, boards = of.deal(6000, players=3, board_cards=4, seed=2)
+    arrays = [hands, boards, np.ones((6000, 3), dtype=np.int64)][: 2 + (call != of.batch_equity)]
+    legal = [array.copy() for array in arrays]
+    noise = np.random.default_rng(2).integers(-200, 200, hands.size)
+    done = threading.Event()
+
+    def refill():
+        while not done.wait(0.002):
+            for array in arrays:
+                array.flat = noise
+            done.wait(0.002)
+            for array, content in zip(arrays, legal, strict=True):
+                array[:] = content
+
+    expected = call(*arrays)
+    (thread := threading.Thread(target=refill)).start()
+    try:
+        for _ in range(25):
+            with suppress(of.CardError):
+                assert call(*arrays, threads=1).shape == expected.shape
+    finally:
+        done.set()
+        thread.join()
+    assert_array_equal(call(*arrays), expected)

@@ -1,0 +1,184 @@
+"""Read and check what comes with a table's cards: the bets, the pot, the button and who folded."""
+
+import math
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from numbers import Number
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._inputs.routing import Operand, is_dask_array, route
+from .._inputs.seated import Seated
+from .._runtime.errors import CardError, as_row, quoted
+from .._types import SupportsArray
+from .chips import TOO_MANY_CHIPS, overflowing
+
+# An entry for each seat, of one table or of many.
+BySeat: TypeAlias = SupportsArray | Sequence["float | BySeat | None"]
+# One number for all the tables, or one for each.
+ByTable: TypeAlias = float | SupportsArray | Sequence["ByTable"]
+
+EXACT_IN_FLOATS = 2**53
+
+
+class Stakes(NamedTuple):
+    """Whole chips, in arrays that broadcast with the batch."""
+
+    bets: NDArray[np.int64]  # [..., seat]
+    pot: NDArray[np.int64]
+
+
+def read_stakes(bets: Any, pot: Any, seated: Seated) -> Stakes:
+    """Check the bets and the pot, and widen the batch to fit them."""
+    bets = _as_given(bets, seated.by_seat(bets, "bets"))
+    if (missing := _missing(bets)).any():
+        _refuse_bets(missing & _has_hand(seated), bets, "is missing, though the seat has a hand")
+        bets = np.where(missing, 0, bets)
+    bets = _whole_chips(bets, _refuse_bets)
+    pot = _whole_chips(_as_given(pot, _by_table(pot, "pot", seated)), _refuse_pot)
+    for index in overflowing(bets, pot)[:1]:
+        raise CardError(TOO_MANY_CHIPS, as_row(tuple(index)))
+    return Stakes(bets.astype(np.int64, copy=False), pot.astype(np.int64))
+
+
+def read_buttons(button: Any, seated: Seated) -> NDArray[np.int64]:
+    """The button's seat, counted from 0. The batch is widened to fit."""
+    buttons, seats = _by_table(button, "button", seated), seated.players
+    if buttons.dtype.kind not in "iu":
+        raise TypeError(f"button must be the index of a seat, not {quoted(button)}")
+    for index in np.argwhere((buttons < -seats) | (buttons >= seats))[:1].tolist():
+        cause = f"the button is at index {buttons[tuple(index)]}, and the table has {seats} seats"
+        raise CardError(cause, as_row(tuple(index)))
+    return np.asarray(buttons.astype(np.int64) % max(1, seats))
+
+
+def seat_players(hands: Any, boards: Sequence[Any], folded: Any, **options: Any) -> Seated:
+    """`Seated`, for a `folded` whose columns may have nulls at the empty seats."""
+    missing = np.zeros((), dtype=np.bool_)
+    if hasattr(folded, "__array__") and not np.ma.isMaskedArray(folded):
+        folded = np.asarray(folded)
+        if (missing := _missing(folded)).any():
+            folded = np.where(missing, True, folded)
+    seated = Seated(hands, boards[0], more_boards=boards[1:], folded=folded, **options)
+    if missing.any():
+        for *row, seat in np.argwhere(missing & _has_hand(seated))[:1].tolist():
+            cause = f"player {seat + 1}'s entry in folded is missing, though the seat has a hand"
+            raise CardError(cause, as_row(tuple(row)))
+    return seated
+
+
+def result_rows(seated: Seated, by_pot: bool) -> tuple[int, ...]:
+    """The shape of one table's result."""
+    if by_pot and seated.players < 2:
+        raise CardError(f"by_pot needs two seats or more, and the table has {seated.players}")
+    return (seated.players, seated.players) if by_pot else (seated.players,)
+
+
+def route_chips(
+    call: Callable[..., Any],
+    bets: Any,
+    pot: Any,
+    others: Sequence[Operand],
+    dtype: Any,
+    by_pot: bool,
+    threads: int | None,
+) -> Any:
+    """`route`, for a call whose one result may have a row for each pot."""
+    if bets is None:
+        raise CardError("bets must have the chips that each seat put in, not None")
+    if pot is None:
+        raise CardError("pot must be a number of chips, not None")
+    operands = [
+        Operand(bets, "bets", seated=True, cards=False),
+        Operand(pot, "pot", cards=False),
+        *others,
+    ]
+    if not (by_pot and any(is_dask_array(operand.value) for operand in operands)):
+        return route(call, operands, [dtype], threads)[0]
+    # A Dask block has one number for each seat, so each pot travels as a result of its own.
+    pots = np.atleast_1d(bets).shape[-1]
+    return np.stack(route(partial(_pot_by_pot, call), operands, [dtype] * pots, threads), axis=-2)
+
+
+def _pot_by_pot(call: Callable[..., Any], *values: Any, threads: int | None) -> list[Any]:
+    return list(np.moveaxis(call(*values, threads=threads)[0], -2, 0))
+
+
+def _by_table(values: Any, name: str, seated: Seated) -> NDArray[Any]:
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        raise CardError(f"{name} must be one number, or one for each table") from None
+    masked = np.ma.getmaskarray(values) if np.ma.isMaskedArray(values) else np.False_
+    for wrong, fault in (masked, "masked"), (_missing(array), "missing"):
+        for index in np.argwhere(wrong)[:1]:
+            raise CardError(f"the {name} is {fault}", as_row(tuple(index)))
+    seated.widen(array.shape, name)
+    return array
+
+
+def _as_given(values: Any, array: NDArray[Any]) -> NDArray[Any]:
+    """Undo numpy's common type, where that made text of a number or rounded a large one."""
+    rounded = array.dtype.kind == "f" and (abs(array) >= EXACT_IN_FLOATS).any()
+    if array.dtype.kind in "iuO" or (array.dtype.kind == "f" and not rounded):
+        return array
+    cells = np.asarray(values, dtype=object)
+    return cells if cells.shape == array.shape else array.astype(object)
+
+
+def _missing(values: NDArray[Any]) -> NDArray[np.bool_]:
+    """Where there is a None, a NaN or pandas' NA."""
+    if values.dtype.kind == "f":
+        return np.isnan(values)
+    if values.dtype != object or set(map(type, values.flat)) <= {int, bool}:
+        return np.zeros((), dtype=np.bool_)
+    return np.vectorize(_is_missing, otypes=[bool])(values)
+
+
+def _is_missing(cell: Any) -> bool:
+    is_nan = isinstance(cell, float) and math.isnan(cell)
+    return is_nan or cell is None or type(cell).__name__ == "NAType"
+
+
+def _has_hand(seated: Seated) -> NDArray[np.bool_]:
+    return seated.hole.sets() != 0
+
+
+def _whole_chips(amounts: NDArray[Any], refuse: Callable[..., None]) -> NDArray[Any]:
+    if amounts.dtype == object and set(map(type, amounts.flat)) <= {int}:
+        with suppress(OverflowError):  # nullable columns come as objects, which are slow to check
+            amounts = amounts.astype(np.int64)
+    if amounts.dtype == object:
+        is_text = np.vectorize(lambda amount: isinstance(amount, str), otypes=[bool])
+        refuse(is_text(amounts), amounts, "is text, not a number")
+        whole = np.vectorize(_is_whole, otypes=[bool])(amounts)
+        refuse(~whole, amounts, "is not a whole number of chips")
+    elif amounts.dtype.kind == "f":
+        whole = np.isfinite(amounts) & (np.floor(amounts) == amounts)
+        refuse(~whole, amounts, "is not a whole number of chips")
+    if amounts.size and amounts.min() < 0:
+        refuse(amounts < 0, amounts, "is negative")
+    return amounts
+
+
+def _is_whole(amount: Any) -> bool:
+    if not isinstance(amount, Number) or isinstance(amount, bool | complex):
+        return False
+    number: Any = amount
+    return isinstance(number, int) or (math.isfinite(number) and number == int(number))
+
+
+def _refuse_bets(wrong: NDArray[np.bool_], bets: NDArray[Any], fault: str) -> None:
+    if wrong.any():
+        *row, seat = index = tuple(np.argwhere(wrong)[0])
+        bet = np.broadcast_to(bets, wrong.shape).item(index)
+        raise CardError(f"player {seat + 1}'s bet, {quoted(bet)}, {fault}", as_row(tuple(row)))
+
+
+def _refuse_pot(wrong: NDArray[np.bool_], pot: NDArray[Any], fault: str) -> None:
+    if np.any(wrong):
+        index = tuple(np.argwhere(wrong)[0])
+        raise CardError(f"the pot, {quoted(pot.item(index))}, {fault}", as_row(index))

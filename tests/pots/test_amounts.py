@@ -1,0 +1,102 @@
+"""Amounts of money, as they are typed on the command line and stored in columns."""
+
+import json
+from decimal import Decimal
+
+import pyarrow as pa
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from omaha_fast._pots.amount_columns import UNREAD, plain_chips
+from omaha_fast._pots.amounts import in_chips
+
+TIE = ["hand", "KsTs3c3d", "KhTh6c6d", "-", "--flop", "2c7d9h", "--board", "JsQd"]
+CHIPS = st.sampled_from(["1", "5", "100", "0.01", "0.25", "0.5", "0.001", "1.00"]).map(Decimal)
+
+
+def column(result, name):
+    return [player[name] for player in json.loads(result.stdout)["players"]]
+
+
+@pytest.mark.parametrize(
+    ("bets", "chip", "read"),
+    [
+        ("$1,250; 1,250; -", "1", [1250, 1250, 0]),
+        ("$1,000;1.250 €;R$5", "1", [1000, 1250, 5]),
+        ("¥500,500₽,-", "¥100", [500, 500, 0]),
+        ("100,300,300", "1", [100, 300, 300]),
+        ("0.30000000000000004;1,234.50;0,5", "0.01", [0.3, 1234.5, 0.5]),
+        ("1.250;1.250;0", "0.005", [1.25, 1.25, 0]),
+    ],
+)
+def test_amounts_with_one_reading(cli, bets, chip, read):
+    result = cli(*TIE, "--bets", bets, "--chip", chip, "--json")
+    assert column(result, "bet") == read and not result.stderr
+
+
+@pytest.mark.parametrize(
+    ("flags", "status", "cause"),
+    [
+        ("--bets 1000,1000,0 --chip 1,000", 2, "--chip '1,000' could be 1 or 1000"),
+        ("--bets $1,250;1;0 --chip 0.01", 1, "thousands separator"),
+        ("--bets 1,000;1;0", 1, "thousands separator"),
+        ("--bets $1.250;1;0", 1, "thousands separator"),
+        ("--bets 50¢;1;0", 1, "not an amount"),
+        ("--bets 0.3000001;1;0 --chip 0.01", 1, "not a whole number"),
+        ("--bets 5,-,5", 1, "player 2 has a hand"),
+        ("--pot -5", 1, "the pot '-5' is negative"),
+        ("--pot 0.5", 1, "the pot '0.5' is not a whole number"),
+        ("--flop 3h", 2, "three cards, not 4"),
+    ],
+)
+def test_refusals(cli, flags, status, cause):
+    assert cause in cli(*TIE, *flags.split(), status=status).stderr
+
+
+@pytest.mark.parametrize(
+    ("flags", "read", "note"),
+    [
+        ("--bets $1,234.50 --chip 0.01", [1, 234.5], "was read as 2 bets, $1 and 234.50"),
+        ("--bets 1,250", [1, 250], "was read as 2 bets"),
+        ("--bets 12,50 --chip 0.5", [12, 50], "was read as 2 bets"),
+        ("--bets 1000,1000 --chip 1.000", [1000, 1000], "could be 1 or 1000"),
+    ],
+)
+def test_text_with_two_readings_gets_a_note(cli, flags, read, note):
+    result = cli("hand", "KsTs3c3d", "KhTh6c6d", "--flop", "2c7d9h", *flags.split(), "--json")
+    assert column(result, "bet") == read and note in result.stderr
+
+
+def test_the_pot_is_played_for(cli):
+    assert column(cli(*TIE, "--bets", "5,5,1", "--pot", "9", "--json"), "payout") == [10, 10, 0]
+    alone = cli(*TIE, "--pot", "$0.75", "--chip", "0.25", "--json")
+    assert column(alone, "payout") == [0.5, 0.25, 0]
+
+
+PIECES = st.sampled_from([*"0125.,$€- ", ",250", ".500", ",000", ".000", "999999"])
+
+
+@given(st.lists(st.none() | st.lists(PIECES, max_size=5).map("".join), max_size=30), CHIPS)
+def test_a_column_of_text_is_read_as_its_cells_are(cells, chip):
+    cells = ["700", "$1500.00", "$1,200.00", "1.200,00 €", "¥1,000,000", *cells]
+    found = plain_chips(pa.array(["", *cells]).slice(1), chip).tolist()
+    assert UNREAD not in found[:5]
+    for cell, chips in zip(cells, found, strict=True):
+        assert chips == UNREAD or chips == in_chips(cell, chip)
+
+
+@pytest.mark.parametrize(
+    ("cells", "kind", "chip", "expected"),
+    [
+        ([0.1 + 0.2, 100.1 - 100, 0.305, -1.0, None], pa.float64(), "0.01", [30, 10, -1, -1, -1]),
+        ([float("nan"), float("inf"), 1e30], pa.float64(), "1", [-1, -1, -1]),
+        ([0.29, 1234.56, 1234567.9], pa.float32(), "0.01", [29, 123456, -1]),
+        ([3, -3, None, 2**62], pa.int64(), "0.25", [12, -1, -1, -1]),
+        ([10, 11, 2**64 - 1], pa.uint64(), "5", [2, -1, -1]),
+        ([Decimal("1.5000"), Decimal("1.5010")], pa.decimal128(9, 4), "0.01", [150, -1]),
+        ([True], pa.bool_(), "1", [-1]),
+    ],
+)
+def test_a_column_of_numbers(cells, kind, chip, expected):
+    assert plain_chips(pa.chunked_array([cells], kind), Decimal(chip)).tolist() == expected
