@@ -35,19 +35,41 @@ def weights(held):
 @pytest.mark.parametrize(
     ("text", "first", "second"),
     [
-        ("hand\n#1\n#2\n", 1, 1), ("hand,weight\n#1,75\n#2,100%", 0.75, 1),
-        ("As,Ks,Qd,Jd\nAh,Kh,Qd,Jd", 1, 1), ("#1,0.75,12.5\n#2,1,-3.0", 0.75, 1),
+        ("hand\n#1\n#2\n", 1, 1),
+        ("hand,weight\n#1,75\n#2,100%", 0.75, 1),
+        ("As,Ks,Qd,Jd\nAh,Kh,Qd,Jd", 1, 1),
+        ("#1,0.75,12.5\n#2,1,-3.0", 0.75, 1),
         ("Hand;Weight\r\n#1;0,75\r\n#2;1,0E-05\r\n;\r\n", 0.75, 1e-5),
         ("#1\t0.5\r#2\t50", 0.005, 0.5),
-        ('"Combo","Freq"\n"As, Ks, Qd, Jd","0,5"\n"#2","1"', 0.5, 1), ("#1|1%\n#2|0.5", 0.01, 0.5),
+        ('"Combo","Freq"\n"As, Ks, Qd, Jd","0,5"\n"#2","1"', 0.5, 1),
+        ("#1|1%\n#2|0.5", 0.01, 0.5),
         ("My button range\n\nhand,ev,weight\n#1,9,0.5\n#2,-2,0.25", 0.5, 0.25),
-        (",hand,weight\n0,#1,0.5\n1,#2,1", 0.5, 1), ("id;combo\n7;#1\n8;#2", 1, 1),
-        ('weight,note,hand\n"0,5","a, b",#1\n1,,#2', 0.5, 1), ("#1\n#2,50", 1, 0.5),
-        ("BTN\n[As Ks Qd Jd]  0.5\n[Ah Kh Qd Jd] 1", 0.5, 1), ("#1,25\n#2,22\n#1,20", 0.25, 0.22),
-        ("c1,c2,c3,c4,w\nA♠,K♠,Q♦,J♦,.5\nah,kh,qd,jd,1", 0.5, 1), ("#1@50\n#2", 0.5, 1),
-        ("['As', 'Ks', 'Qd', 'Jd']\n['Ah', 'Kh', 'Qd', 'Jd']", 1, 1), ("#1,#2", 1, 1),
+        (",hand,weight\n0,#1,0.5\n1,#2,1", 0.5, 1),
+        ("id;combo\n7;#1\n8;#2", 1, 1),
+        ('weight,note,hand\n"0,5","a, b",#1\n1,,#2', 0.5, 1),
+        ("#1\n#2,50", 1, 0.5),
+        ("Button range\n[As Ks Qd Jd]  0.5\n[Ah Kh Qd Jd] 1", 0.5, 1),
+        ("#1,25\n#2,22\n#1,20", 0.25, 0.22),
+        ("c1,c2,c3,c4,w\nA♠,K♠,Q♦,J♦,.5\nah,kh,qd,jd,1", 0.5, 1),
+        ("#1@50\n#2", 0.5, 1),
+        ("['As', 'Ks', 'Qd', 'Jd']\n['Ah', 'Kh', 'Qd', 'Jd']", 1, 1),
+        ("#1,#2", 1, 1),
+        ("hand ev weight\n#1 12 0.5\n#2 3 25 %", 0.5, 0.25),
+        ("Hole cards  EV  Weight (%)\nAs Ks Qd Jd  12  50\nAh Kh Qd Jd  3  25", 0.5, 0.25),
+        ("id hand weight\n7 #1 0,5\n8 #2 1", 0.5, 1),
+        ("hand,pct,weight\n#1,12,0.5\n#2,3,1", 0.5, 1),
+        ("Main;EV;weight\n#1;12;0,5\n#2;3;1", 0.5, 1),
+        ("weight;Main\n0,5;#1\n1;#2", 0.5, 1),
+        ("k1,k2,k3,k4,ev,weight\nAs,Ks,Qd,Jd,12,0.5\nAh,Kh,Qd,Jd,3,1", 0.5, 1),
+        ("hand,weight\nAs,Ks,Qd,Jd,0.5\nAh,Kh,Qd,Jd,1", 0.5, 1),
+        ("h1,h2,h3,h4,turn,weight\nAs,Ks,Qd,Jd,2c,0.5\nAh,Kh,Qd,Jd,2c,1", 0.5, 1),
+        ("board,hand,weight\n2c3c4c5c,#1,0.5\n2c3c4c5c,#2,1,,", 0.5, 1),
+        ("My best hand list\n#1 0.5\n#2 1", 0.5, 1),
+        ("Hands\n#1,0.5\n#2,1", 0.5, 1),
+        ("Button range;\n#1;0,5\n#2;1", 0.5, 1),
+        ("#1,50%\n#2,0.5\n#2,1", 0.5, 1),
     ],
-)  # fmt: skip
+)
 def test_a_list_holds_exactly_its_hands(read, text, first, second):
     assert weights(read(text)) == {FIRST: first, SECOND: second}
 
@@ -64,14 +86,16 @@ def test_encodings(read, encoding):
     ),
     st.sampled_from("\t;,| "),
     st.booleans(),
-)  # fmt: skip
+)
 def test_any_list_reads_back(read, held, separator, apart):
     cards = {hand: [oracle.names([card]) for card in sorted(hand)[::-1]] for hand in held}
     lines = [f"{(separator * apart).join(cards[hand])}{separator}{held[hand]!r}" for hand in held]
     assert weights(read("\n".join(lines))) == {"".join(cards[hand]): held[hand] for hand in held}
 
 
-@pytest.mark.parametrize("text", ["KK\n#1", "KK,\n#1", "#1\nKK", "#1,KK", "AsKs,QdJd", "#1-"])
+@pytest.mark.parametrize(
+    "text", ["KK\n#1", "KK,\n#1", "#1\nKK", "#1,KK", "AsKs,QdJd", "#1-", "(AA,\nKK)\n#1"]
+)
 def test_any_other_file_is_range_text(read, text):
     assert weights(read(text)) == weights(of.Range(text.replace("#1", FIRST)))
 
@@ -80,13 +104,21 @@ def test_any_other_file_is_range_text(read, text):
     ("text", "cause"),
     [
         ("hand,weight\n#1,75\nAhKhQd?d,50", r"not a whole hand .*\(line 3"),
-        ("hand\n#1\nAsAsQdJd", r"twice .*\(line 3"), ("#1,0.5\n#2Td,0.5", "5 cards, not 4"),
-        ("#1,150", "up to 100, not '150'"), ("#1,1\n#2,-1", r"not '-1' \(line 2"),
-        ("AsKsQd?d\n#2", r"unexpected '\?'"), ("nfd\n#1", "needs a board"), ("", "blank"),
+        ("hand\n#1\nAsAsQdJd", r"twice .*\(line 3"),
+        ("#1,0.5\n#2Td,0.5", "5 cards, not 4"),
+        ("#1,150", "up to 100, not '150'"),
+        ("#1,1\n#2,-1", r"not '-1' \(line 2"),
+        ("AsKsQd?d\n#2", r"unexpected '\?'"),
+        ("nfd\n#1", "needs a board"),
+        ("", "blank"),
         ("hand,weight\n???,1\n#1,75", r"not a whole hand .*\(line 2"),
         ("25AA\n0.25;35.9\n", "notation='monker'"),
+        ("hand,weight,ev\n#2,1,3\n#1,0,75,12", r"more cells than the header.*\(line 3"),
+        ("hand,weight\n#1,1\n#2,0,5", r"decimal comma.*\(line 3"),
+        ("hand,weight\n#1,1\n#2,half", r"not 'half' \(line 3"),
+        ("hand,freq,pct\n#1,1,12", "both 'freq' and 'pct'"),
     ],
-)  # fmt: skip
+)
 def test_a_fault_names_the_file_and_the_line(read, text, cause):
     with pytest.raises(of.RangeError, match=rf"range\.txt: .*{cause}"):
         read(text)
@@ -94,10 +126,21 @@ def test_a_fault_names_the_file_and_the_line(read, text, cause):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("#1,75\nAhKhQdJ,22", "read as range text"), ("AAds\n#1", "taken for a header"),
-     ("25AA\n(79TK)\n", "notation='monker'"), ("#1,\n#2,0.5", "an empty weight"),
-     ("#1\nhand\n#2", "no word")],
-)  # fmt: skip
+    [
+        ("#1,75\nAhKhQdJ,22", "read as range text"),
+        ("BTN\n#1", "taken for a title"),
+        ("3bet\n#1", "taken for a title"),
+        ("Mano;Peso\n#1;12", "first number after each hand"),
+        ("Main,EV\n#1,", "taken for a title"),
+        ("AA,KK$xx\n#1", "taken for a title"),
+        ("AA,KK\nhand,weight\n#1,1", "taken for a title"),
+        ("#1 12 0.5", "first number after each hand"),
+        ("#1,0,75", "first number after each hand"),
+        ("25AA\n(79TK)\n", "notation='monker'"),
+        ("#1,\n#2,0.5", "an empty weight"),
+        ("#1\nhand\n#2", "no word"),
+    ],
+)
 def test_a_doubtful_file_has_a_warning(read, text, cause):
     with pytest.warns(of.RangeWarning, match=cause):
         read(text)
@@ -105,9 +148,15 @@ def test_a_doubtful_file_has_a_warning(read, text, cause):
 
 @pytest.mark.parametrize(
     ("hand", "count", "generic"),
-    [("(79TK)", 4, "7x9xTxKx"), ("25AA", 12, "2w5xAyAz"), ("AA(2A)", 12, "AxAy2zAz"),
-     ("(AT)(AT)", 6, "AxTxAyTy"), (FIRST, 1, FIRST), ("(AK)(AK)2", 12, "AxKxAyKy2z")],
-)  # fmt: skip
+    [
+        ("(79TK)", 4, "7x9xTxKx"),
+        ("25AA", 12, "2w5xAyAz"),
+        ("AA(2A)", 12, "AxAy2zAz"),
+        ("(AT)(AT)", 6, "AxTxAyTy"),
+        (FIRST, 1, FIRST),
+        ("(AK)(AK)2", 12, "AxKxAyKy2z"),
+    ],
+)
 def test_monker_hands(read, hand, count, generic):
     size = {"hole_cards": len(generic) // 2}
     held = read(f"{hand}\r\n0.25;35.9\r\n", "a.RNG", **size)
@@ -124,10 +173,15 @@ def test_monker_hands_of_two_ranks_cover_each_hand_once(read):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("AA,KK", "notation='generic'"), ("25AA\n25;1", "at most 1"), ("(AA)23", "A is twice"),
-     ("25AA\n1;0\n25AA3\n1;0", r"four suits.*\(line 3"), ("25AA\n1;0\n0.5;0", "then a line"),
-     ("", "has a hand")],
-)  # fmt: skip
+    [
+        ("AA,KK", "notation='generic'"),
+        ("25AA\n25;1", "at most 1"),
+        ("(AA)23", "A is twice"),
+        ("25AA\n1;0\n25AA3\n1;0", r"four suits.*\(line 3"),
+        ("25AA\n1;0\n0.5;0", "then a line"),
+        ("", "has a hand"),
+    ],
+)
 def test_monker_faults(read, text, cause):
     with pytest.raises(of.RangeError, match=cause):
         read(text, "a.rng")
@@ -142,11 +196,13 @@ def test_the_notation_can_be_given(read, cli):
 
 @pytest.mark.parametrize(
     ("text", "rival", "flags", "count"),
-    [("hand\nAsKsQdJd\nAhKhQdJd", "2c2d2h2s", [], 2),
-     ("As\nKs\nQd\nJd", "2c2d2h2s", [], 123_410 - 82_251),
-     ("As,Ks,Qd,Jd,Td,75\nAh,Kh,Qd,Jd,Td,25", "2c2d2h2s3c", [], 2),
-     ("(79TK)", "2c2d2h2s", ["--notation", "monker"], 4)],
-)  # fmt: skip
+    [
+        ("hand\nAsKsQdJd\nAhKhQdJd", "2c2d2h2s", [], 2),
+        ("As\nKs\nQd\nJd", "2c2d2h2s", [], 123_410 - 82_251),
+        ("As,Ks,Qd,Jd,Td,75\nAh,Kh,Qd,Jd,Td,25", "2c2d2h2s3c", [], 2),
+        ("(79TK)", "2c2d2h2s", ["--notation", "monker"], 4),
+    ],
+)
 def test_equity_reads_a_file_as_from_file_does(cli, text, rival, flags, count):
     Path("held.txt").write_text(text)
     done = cli(
@@ -155,8 +211,26 @@ def test_equity_reads_a_file_as_from_file_does(cli, text, rival, flags, count):
     assert json.loads(done.stdout)["players"][0]["combos"] == count
 
 
-def test_numbers_that_may_not_be_weights(read):
+@pytest.mark.parametrize("header", ["hand,ev", "Hand;EV", "hand ev"])
+def test_numbers_under_another_name_are_not_weights(read, header):
     with pytest.warns(of.RangeWarning, match="no column is named weight"):
-        assert weights(read("hand,ev\n#1,12.5")) == {FIRST: 0.125}
-    with pytest.raises(of.RangeError, match=r"decimal comma.*line 3"):
-        read("hand,weight\n#1,1\n#2,0,5")
+        assert weights(read(f"{header}\n#1{header[4]}12.5")) == {FIRST: 1}
+
+
+@pytest.mark.parametrize("line", ["AA,KK$np,AKs", "1%-10%", "AAds", "AABB", "KK,BTN"])
+def test_range_text_with_a_warning_keeps_every_line(read, line):
+    with pytest.warns(of.RangeWarning):
+        held, first_line = read(f"{line}\n#1\n"), of.Range(line)
+    assert weights(held) == weights(first_line) | {FIRST: 1}
+    assert line != "AA,KK$np,AKs" or len(held) == 11_285
+
+
+@pytest.mark.parametrize("line", ["set", "top pair", "low", "set,", "15%:nfd"])
+def test_a_word_above_a_hand_is_range_text(read, line):
+    held = read(f"{line}\n#1", board="2c4c7d")
+    assert weights(held) == weights(of.Range(line.strip(","), board="2c4c7d")) | {FIRST: 1}
+
+
+def test_only_a_bare_number_over_one_makes_bare_numbers_percentages(read):
+    assert read("2c3c4c5c 50%\n2d3d4d5d 0.5\n2h3h4h5h 1").weights.tolist() == [0.5, 0.5, 1]
+    assert read("2c3c4c5c 50%\n2d3d4d5d 0.5\n2h3h4h5h 2").weights.tolist() == [0.5, 0.005, 0.02]
