@@ -19,7 +19,7 @@ def read_weights(
     weights: ArrayLike, hands: Any, hole_cards: int | None
 ) -> tuple[NDArray[np.float64], int]:
     """Every hand's weight by its index, at most 1, and the size of a hand."""
-    given = np.asarray(weights)
+    given = np.array(weights)  # a copy, which cannot change once it has been checked
     if given.dtype.kind not in "biuf" or np.ma.is_masked(weights):
         raise RangeError("weights must be numbers, with none missing")
     values = given.astype(np.float64, copy=False).reshape(-1)

@@ -1,54 +1,96 @@
 """A weighted set of hands."""
 
-import os
-import sys
-import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from math import comb
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._cards.deck import BOARD_SIZES, DECK, FULL_BOARD, ids_of
+from .._cards.deck import ANY_BOARD, BOARD_SIZES, DECK, ids_of
 from .._cards.indexes import all_sets, indexes_of
 from .._cards.sets import Sets, as_ids
+from .._cards.spelling import card_names, text_of
 from .._inputs.faults import BOARD, HAND, read_set
 from .._lookup.game import Game, read_game
 from .._pickles import public
+from .._runtime.display import SHOWN_ROWS, frame, html_table
 from .._runtime.errors import RangeError, RangeWarning, quoted
+from .._runtime.warning import warn_user
+from .._types import CardIds, Cards, FilePath, Floats, Rules
 from .arrays import read_weights
 from .notation.syntax import Fault, Item, Node, Patterns, Slot
 from .players import FileText
 from .weighing import PIECE, Weights, packed, weigh
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 LONGEST_LABEL = 1000  # of two ranges combined
 OLD_FULL_WEIGHT = 10_000  # early pickles hold hundredths of a percent
 
 
 @public
+@public
 class Range:
-    """The hands that range text stands for; see docs/ranges.md. `hilo` decides what `15%` means.
+    """A set of hands, each with a weight.
 
-    With a `board` it leaves out the hands that the board blocks, and words such as `set` are terms.
+    A range never changes. `len(held)` counts its hands, and `hand in held` looks for one.
+    `a & b`, `a | b` and `a - b` give what `:`, `,` and `!` give in text.
 
-    >>> aces = Range("AA$ds")
+    Parameters
+    ----------
+    text : str
+        The range, in the notation of docs/ranges.md.
+    hole_cards : {4, 5, 6}, default 4
+        The number of cards in a hand.
+    hilo : bool, default False
+        Whether percentages such as `15%` order hands by their hi-lo equity.
+    board : cards, optional
+        Up to five cards. Hands that hold one of them are left out. With three or more, words
+        such as `set+` and `wrap` are terms of the text.
+    rules : {"standard", "no-wheel"}, default "standard"
+        Whether A-2-3-4-5 is a straight, for the words.
+
+    Raises
+    ------
+    RangeError
+        If the text cannot be read. The message points at the place.
+    CardError
+        If the board is not a set of up to five cards.
+
+    Warns
+    -----
+    RangeWarning
+        If players often mean something else by the text, as by `AKs`.
+
+    Examples
+    --------
+    >>> aces = of.Range("AA$ds")
     >>> len(aces), "AsAhKsKh" in aces
     (864, True)
     """
 
+    _by_high_order = False  # whether it has percentages, in the high order; old pickles lack this
+
     def __init__(
-        self, text: str, *, hole_cards: int = 4, hilo: bool = False, board: Any = None,
-        rules: str = "standard",
-    ) -> None:  # fmt: skip
+        self,
+        text: str,
+        *,
+        hole_cards: int = 4,
+        hilo: bool = False,
+        board: Cards | None = None,
+        rules: Rules = "standard",
+    ) -> None:
         game = read_game(hilo, rules, hole_cards)
-        shown = 0 if board is None else read_set(board, BOARD, range(FULL_BOARD + 1))
-        node = _read(text, game, shown)
+        shown = 0 if board is None else read_set(board, BOARD, ANY_BOARD)
+        node = read_text(text, game.hole_cards, words=shown.bit_count() in BOARD_SIZES)
         if shown:
             blocked = Patterns(((Slot(among=shown),),))
             node = Item((node,), (blocked,), 1)
         self._fill(text, game.hole_cards, weigh(node, game, shown))
+        self._by_high_order = node.has_band and not game.hilo
 
     def _fill(self, text: str, hole_cards: int, weights: Weights) -> "Range":
         self._text, self._hole_cards = str(text), hole_cards
@@ -58,12 +100,50 @@ class Range:
 
     @classmethod
     def from_file(
-        cls, path: str | os.PathLike[str], *, hole_cards: int = 4, hilo: bool = False,
-        notation: str | None = None, board: Any = None, rules: str = "standard",
-    ) -> "Range":  # fmt: skip
-        """The range in a file: range text, or a hand on each line, with or without a weight.
+        cls,
+        path: FilePath,
+        *,
+        hole_cards: int = 4,
+        hilo: bool = False,
+        notation: Literal["generic", "monker"] | None = None,
+        board: Cards | None = None,
+        rules: Rules = "standard",
+    ) -> "Range":
+        """Read a file that holds range text, or a hand on each line with or without a weight.
 
-        `notation` is "generic" or "monker"; by default, "monker" for a .rng file only.
+        Parameters
+        ----------
+        path : str or path-like
+            The file, of up to 16 MiB.
+        hole_cards : {4, 5, 6}, default 4
+            The number of cards in a hand.
+        hilo : bool, default False
+            Whether percentages such as `15%` order hands by their hi-lo equity.
+        notation : {"generic", "monker"}, optional
+            Whose notation the file is in. By default MonkerSolver's for a `.rng` file, and
+            ProPokerTools' generic one for any other.
+        board : cards, optional
+            Up to five cards. Hands that hold one of them are left out. With three or more, words
+            such as `set+` and `wrap` are terms of the text.
+        rules : {"standard", "no-wheel"}, default "standard"
+            Whether A-2-3-4-5 is a straight, for the words.
+
+        Returns
+        -------
+        Range
+            The hands in the file.
+
+        Raises
+        ------
+        RangeError
+            If the file is not a range. The message names the line.
+        OSError
+            If the file cannot be opened.
+
+        Warns
+        -----
+        RangeWarning
+            If a line or a column has two readings. The message says which was taken.
         """
         from .notation.files import file_text
 
@@ -72,13 +152,36 @@ class Range:
 
     @classmethod
     def from_weights(
-        cls, weights: ArrayLike, hands: Any = None, *, hole_cards: int | None = None
+        cls, weights: ArrayLike, hands: Cards | None = None, *, hole_cards: int | None = None
     ) -> "Range":
-        """A range from a weight for each of `hands`, or without them for every hand index.
+        """Make a range from an array of weights.
 
-        Weights are kept as they are; if the largest is over 1, all are divided by it.
+        Parameters
+        ----------
+        weights : array_like
+            A weight for each of `hands`, or one for them all. Without `hands`, a weight for every
+            hand index. Weights are kept as they are, but if the largest is over 1, all are
+            divided by it.
+        hands : cards, optional
+            Different hands of one size, in any form that `evaluate` takes.
+        hole_cards : {4, 5, 6}, optional
+            The size that the hands must have. By default, the other arguments tell it.
 
-        >>> Range.from_weights([3, 4], ["AsAhKsKh", "2c2d3c3d"]).weights
+        Returns
+        -------
+        Range
+            The hands whose weight is above 0.
+
+        Raises
+        ------
+        RangeError
+            If a weight is negative or not finite, a hand is repeated, or the shapes differ.
+        CardError
+            If one of `hands` is not a hand of the right size.
+
+        Examples
+        --------
+        >>> of.Range.from_weights([3, 4], ["AsAhKsKh", "2c2d3c3d"]).weights
         array([1.  , 0.75])
         """
         dense, size = read_weights(weights, hands, hole_cards)
@@ -88,31 +191,64 @@ class Range:
 
     @property
     def text(self) -> str:
-        """What it was made from, or a short label if that was an array."""
+        """The text that the range was made from, or a short label if that was an array."""
         return self._text
 
     @property
     def hole_cards(self) -> int:
+        """The number of cards in each hand."""
         return self._hole_cards
 
     @property
-    def hands(self) -> NDArray[np.uint8]:
-        """The ids of its hands, shape (n, hole_cards), each from its highest card down."""
+    def hands(self) -> CardIds:
+        """A new `uint8` array of its hands' ids, shape (n, hole_cards), highest card first."""
         parts = [as_ids(part.sets, self._hole_cards) for part in members(self)]
         return np.concatenate([np.empty((0, self._hole_cards), dtype=np.uint8), *parts])
 
     @property
-    def weights(self) -> NDArray[np.float64]:
-        """A copy of the weight of each of `hands`, above 0 and at most 1."""
-        return self._at(self._levels != 0)
+    def weights(self) -> Floats:
+        """A new `float64` array with the weight of each of `hands`, above 0 and at most 1."""
+        return weights_at(self, self._levels != 0)
 
-    def dense(self) -> NDArray[np.float64]:
-        """A new array of every hand's weight by its hand index; 0 for a hand that is absent."""
-        return self._levels.copy() if self._palette is None else self._at(slice(None))
+    def dense(self) -> Floats:
+        """Give every possible hand's weight, by its hand index.
 
-    def _at(self, indexes: Any) -> NDArray[np.float64]:
-        levels = self._levels[indexes]
-        return levels if self._palette is None else self._palette[levels]
+        Returns
+        -------
+        numpy.ndarray
+            A new `float64` array, of shape (270725,) for four cards. An absent hand has 0.
+        """
+        return self._levels.copy() if self._palette is None else weights_at(self, slice(None))
+
+    def to_frame(self) -> "pd.DataFrame":
+        """List the hands in a pandas frame.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each of `hands`, with the columns `hand` (text) and `weight`.
+
+        Raises
+        ------
+        ImportError
+            If pandas is not installed.
+
+        Examples
+        --------
+        >>> of.Range("AsAhKsKh, AdAcKdKc@50").to_frame()
+               hand  weight
+        0  AdAcKdKc     0.5
+        1  AsAhKsKh     1.0
+        """
+        return frame({"hand": card_names(self.hands).astype(str), "weight": self.weights})
+
+    def _repr_html_(self) -> str:
+        rows = (
+            [text_of(int(hand)), f"{weight:g}"]
+            for part in members(self)
+            for hand, weight in zip(part.sets[:SHOWN_ROWS], part.weights, strict=False)
+        )
+        return html_table(repr(self)[1:-1], ["hand", "weight"], rows, self._size)
 
     def __and__(self, other: "Range") -> "Range":
         return self._combined(other, ":", np.minimum)
@@ -129,15 +265,19 @@ class Range:
         size = self._hole_cards
         if other._hole_cards != size:
             raise RangeError(f"cannot combine hands of {size} cards and of {other._hole_cards}")
-        weights = packed(lambda piece: combine(self._at(piece), other._at(piece)), size)
+        weights = packed(
+            lambda piece: combine(weights_at(self, piece), weights_at(other, piece)), size
+        )
         short = len(self._text) + len(other._text) <= LONGEST_LABEL
         label = f"({self._text}){sign}({other._text})" if short else "combined ranges"
-        return Range.__new__(Range)._fill(label, size, weights)
+        combined = Range.__new__(Range)._fill(label, size, weights)
+        combined._by_high_order = self._by_high_order or other._by_high_order
+        return combined
 
     def __len__(self) -> int:
         return self._size
 
-    def __contains__(self, hand: Any) -> bool:
+    def __contains__(self, hand: Cards) -> bool:
         cards = read_set(hand, HAND, [self._hole_cards])
         return bool(self._levels[indexes_of(np.array(cards))])
 
@@ -152,31 +292,45 @@ class Range:
 
 def range_on(board: int, text: str, game: Game) -> Range:
     """A range whose words go by this set of cards. The hands that it blocks may still be there."""
-    weights = weigh(_read(text, game, board), game, board)
-    return Range.__new__(Range)._fill(text, game.hole_cards, weights)
+    node = read_text(text, game.hole_cards, words=board.bit_count() in BOARD_SIZES)
+    return Range.__new__(Range)._fill(text, game.hole_cards, weigh(node, game, board))
 
 
-def _read(text: str, game: Game, board: int) -> Node:
+def read_text(text: str, hole_cards: int, words: bool) -> Node:
+    """The meaning of range text, or of a file's. With `words`, there is a board for them."""
     from .notation.files import parse_file
     from .notation.parsing import parse, pointing_at
 
     if not isinstance(text, str):
         raise TypeError(f"a range is written as text, not {quoted(text)}")
-    words = board.bit_count() in BOARD_SIZES
     source = f"{text.path}: " if isinstance(text, FileText) else ""
     try:
         if isinstance(text, FileText):
-            node, doubts = parse_file(text, game.hole_cards, words)
+            node, doubts = parse_file(text, hole_cards, words)
         else:
-            node, doubts = parse(text, game.hole_cards, words)
+            node, doubts = parse(text, hole_cards, words)
     except Fault as fault:
         raise RangeError(source + pointing_at(text, fault), fault.position) from None
     for doubt in doubts:
-        level = 1  # Python shows a warning once for each line, which must be the user's
-        while sys._getframe(level - 1).f_globals.get("__name__", "").startswith("omaha_fast._"):
-            level += 1
-        warnings.warn(source + pointing_at(text, doubt), RangeWarning, stacklevel=level)
+        warn_user(source + pointing_at(text, doubt), RangeWarning)
     return node
+
+
+def warn_of_ordering(held: Range, game: Game) -> None:
+    """For a call that is given a `Range`: as text, its percentages would mean other hands."""
+    if game.hilo and held._by_high_order:
+        message = (
+            f"the Range {quoted(held.text)} was made without hilo=True, so its percentages order "
+            "hands by their high equity, though this game is hi-lo; for the hi-lo order make it "
+            "with hilo=True, or to keep these hands pass Range.from_weights(the_range.dense())"
+        )
+        warn_user(message, RangeWarning)
+
+
+def weights_at(held: Range, indexes: Any) -> Floats:
+    """The weights of the hands with these indexes. A slice may give a view: do not write to it."""
+    levels = held._levels[indexes]
+    return levels if held._palette is None else held._palette[levels]
 
 
 class Members(NamedTuple):
@@ -198,7 +352,7 @@ def members(held: Range, deck: int = DECK) -> Iterator[Members]:
             if deck != DECK:
                 places = places[(lower_cards[places] & ~deck) == 0]
             if len(places):
-                weights = held._at(first + places)
+                weights = weights_at(held, first + places)
                 yield Members(lower_cards[places] | (1 << top), weights, top, places)
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cache
 from math import comb
-from typing import Any
+from typing import Generic, TypeVar, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,31 +12,76 @@ from .._cards.classes import renamings, suit_patterns
 from .._cards.deck import DECK_SIZE, HOLE_SIZES, SPADES, ids_of
 from .._cards.indexes import all_sets, indexes_of
 from .._cards.sets import Sets
-from .._compile.arguments import Floats
 from .._inputs.convert import as_cards
 from .._inputs.faults import HAND, refuse_sizes
 from .._lookup.game import Game
 from .._lookup.tables import read_checked
 from .._pickles import public
+from .._types import CardBatch, Cards, Floats, OneSet
 
 HEADER = "hand,quarter_pots"
 QUARTER_POTS = 4 * comb(48, 4) * comb(44, 5)  # at stake over all rival hands and boards
 WHOLE_POT = 0xFFFF  # in the tables of five and six cards
 
 
+Value = TypeVar("Value", float, NDArray[np.float64])
+
+
 @public
 @dataclass(frozen=True, eq=False)
-class StartingHand:
-    """Floats for one hand, arrays for a batch."""
+class StartingHand(Generic[Value]):
+    """How a hand fares before the flop, as `starting_hand` gives it.
 
-    equity: Any  # against one random hand; exact for four cards
-    percentile: Any  # the percentage of all hands that are better: 0 is best
+    Each field is a float for one hand, and a `float64` array with the shape of the batch for many.
+
+    Attributes
+    ----------
+    equity : float or numpy.ndarray
+        Its share of the pot against one random hand. This is exact for four cards.
+    percentile : float or numpy.ndarray
+        The percentage of all hands that are better, so 0 is the best.
+
+    Examples
+    --------
+    >>> round(of.starting_hand("JdTd9c8c").percentile, 1)
+    16.4
+    """
+
+    equity: Value
+    percentile: Value
 
 
-def starting_hand(hole: Any, *, hilo: bool = False) -> StartingHand:
-    """How a hand, or each of a batch, fares before the flop against a random hand of its size.
+@overload
+def starting_hand(hole: OneSet, *, hilo: bool = ...) -> StartingHand[float]: ...
+@overload
+def starting_hand(hole: CardBatch, *, hilo: bool = ...) -> StartingHand[Floats]: ...
+@overload
+def starting_hand(
+    hole: Cards, *, hilo: bool = ...
+) -> StartingHand[float] | StartingHand[Floats]: ...
+def starting_hand(hole: Cards, *, hilo: bool = False) -> StartingHand[float] | StartingHand[Floats]:
+    """Look up how a hand fares before the flop against a random hand of its size.
 
-    >>> round(starting_hand("AsAhKsKh").equity, 4)
+    Parameters
+    ----------
+    hole : cards
+        One hand of four to six cards or a batch, in any form that `evaluate` takes.
+    hilo : bool, default False
+        Whether the game is hi-lo.
+
+    Returns
+    -------
+    StartingHand
+        The equity and the percentile of each hand.
+
+    Raises
+    ------
+    CardError
+        If a row is not a hand. The error names the row.
+
+    Examples
+    --------
+    >>> round(of.starting_hand("AsAhKsKh").equity, 4)
     0.7068
     """
     cards = as_cards(hole, HAND)

@@ -62,7 +62,7 @@ def _weights_in(node: Node, scale: float) -> Iterator[Any]:
                 yield from _weights_in(branch, scale)
 
 
-def _largest_first(nodes: Iterable[Node]) -> list[Node]:
+def largest_first(nodes: Iterable[Node]) -> list[Node]:
     """In this order few arrays are in use at once, however deep the tree is."""
     return sorted(nodes, key=lambda node: -node.leaves)
 
@@ -90,7 +90,7 @@ class _Weigher:
     def paint(self, node: Node, scale: float, within: Bits, table: NDArray[Any]) -> None:
         """Raise the node's hands that are `within` to their weights, times `scale`."""
         plain = defaultdict(list)  # the items whose hands all weigh the same, by that weight
-        for item in _largest_first(node.items if isinstance(node, Union) else [node]):
+        for item in largest_first(node.items if isinstance(node, Union) else [node]):
             if not item.weighted:
                 plain[scale].append(item)
             elif isinstance(item, Hands):
@@ -99,7 +99,7 @@ class _Weigher:
                 np.maximum.at(table.reshape(-1), indexes, self.level(item.weights * scale * inside))
             elif not isinstance(item, Item):
                 self.paint(item, scale, within, table)
-            elif weighted := _largest_first(term for term in item.kept if term.weighted):
+            elif weighted := largest_first(term for term in item.kept if term.weighted):
                 weight, inside = scale * item.weight, within & self.bits(item)
                 if len(weighted) == 1:
                     self.paint(weighted[0], weight, inside, table)
@@ -153,12 +153,12 @@ class _Weigher:
         elif isinstance(node, Word):
             _mark_flags((self.words & node.mask) != 0, bits)
         elif isinstance(node, Union):
-            for item in _largest_first(node.items):
+            for item in largest_first(node.items):
                 self.mark(item, bits)
         elif isinstance(node, Item) and node.weight:
             common: Any = -1
             kept, removed = set(node.kept), set(node.removed)
-            for term in _largest_first(kept | removed):
+            for term in largest_first(kept | removed):
                 found = self.bits(term)
                 common = common & found if term in kept else common
                 common = common & ~found if term in removed else common

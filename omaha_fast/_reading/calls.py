@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, Generic, TypeVar, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,48 +15,197 @@ from .._inputs.routing import Operand, route
 from .._lookup.game import Game, read_game
 from .._pickles import public
 from .._scoring.batches import fill, score_batch
+from .._types import CardBatch, Cards, OneSet, Rules
 from .classes import MadeHand, classify, has_wheel
 from .nuts import rank_nuts
 from .outs import find_outs
 
-
-@public
-@dataclass(frozen=True, eq=False)
-class Draws:
-    """Counts of unseen next cards: ints for one deal, uint8 arrays for a batch."""
-
-    straight_outs: Any  # give a higher straight than any that the hand has
-    flush_outs: Any  # are the board's third card of a suit of which the hand has two
-    nut_outs: Any  # leave the hand with the nuts
+Bytes = NDArray[np.uint8]
+Count = TypeVar("Count", int, Bytes)
 
 
-def made_hand(hole: Any, board: Any, *, rules: str = "standard", threads: int | None = None) -> Any:
-    """What the hand has made: a `MadeHand` for one deal, a uint8 array of their values for a batch.
+@overload
+def made_hand(
+    hole: OneSet, board: OneSet, *, rules: Rules = ..., threads: int | None = ...
+) -> MadeHand: ...
+@overload
+def made_hand(
+    hole: CardBatch, board: Cards, *, rules: Rules = ..., threads: int | None = ...
+) -> Bytes: ...
+@overload
+def made_hand(
+    hole: Cards, board: CardBatch, *, rules: Rules = ..., threads: int | None = ...
+) -> Bytes: ...
+@overload
+def made_hand(
+    hole: Cards, board: Cards, *, rules: Rules = ..., threads: int | None = ...
+) -> MadeHand | Bytes: ...
+def made_hand(
+    hole: Cards, board: Cards, *, rules: Rules = "standard", threads: int | None = None
+) -> MadeHand | Bytes:
+    """Class a hand as players do: a set, an overpair, top pair and so on.
 
-    >>> made_hand("AsKsAd2c", "Ts9s4d")
+    Parameters
+    ----------
+    hole : cards
+        One hand of four to six cards or a batch, in any form that `evaluate` takes.
+    board : cards
+        One board of three to five cards or a batch, which broadcasts against `hole`.
+    rules : {"standard", "no-wheel"}, default "standard"
+        Whether A-2-3-4-5 is a straight.
+    threads : int, optional
+        The most threads to use. By default, one for each processor.
+
+    Returns
+    -------
+    MadeHand or numpy.ndarray
+        The class of one deal, or a `uint8` array of their values with the shape of the batch.
+
+    Raises
+    ------
+    CardError
+        If a row is not a legal deal. The error names the row.
+
+    Examples
+    --------
+    >>> of.made_hand("AsKsAd2c", "Ts9s4d")
     <MadeHand.OVERPAIR: 9>
     """
     (made,) = _run(partial(_classes, read_game(rules=rules)), hole, board, threads)
     return MadeHand(made) if isinstance(made, int) else made
 
 
+@overload
 def nut_rank(
-    hole: Any, board: Any, *, low: bool = False, rules: str = "standard", threads: int | None = None
-) -> Any:
-    """1 for the nuts, and 1 more for each different better score that two unseen cards make.
+    hole: OneSet, board: OneSet, *, low: bool = ..., rules: Rules = ..., threads: int | None = ...
+) -> int: ...
+@overload
+def nut_rank(
+    hole: CardBatch, board: Cards, *, low: bool = ..., rules: Rules = ..., threads: int | None = ...
+) -> Bytes: ...
+@overload
+def nut_rank(
+    hole: Cards, board: CardBatch, *, low: bool = ..., rules: Rules = ..., threads: int | None = ...
+) -> Bytes: ...
+@overload
+def nut_rank(
+    hole: Cards, board: Cards, *, low: bool = ..., rules: Rules = ..., threads: int | None = ...
+) -> int | Bytes: ...
+def nut_rank(
+    hole: Cards,
+    board: Cards,
+    *,
+    low: bool = False,
+    rules: Rules = "standard",
+    threads: int | None = None,
+) -> int | Bytes:
+    """Tell how far a hand is from the nuts.
 
-    With `low=True` it ranks lows, and no low is NO_LOW. A batch gives a uint8 array.
+    The nuts have rank 1. Each different better score that two unseen cards make adds 1.
 
-    >>> nut_rank("AsKsAd2c", "Ts9s4d")
+    Parameters
+    ----------
+    hole : cards
+        One hand of four to six cards or a batch, in any form that `evaluate` takes.
+    board : cards
+        One board of three to five cards or a batch, which broadcasts against `hole`.
+    low : bool, default False
+        Whether to rank the hand's low. A hand without one gets `NO_LOW`.
+    rules : {"standard", "no-wheel"}, default "standard"
+        Whether A-2-3-4-5 is a straight.
+    threads : int, optional
+        The most threads to use. By default, one for each processor.
+
+    Returns
+    -------
+    int or numpy.ndarray
+        The rank of one deal, or a `uint8` array with the shape of the batch.
+
+    Raises
+    ------
+    CardError
+        If a row is not a legal deal. The error names the row.
+
+    Examples
+    --------
+    >>> of.nut_rank("AsKsAd2c", "Ts9s4d")
     7
     """
     return _run(partial(_nut_ranks, read_game(rules=rules), bool(low)), hole, board, threads)[0]
 
 
-def draws(hole: Any, board: Any, *, rules: str = "standard", threads: int | None = None) -> Draws:
-    """The hand's outs on a flop or turn.
+@public
+@dataclass(frozen=True, eq=False)
+class Draws(Generic[Count]):
+    """A hand's outs, as `draws` counts them. One card can be an out of several kinds.
 
-    >>> draws("QsJs8d7c", "Ts9s4d")
+    Each field is an int for one deal, and a `uint8` array with the shape of the batch for many.
+
+    Attributes
+    ----------
+    straight_outs : int or numpy.ndarray
+        The unseen cards that give a higher straight than any that the hand has.
+    flush_outs : int or numpy.ndarray
+        The unseen cards that are the board's third of a suit of which the hand has two or more.
+    nut_outs : int or numpy.ndarray
+        The unseen cards that leave the hand with the nuts.
+
+    Examples
+    --------
+    >>> of.draws("QsJs8d7c", "Ts9s4d").straight_outs
+    20
+    """
+
+    straight_outs: Count
+    flush_outs: Count
+    nut_outs: Count
+
+
+@overload
+def draws(
+    hole: OneSet, board: OneSet, *, rules: Rules = ..., threads: int | None = ...
+) -> Draws[int]: ...
+@overload
+def draws(
+    hole: CardBatch, board: Cards, *, rules: Rules = ..., threads: int | None = ...
+) -> Draws[Bytes]: ...
+@overload
+def draws(
+    hole: Cards, board: CardBatch, *, rules: Rules = ..., threads: int | None = ...
+) -> Draws[Bytes]: ...
+@overload
+def draws(
+    hole: Cards, board: Cards, *, rules: Rules = ..., threads: int | None = ...
+) -> Draws[int] | Draws[Bytes]: ...
+def draws(
+    hole: Cards, board: Cards, *, rules: Rules = "standard", threads: int | None = None
+) -> Draws[int] | Draws[Bytes]:
+    """Count a hand's outs on a flop or a turn.
+
+    Parameters
+    ----------
+    hole : cards
+        One hand of four to six cards or a batch, in any form that `evaluate` takes.
+    board : cards
+        One board of three or four cards or a batch, which broadcasts against `hole`.
+    rules : {"standard", "no-wheel"}, default "standard"
+        Whether A-2-3-4-5 is a straight.
+    threads : int, optional
+        The most threads to use. By default, one for each processor.
+
+    Returns
+    -------
+    Draws
+        The outs to a straight, to a flush and to the nuts.
+
+    Raises
+    ------
+    CardError
+        If a row is not a legal deal, or its board is a river. The error names the row.
+
+    Examples
+    --------
+    >>> of.draws("QsJs8d7c", "Ts9s4d")
     Draws(straight_outs=20, flush_outs=9, nut_outs=12)
     """
     return Draws(*_run(partial(_out_counts, read_game(rules=rules)), hole, board, threads, 3))

@@ -66,13 +66,17 @@ def test_an_array_plays_as_text_does():
 @pytest.mark.parametrize(
     ("arguments", "size", "cause"),
     [
-        (([1, -1], HANDS), None, "row 1: .* not -1"), (([np.nan, 1], HANDS), None, "row 0: .* nan"),
-        (([1, np.inf], HANDS), None, "not inf"), ((["1", "2"], HANDS), None, "numbers"),
+        (([1, -1], HANDS), None, "row 1: .* not -1"),
+        (([np.nan, 1], HANDS), None, "row 0: .* nan"),
+        (([1, np.inf], HANDS), None, "not inf"),
+        ((["1", "2"], HANDS), None, "numbers"),
         (([1, 0, 1], [*HANDS, "KhKsAhAs"]), None, "rows 0 and 2 are both AsAhKsKh"),
-        (([1], HANDS), None, "do not match"), (([1, 1],), None, r"\(270725,\) or \(2598960,\)"),
-        ((np.ones(ALL),), 5, r"\(2598960,\), not"), ((np.ones((1, ALL)),), None, "shape"),
+        (([1], HANDS), None, "do not match"),
+        (([1, 1],), None, r"\(270725,\) or \(2598960,\)"),
+        ((np.ones(ALL),), 5, r"\(2598960,\), not"),
+        ((np.ones((1, ALL)),), None, "shape"),
     ],
-)  # fmt: skip
+)
 def test_bad_weights(arguments, size, cause):
     with pytest.raises(of.RangeError, match=cause):
         of.Range.from_weights(*arguments, hole_cards=size)
@@ -90,9 +94,12 @@ def test_bad_hands(hands, size, row):
 
 @pytest.mark.parametrize(
     ("combine", "sign", "plainly"),
-    [(operator.and_, ":", min), (operator.or_, ",", max),
-     (operator.sub, "!", lambda a, b: 0 if b else a)],
-)  # fmt: skip
+    [
+        (operator.and_, ":", min),
+        (operator.or_, ",", max),
+        (operator.sub, "!", lambda a, b: 0 if b else a),
+    ],
+)
 def test_operators(combine, sign, plainly):
     first, second = of.Range("AA@30,KK"), of.Range("xxyy@60")
     held = combine(first, second)

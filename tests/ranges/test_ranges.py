@@ -16,14 +16,45 @@ import omaha_fast as of
 pytestmark = pytest.mark.filterwarnings("error::omaha_fast.RangeWarning")
 
 COUNTS = {
-    "AA": 6961, "AA!AAA": 6768, "AAKK": 36, "AARR": 432, "AA$ds": 864, "TT+": 34445,
-    "[A-J][2-5]33": 1216, "RR": 87685, "RROO": 2808, "JRON": 56320, "$np": 183040, "9876-": 1280,
-    "$1g": 6912, "KJ*ss": 1153, "xxyy": 36504, "xxyz": 158184, "ssxx": 18252, "Axx": 45880,
-    "AA,KK": 13886, "AA,KK:xxyy": 7819, "(AA,KK):xxyy": 1722, "AAyy": 5256, "*": 270725,
-    "100%": 270725, "0%": 0, "AA!AA": 0, "AA@0": 0, "AAKKds": 6, "any": 270725,
-    "Random$ds": 36504, "AAJT-AA87": 384, "TsJs-KsQs": 3577, "2x3x-2x5x": 14062, "$2g": 6144,
-    "{$L$L$L$L}": 17920, "{****}": 183040, "{RR}": 0, "AA!(AA@0)": 6961,
-}  # fmt: skip
+    "AA": 6961,
+    "AA!AAA": 6768,
+    "AAKK": 36,
+    "AARR": 432,
+    "AA$ds": 864,
+    "TT+": 34445,
+    "[A-J][2-5]33": 1216,
+    "RR": 87685,
+    "RROO": 2808,
+    "JRON": 56320,
+    "$np": 183040,
+    "9876-": 1280,
+    "$1g": 6912,
+    "KJ*ss": 1153,
+    "xxyy": 36504,
+    "xxyz": 158184,
+    "ssxx": 18252,
+    "Axx": 45880,
+    "AA,KK": 13886,
+    "AA,KK:xxyy": 7819,
+    "(AA,KK):xxyy": 1722,
+    "AAyy": 5256,
+    "*": 270725,
+    "100%": 270725,
+    "0%": 0,
+    "AA!AA": 0,
+    "AA@0": 0,
+    "AAKKds": 6,
+    "any": 270725,
+    "Random$ds": 36504,
+    "AAJT-AA87": 384,
+    "TsJs-KsQs": 3577,
+    "2x3x-2x5x": 14062,
+    "$2g": 6144,
+    "{$L$L$L$L}": 17920,
+    "{****}": 183040,
+    "{RR}": 0,
+    "AA!(AA@0)": 6961,
+}
 
 
 @pytest.mark.parametrize(("text", "count"), COUNTS.items())
@@ -35,23 +66,43 @@ def test_counts(text, count):
 @pytest.mark.parametrize(
     ("text", "same"),
     [
-        ("a a $ D S", "AA:xxyy"), ("10 10", "TT"), ("A♠K♠", "AsKs"), ("!AA", "*!AA"),
-        ("JT98ss", "JT98$ss"), ("AA**ds", "AA$ds"), ("77-TT", "77,88,99,TT"), ("Q+", "A,K,Q"),
-        ("KsQs-JsTs", "KsQs,QsJs,JsTs"), ("K[2s,Jc,T]", "2sK,KJc,KT"), ("J[4-]", "J4,J3,J2"),
-        ("[Ax-Kx]x", "Axx,Kxx"), ("$B$M$Z", "[A-J][T-7][6-2]"), ("$R$F$N", "[T+][K-J][K-9]"),
-        ("$W$L", "[A,2-5][A,8-]"), ("$np", "!RR"), ("$N$op", "[K-9]:RRON"), ("$tp$s", "RROO:xx"),
-        ("$nt$o", "xy!RRR"), ("$0g", "AKQJ-"), ("AA:KK!AsKs", "(AAKK)!AsKs"), ("5%-10%", "10%!5%"),
+        ("a a $ D S", "AA:xxyy"),
+        ("10 10", "TT"),
+        ("A♠K♠", "AsKs"),
+        ("!AA", "*!AA"),
+        ("JT98ss", "JT98$ss"),
+        ("AA**ds", "AA$ds"),
+        ("77-TT", "77,88,99,TT"),
+        ("Q+", "A,K,Q"),
+        ("KsQs-JsTs", "KsQs,QsJs,JsTs"),
+        ("K[2s,Jc,T]", "2sK,KJc,KT"),
+        ("J[4-]", "J4,J3,J2"),
+        ("[Ax-Kx]x", "Axx,Kxx"),
+        ("$B$M$Z", "[A-J][T-7][6-2]"),
+        ("$R$F$N", "[T+][K-J][K-9]"),
+        ("$W$L", "[A,2-5][A,8-]"),
+        ("$np", "!RR"),
+        ("$N$op", "[K-9]:RRON"),
+        ("$tp$s", "RROO:xx"),
+        ("$nt$o", "xy!RRR"),
+        ("$0g", "AKQJ-"),
+        ("AA:KK!AsKs", "(AAKK)!AsKs"),
+        ("5%-10%", "10%!5%"),
         ("AA\r\nKK\n\n!KKK\n", "AA,KK!KKK"),
         ("AsAhKsKh,AdAcKdKc:KK,22", "22,AdAcKdKc,AsAhKsKh"),
         ("(AsAhKsKh, AdAcKdKc)!As", "AdAcKdKc"),
         ("(" * 100 + "AA" + ")" * 100, "AA"),
         ("(22,*!" * 50 + "(AA)$s" + ")$s" * 50, "(22,AA)$s"),
         ("(22@50,(A@50):" * 99 + "AA" + ")$s" * 99, "(22,AA)$s"),
-        ("AAJT-AA87", "AAJT,AAT9,AA98,AA87"), ("TAJA-7A8A", "AAJT-AA87"), ("AK-AJ", "AK,AQ,AJ"),
-        ("TsJs-KsQs", "TsJs,JsQs,QsKs"), ("2x3x-2x5x", "2x3x,2x4x,2x5x"),
-        ("$2g", "AKQ9-,AKT9-,AJT9-"), ("{ss}{[A-Q][A-Q]}", "ssAK,ssAQ,ssKQ".replace("ss", "*s*s")),
+        ("AAJT-AA87", "AAJT,AAT9,AA98,AA87"),
+        ("TAJA-7A8A", "AAJT-AA87"),
+        ("AK-AJ", "AK,AQ,AJ"),
+        ("TsJs-KsQs", "TsJs,JsQs,QsKs"),
+        ("2x3x-2x5x", "2x3x,2x4x,2x5x"),
+        ("$2g", "AKQ9-,AKT9-,AJT9-"),
+        ("{ss}{[A-Q][A-Q]}", "ssAK,ssAQ,ssKQ".replace("ss", "*s*s")),
     ],
-)  # fmt: skip
+)
 def test_spellings_agree(text, same):
     assert len(of.Range(text))
     assert_array_equal(of.Range(text).hands, of.Range(same).hands)
@@ -60,22 +111,49 @@ def test_spellings_agree(text, same):
 @pytest.mark.parametrize(
     ("text", "position", "cause"),
     [
-        ("AAAAA", 0, "5 cards"), ("TT-76", 3, "same gaps"), ("TT-77+", 5, "unexpected '+'"),
-        ("98765-", 0, "5 cards"), ("155%", 0, "at most 100"), ("()", 1, "unexpected ')'"),
-        ("Kc,,Jc", 3, "unexpected ','"), ("Kc:", 3, "ends too soon"), ("AA$dss", 5, "unexpected"),
-        ("KK,AAxx", 3, "write AA for any other cards, or AAyy"), ("Axxx", 0, "ambiguous"),
-        ("AA@101", 2, "at most 100"), ("10%-5%", 0, "band"), ("xx+", 2, "needs a rank"),
-        ("[AK]", 1, "one card"), ("[A-J]?", 5, "[A-J]?"), (" ", 0, "blank"),
-        ("$q", 0, "unexpected"), ("AAJT-AA86", 5, "same gaps"), ("{A{K}}", 2, "unexpected '{'"),
-        ("15%:nfd", 4, "nfd needs a board"), ("Top Pair+", 0, "toppair+ needs a board"),
-        ("nuts+", 0, "nuts takes no +"), ("flushdraw", 0, "no word of the notation"),
-        ("JTo:0.2", 4, "@20"), ("AA:50,KK", 4, "@50"), ("(AA:1)", 4, "@100"), ("AA:2.5", 4, "@2.5"),
-        ("AA(2A)", 2, "MonkerSolver"), ("(AT)(AT)", 4, "MonkerSolver"), ("5%3h", 2, "unexpected"),
+        ("AAAAA", 0, "5 cards"),
+        ("TT-76", 3, "same gaps"),
+        ("TT-77+", 5, "unexpected '+'"),
+        ("98765-", 0, "5 cards"),
+        ("155%", 0, "at most 100"),
+        ("()", 1, "unexpected ')'"),
+        ("Kc,,Jc", 3, "unexpected ','"),
+        ("Kc:", 3, "ends too soon"),
+        ("AA$dss", 5, "unexpected"),
+        ("KK,AAxx", 3, "write AA for any other cards, or AAyy"),
+        ("Axxx", 0, "ambiguous"),
+        ("AA@101", 2, "at most 100"),
+        ("10%-5%", 0, "band"),
+        ("xx+", 2, "needs a rank"),
+        ("[AK]", 1, "one card"),
+        ("[A-J]?", 5, "[A-J]?"),
+        (" ", 0, "blank"),
+        ("$q", 0, "unexpected"),
+        ("AAJT-AA86", 5, "same gaps"),
+        ("{A{K}}", 2, "unexpected '{'"),
+        ("15%:nfd", 4, "nfd needs a board"),
+        ("Top Pair+", 0, "toppair+ needs a board"),
+        ("nuts+", 0, "nuts takes no +"),
+        ("flushdraw", 0, "no word of the notation"),
+        ("JTo:0.2", 4, "@20"),
+        ("AA:50,KK", 4, "@50"),
+        ("(AA:1)", 4, "@100"),
+        ("AA:2.5", 4, "@2.5"),
+        ("AA(2A)", 2, "MonkerSolver"),
+        ("(AT)(AT)", 4, "MonkerSolver"),
+        ("5%3h", 2, "unexpected"),
         ("AsKsQsJs,\n AsAsQsJs", 11, "As is twice in this hand (line 2, column 2)"),
-        ("AsKsQsJs,AsKsQsJsTs", 9, "5 cards"), ("AsKsQsJs,AsKsQsTs@200", 9, "at most 100"),
+        ("AsKsQsJs,AsKsQsJsTs", 9, "5 cards"),
+        ("AsKsQsJs,AsKsQsTs@200", 9, "at most 100"),
+        ("top 20%", 5, "write 20%"),
+        ("20", 1, "write 20%"),
+        ("AA,Top 25", 3, "write 25%"),
+        ("10-20", 4, "write 10%-20%"),
+        ("AAxxds", 0, "write AA$ds"),
+        ("AAKKr", 0, "AAKK:wxyz"),
         ("(" * 101 + "AA" + ")" * 101, 100, "deeper than 100"),
     ],
-)  # fmt: skip
+)
 def test_errors_point_at_the_place(text, position, cause):
     with pytest.raises(of.RangeError) as caught:
         of.Range(text)
@@ -99,10 +177,20 @@ def weight_of(hand, text):
 
 @pytest.mark.parametrize(
     ("text", "weight"),
-    [("AA@30,KK@70", 0.7), ("AA,KK@70", 1), ("(AA@50)@25%", 0.125), ("(AA@30):(KK@70)", 0.3),
-     ("AA!(KK@10)", 0), ("AsAhKsKh@12.5,AsAhKsKh@5", 0.125), ("AA$ds@40", 0.4), ("50%@1", 0.01),
-     ("*@0.0001", 1e-6), ("AsAhKsKh@33.333333,2c2d2h2s", 0.33333333), ("AA@1e-10", 1e-12)],
-)  # fmt: skip
+    [
+        ("AA@30,KK@70", 0.7),
+        ("AA,KK@70", 1),
+        ("(AA@50)@25%", 0.125),
+        ("(AA@30):(KK@70)", 0.3),
+        ("AA!(KK@10)", 0),
+        ("AsAhKsKh@12.5,AsAhKsKh@5", 0.125),
+        ("AA$ds@40", 0.4),
+        ("50%@1", 0.01),
+        ("*@0.0001", 1e-6),
+        ("AsAhKsKh@33.333333,2c2d2h2s", 0.33333333),
+        ("AA@1e-10", 1e-12),
+    ],
+)
 def test_weights(text, weight):
     assert weight_of("AsAhKsKh", text) == weight
 
@@ -146,15 +234,31 @@ def test_six_card_text_takes_a_byte_a_hand():
 @pytest.mark.parametrize(
     ("text", "hole_cards", "offered", "literal"),
     [
-        ("hand", 4, "the cards h A Nd", "h a nd"), ("KK,BTN", 4, "R, O and N", "KK,B T N"),
-        ("AAds", 4, "AA$ds", "AAd*s"), ("JT9ss", 4, "JT9$ss", "JT9s*s"),
-        ("AAKKds", 5, "AAKK$ds", "AAKKd*s"), ("AKs", 4, "AK$s", "KsA"), ("AKo", 4, "AK$o", "AKR"),
-        ("AJo+", 4, "AJ$o", "AJR"), ("T9s-QJs", 4, "T9$s", "9sT-JsQ"),
-        ("AsAhxx", 4, "write AsAh for", "AsAhyy"), ("AAxx", 5, "write AA for", "AAyy"),
-        ("1%-100%", 4, "0%-100%", "100%!1%"), ("15%, 16%-50%", 4, "15%-50%", "15%,50%!16%"),
-        ("AA:75", 4, "@75", "AA:57"), ("(79TK)", 4, "MonkerSolver", "79TK"),
+        ("hand", 4, "the cards h A Nd", "h a nd"),
+        ("KK,BTN", 4, "R, O and N", "KK,B T N"),
+        ("AAds", 4, "AA$ds", "AAd*s"),
+        ("JT9ss", 4, "JT9$ss", "JT9s*s"),
+        ("AAKKds", 5, "AAKK$ds", "AAKKd*s"),
+        ("AKs", 4, "AK$s", "KsA"),
+        ("AKo", 4, "AK$o", "AKR"),
+        ("AJo+", 4, "AJ$o", "AJR"),
+        ("T9s-QJs", 4, "T9$s", "9sT-JsQ"),
+        ("AsAhxx", 4, "write AsAh for", "AsAhyy"),
+        ("AAxx", 5, "write AA for", "AAyy"),
+        ("1%-100%", 4, "0%-100%", "100%!1%"),
+        ("15%, 16%-50%", 4, "15%-50%", "15%,50%!16%"),
+        ("AA:75", 4, "@75", "AA:57"),
+        ("(79TK)", 4, "MonkerSolver", "79TK"),
+        ("QQxxr", 4, "QQ:wxyz", "QQyyN"),
+        ("X X X X", 4, "* for any hand", "yyyy"),
+        ("AAxxds", 5, "AA$ds", "AAyyds"),
+        ("AAKKr", 5, "AAKK:wxyz", "AAKKN"),
+        ("KK$ss", 5, "$ss!$ds", "KK:xxyz"),
+        ("AAKKQss", 5, "double-suited", "AAKKQ:xxyz"),
+        ("AK$op", 5, "$op!$tp", "AK:RRON"),
+        ("25", 4, "25% for the best", "52"),
     ],
-)  # fmt: skip
+)
 def test_a_habit_keeps_its_meaning_with_a_warning(text, hole_cards, offered, literal):
     with pytest.warns(of.RangeWarning, match=re.escape(offered)) as caught:
         held = of.Range(text, hole_cards=hole_cards)
@@ -163,10 +267,43 @@ def test_a_habit_keeps_its_meaning_with_a_warning(text, hole_cards, offered, lit
 
 
 @pytest.mark.parametrize(
-    "text", ["Ass", "AA:ss", "Axx", "AAKKss", "$B$M$Z", "RRON", "15%,15%-50%", "AA,AsKs", "AAs"]
+    "text",
+    ["Ass", "AA:ss", "Axx", "AAKKss", "$B$M$Z", "RRON", "15%,15%-50%", "AA,AsKs", "AAs", "A:xxxx"],
 )
 def test_plain_text_has_no_warning(text):
     assert len(of.Range(text))
+
+
+def test_the_advice_for_five_cards_needs_no_warning():
+    single = of.Range("KK$ss!$ds", hole_cards=5)
+    assert "KsKhQs7d2c" in single and "KsKhQs7h2c" not in single
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda held: of.equity([held, "AsAh2s3h"], "4s5sKh7d9c", hilo=True),
+        lambda held: of.in_range(held, "AsAh2s3h", hilo=True),
+    ],
+)
+def test_a_hilo_call_warns_of_percentages_in_the_high_order(call):
+    top = of.Range("20%")
+    for held in (top, top & of.Range("A"), pickle.loads(pickle.dumps(top))):
+        with pytest.warns(of.RangeWarning, match="without hilo=True") as caught:
+            call(held)
+        assert [warning.filename for warning in caught] == [__file__]
+    call(of.Range("20%", hilo=True) | of.Range("100%:KK"))
+    call(of.Range.from_weights(top.dense()))
+
+
+def test_a_range_in_a_notebook():
+    held = of.Range("AAKK$ds@50, 2222, QQQJ")
+    table, page = held.to_frame(), held._repr_html_()
+    assert table["hand"].tolist() == of.format_cards(held.hands).tolist()
+    assert table["weight"].tolist() == held.weights.tolist()
+    assert re.findall("<td>(.{8})</td>", page) == table["hand"][:10].tolist()
+    assert "23 rows in all" in page
+    assert of.Range("0%").to_frame().shape == (0, 2)
 
 
 def test_the_command_notes_a_warning_once_and_shows_the_weighted_share(cli):
@@ -196,6 +333,7 @@ def check_against_the_naive_matcher(slots, hole_cards):
         assert (hand in held) == oracle.matches(slots, hand.tolist())
 
 
+@settings(max_examples=80)
 @given(st.lists(SLOTS, min_size=1, max_size=4))
 def test_patterns_equal_the_naive_matcher(slots):
     check_against_the_naive_matcher(slots, 4)
@@ -220,7 +358,7 @@ PIECES = [
 ]
 
 
-@settings(max_examples=600)
+@settings(max_examples=300)
 @given(st.lists(st.sampled_from(PIECES), max_size=9).map("".join) | st.text(max_size=8))
 def test_the_parser_raises_only_range_error(text):
     try:

@@ -77,9 +77,15 @@ def test_draws(deal):
 
 @pytest.mark.parametrize(
     ("board", "hole_cards", "rules"),
-    [("Ts9s4d", 4, "standard"), ("As5d3s", 4, "no-wheel"), ("Ah4h3d3c", 5, "standard"),
-     ("Kh8d7h2d", 4, "standard"), ("9s8s7s7d2c", 4, "standard"), ("6c6d6h", 4, "standard")],
-)  # fmt: skip
+    [
+        ("Ts9s4d", 4, "standard"),
+        ("As5d3s", 4, "no-wheel"),
+        ("Ah4h3d3c", 5, "standard"),
+        ("Kh8d7h2d", 4, "standard"),
+        ("9s8s7s7d2c", 4, "standard"),
+        ("6c6d6h", 4, "standard"),
+    ],
+)
 def test_words_in_ranges(board, hole_cards, rules):
     game, shown = {"hole_cards": hole_cards, "board": board, "rules": rules}, of.parse_cards(board)
     held, random = {word: of.Range(word, **game) for word in oracle.WORDS}, np.random.default_rng(0)

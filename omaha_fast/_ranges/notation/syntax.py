@@ -1,6 +1,8 @@
 """What range text means, as a tree. Equal branches are one node, so nodes compare by identity."""
 
 from dataclasses import dataclass
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 import numpy as np
@@ -68,6 +70,13 @@ Pattern = tuple[Slot, ...]
 class Node:
     leaves = 1
     weighted = False  # whether some of its hands may have a weight below 1
+    words = 0  # the mask of all the words in it
+    has_band = False  # whether it depends on the order of the starting hands
+
+    def sum_up(self, branches: tuple["Node", ...]) -> None:
+        self.leaves = sum(branch.leaves for branch in branches)
+        self.words = reduce(or_, (branch.words for branch in branches), 0)
+        self.has_band = any(branch.has_band for branch in branches)
 
 
 @dataclass(eq=False)
@@ -92,12 +101,18 @@ class Band(Node):
     stop: float
     seats: int
 
+    def __post_init__(self) -> None:
+        self.has_band = 0 < self.stop - self.start < 100
+
 
 @dataclass(eq=False)
 class Word(Node):
     """The hands for which any of the words in `mask` holds on the board."""
 
     mask: int
+
+    def __post_init__(self) -> None:
+        self.words = self.mask
 
 
 @dataclass(eq=False)
@@ -109,7 +124,7 @@ class Item(Node):
     weight: float
 
     def __post_init__(self) -> None:
-        self.leaves = sum(term.leaves for term in self.kept + self.removed)
+        self.sum_up(self.kept + self.removed)
         self.weighted = self.weight != 1 or any(term.weighted for term in self.kept)
 
 
@@ -118,7 +133,7 @@ class Union(Node):
     items: tuple[Node, ...]
 
     def __post_init__(self) -> None:
-        self.leaves = sum(item.leaves for item in self.items)
+        self.sum_up(self.items)
         self.weighted = any(item.weighted for item in self.items)
 
 
