@@ -23,6 +23,7 @@ from ._lookup.tables import NO_LOW as NO_LOW
 from ._pots.payouts import payouts as payouts
 from ._pots.showdown import Showdown as Showdown
 from ._pots.showdown import showdown as showdown
+from ._ranges.membership import in_range as in_range
 from ._ranges.range import Range as Range
 from ._ranges.starting import StartingHand as StartingHand
 from ._ranges.starting import starting_hand as starting_hand
