@@ -9,8 +9,21 @@ Row = int | tuple[int, ...] | None
 class CardError(ValueError):
     """Cards that are not a legal deal.
 
-    `.row` is the first bad row: an int in a flat batch, a tuple in a deeper one, None for one
-    deal. `.cause` is the message without the row.
+    Parameters
+    ----------
+    cause : str
+        What is wrong, without the row. It is kept as `.cause`.
+    row : int or tuple of int, optional
+        The first bad row, kept as `.row`. It is an int for a flat batch, a tuple for a batch with
+        more axes, and None for one deal.
+
+    Examples
+    --------
+    >>> try:
+    ...     of.evaluate(["AsKsQd2c", "AsAsQd2c"], "5s6sTd")
+    ... except of.CardError as error:
+    ...     print(error.row, error.cause)
+    1 As is twice in the hand
     """
 
     def __init__(self, cause: str, row: Row = None) -> None:
@@ -24,7 +37,23 @@ class CardError(ValueError):
 
 @public
 class RangeError(ValueError):
-    """A range that cannot be read or dealt. `.position` is the offset of the fault in its text."""
+    """A range that cannot be read or dealt.
+
+    Parameters
+    ----------
+    message : str
+        What is wrong.
+    position : int, optional
+        Where the fault is in the range's text, counting from 0. It is kept as `.position`.
+
+    Examples
+    --------
+    >>> try:
+    ...     of.Range("AA,K?")
+    ... except of.RangeError as error:
+    ...     print(error.position)
+    4
+    """
 
     def __init__(self, message: str, position: int | None = None) -> None:
         super().__init__(message)
@@ -33,17 +62,55 @@ class RangeError(ValueError):
 
 @public
 class InputWarning(UserWarning):
-    """Input that has two readings. The message says which was taken, and how to write either."""
+    """Input that has two readings.
+
+    The message says which reading was taken, and how to write either.
+
+    Examples
+    --------
+    To have such input refused instead:
+
+    >>> import warnings
+    >>> with warnings.catch_warnings(action="error", category=of.InputWarning):
+    ...     pairs = of.Range("AA,KK")
+    """
 
 
 @public
 class RangeWarning(InputWarning):
-    """A range whose writer may have meant something other than what was read."""
+    """A range whose writer may have meant something other than what was read.
+
+    It is a kind of `InputWarning`.
+
+    Examples
+    --------
+    To have such a range refused instead:
+
+    >>> import warnings
+    >>> with warnings.catch_warnings(action="error", category=of.RangeWarning):
+    ...     pairs = of.Range("AA,KK")
+    """
 
 
 @public
 class FileError(ValueError):
-    """A file that cannot be scored. The message names the file and, if it applies, the line."""
+    """A file that cannot be read, scored or written.
+
+    Parameters
+    ----------
+    message : str
+        What is wrong. It names the file and, if there is one, the line.
+    path : str, optional
+        The file at fault, kept as `.path`.
+
+    Examples
+    --------
+    >>> try:
+    ...     of.evaluate_file("absent.csv", "scored.csv")
+    ... except of.FileError as error:
+    ...     print(error.path)
+    absent.csv
+    """
 
     def __init__(self, message: str, path: str | None = None) -> None:
         super().__init__(message)
@@ -56,7 +123,19 @@ class OptionError(ValueError):
 
 @public
 class TableError(RuntimeError):
-    """A lookup table is missing or damaged."""
+    """A lookup table is missing or damaged.
+
+    The message names the file, and says how to build it again.
+
+    Examples
+    --------
+    A server can check its install as it starts:
+
+    >>> try:
+    ...     score = of.evaluate("AsKsQd2c", "5s6sTdJdQc")
+    ... except of.TableError as error:
+    ...     raise SystemExit(error)
+    """
 
 
 def as_row(index: tuple[int, ...]) -> Row:
