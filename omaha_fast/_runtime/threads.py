@@ -4,14 +4,17 @@ Threads live for one call, so a forked child inherits no dead pool and concurren
 nothing. The caller works too, and sees Ctrl-C between tasks: keep a task to tens of milliseconds.
 """
 
+import math
 import os
+import sys
 import threading
 from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
 from typing import TypeVar
 
 from .checks import check_count
 from .progress import progress_bar
-from .quota import cpu_quota
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -19,9 +22,12 @@ TASK_NANOSECONDS = 15e6
 
 
 def run_tasks(
-    task: Callable[[Item], Result], items: Sequence[Item], threads: int | None,
-    collect: Callable[[Result], object] = lambda result: None, label: str | None = None,
-) -> None:  # fmt: skip
+    task: Callable[[Item], Result],
+    items: Sequence[Item],
+    threads: int | None,
+    collect: Callable[[Result], object] = lambda result: None,
+    label: str | None = None,
+) -> None:
     """Run `task` on each item, passing the results to `collect` in that order.
 
     If tasks fail, the earliest one's error is raised, so nothing depends on the thread count.
@@ -39,9 +45,13 @@ def run_tasks(
 
 
 def run_spans(
-    task: Callable[[slice], Result], length: int, step: int, threads: int | None,
-    collect: Callable[[Result], object] = lambda result: None, label: str | None = None,
-) -> None:  # fmt: skip
+    task: Callable[[slice], Result],
+    length: int,
+    step: int,
+    threads: int | None,
+    collect: Callable[[Result], object] = lambda result: None,
+    label: str | None = None,
+) -> None:
     """`run_tasks` over `range(length)`, in slices of `step`."""
     starts = range(0, length, step)
     run_tasks(lambda at: task(slice(at, min(at + step, length))), starts, threads, collect, label)
@@ -53,9 +63,11 @@ def units_per_task(nanoseconds: float) -> int:
 
 
 def _run_with_helpers(
-    task: Callable[[Item], Result], items: Sequence[Item], helper_count: int,
+    task: Callable[[Item], Result],
+    items: Sequence[Item],
+    helper_count: int,
     collect: Callable[[Result], object],
-) -> None:  # fmt: skip
+) -> None:
     numbers, lock = iter(range(1, len(items))), threading.Lock()
     finished: dict[int, Result] = {}
     failed: dict[int, BaseException] = {}
@@ -110,3 +122,31 @@ def tapering(length: int, longest: int, shortest: int, threads: int | None) -> l
         fair = left if workers == 1 or left < 2 * shortest else left // (workers + 1)
         start += min(longest, max(shortest, fair))
     return starts
+
+
+@cache
+def cpu_quota(root: str = "/") -> int:
+    """The cores that Linux's control groups allow a container, which its affinity does not show.
+
+    That is the tightest quota on this process's group and those above it, rounded up.
+    """
+    quota, groups = sys.maxsize, Path(root, "sys/fs/cgroup")
+    for line in _read(Path(root, "proc/self/cgroup")).splitlines():
+        _, controllers, name = line.split(":", 2)
+        if controllers and "cpu" not in controllers.split(","):
+            continue
+        own = Path(name.lstrip("/"))
+        for group in (own, *own.parents):
+            folder = groups / ("cpu" if controllers else "") / group
+            files = ("cpu.cfs_quota_us", "cpu.cfs_period_us") if controllers else ("cpu.max",)
+            words = " ".join(_read(folder / file) for file in files).split()
+            if len(words) == 2 and words[0].isdecimal():  # not "max" or -1, which are no limit
+                quota = min(quota, max(1, math.ceil(int(words[0]) / int(words[1]))))
+    return quota
+
+
+def _read(path: Path) -> str:
+    try:
+        return path.read_text(errors="replace")
+    except OSError:
+        return ""

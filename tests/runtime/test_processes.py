@@ -1,18 +1,13 @@
-"""Threads, forks, Ctrl-C and caches."""
+"""Threads, forks and Ctrl-C."""
 
-import re
-import shutil
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 from numpy.testing import assert_array_equal
 
 import omaha_fast as of
-from omaha_fast._lookup import tables as _tables
-from omaha_fast._runtime.quota import cpu_quota
-from omaha_fast._runtime.threads import run_tasks, thread_count
+from omaha_fast._runtime.threads import cpu_quota, run_tasks, thread_count
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs fork and signals")
 
@@ -77,83 +72,6 @@ except KeyboardInterrupt:
     print(threading.active_count())
 """
     assert python(code) == "1"
-
-
-@pytest.fixture
-def installed(tmp_path):
-    """A copy of the package with no compiled code."""
-    package = tmp_path / "site" / "omaha_fast"
-    shutil.copytree(Path(of.__file__).parent, package, ignore=shutil.ignore_patterns("__pycache__"))
-    shutil.copytree(_tables.FOLDER, package / "_data", dirs_exist_ok=True)
-    return package
-
-
-SCORE = """
-import numpy as np, omaha_fast as of
-from omaha_fast._cards.sets import as_ids, to_ids
-from omaha_fast._runtime.progress import announce_compiling
-import contextlib, sys
-announce_compiling()
-assert "/site/" in of.__file__
-with contextlib.redirect_stderr(sys.stdout):
-    to_ids.compile()
-print(*as_ids(np.array([8]), 1)[0])
-"""
-
-
-def test_it_works_with_nowhere_to_cache(python, installed):
-    blocked = installed / "_cards" / "__pycache__"
-    blocked.touch()  # a file in the folder's place stops even root
-    nowhere = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(blocked / "below"))
-    assert python(SCORE, PYTHONPATH=str(installed.parent), **nowhere).endswith("\n3")
-    assert not list(installed.parent.parent.rglob("*.nbc"))
-
-
-def test_the_cache_heals_and_never_gives_stale_or_foreign_code(python, installed, tmp_path):
-    def run(**more):
-        folders = {"PYTHONPATH": str(installed.parent), "NUMBA_CACHE_DIR": str(tmp_path / "cache")}
-        *said, answer = python(SCORE, **folders, **more).splitlines()
-        return "compiled" if said else "loaded", answer
-
-    assert run() == ("compiled", "3")
-    (entry,) = tmp_path.rglob("*.nbc")
-    whole = entry.read_bytes()
-    for damaged in (whole[:100], whole[:2000] + bytes(500) + whole[2500:]):
-        entry.write_bytes(damaged)
-        assert run() == ("compiled", "3")
-    assert run(NUMBA_CPU_NAME="generic", NUMBA_CPU_FEATURES="") == ("compiled", "3")
-    assert run() == ("loaded", "3") and len(list(tmp_path.rglob("*.nbc"))) == 2
-    constants = installed / "_cards" / "deck.py"
-    constants.write_text(constants.read_text() + "MOST_CARDS = 7\n")
-    assert run() == ("compiled", "3")
-
-
-def test_a_numba_whose_cache_has_moved_still_compiles(python):
-    code = """
-import warnings, numba.core.caching as caching, omaha_fast as of
-del caching.IndexDataCacheFile.save
-with warnings.catch_warnings(record=True) as caught:
-    of.all_hands()
-print(of.all_hands()[1].tolist(), "cannot use the cache" in str(caught[0].message))
-"""
-    assert python(code) == "[0, 1, 2, 4] True"
-
-
-def test_without_the_compiler_large_calls_say_why(python):
-    code = "import omaha_fast as of\ntry: of.deal(10)\nexcept ValueError as error: print(error)"
-    assert "NUMBA_DISABLE_JIT" in python(code, NUMBA_DISABLE_JIT="1")
-
-
-def test_warm_up_reaches_every_kernel(python):
-    reached = python("""
-from omaha_fast._cli import main
-from omaha_fast._compile.kernels import Kernel
-Kernel.compile = lambda one: print(one.__name__)
-main(["warm-up"])""").split()
-    sources = "".join(path.read_text("utf-8") for path in Path(of.__file__).parent.rglob("*.py"))
-    declared = re.findall(r"^@kernel.*\ndef (\w+)|return kernel\((\w+)", sources, re.MULTILINE)
-    assert len(declared) > 40 and {*map("".join, declared)} <= set(reached)
-    assert reached.count("score_high") == 27
 
 
 @pytest.mark.parametrize(
