@@ -67,8 +67,13 @@ def verify(threads: int | None, as_json: bool) -> None:
 
 
 @click.command("warm-up")
-def warm_up() -> None:
+@click.option(
+    "--workers",
+    type=click.IntRange(min=1),
+    help="Processes that compile. The default is one for each core, up to eight.",
+)
+def warm_up(workers: int | None) -> None:
     """Compile every kernel now, so that no later command or call waits for one."""
     announce_compiling(False)
-    of.warm_up(progress=on_terminal())
+    of.warm_up(progress=on_terminal(), workers=workers)
     warn("Every kernel is compiled.")

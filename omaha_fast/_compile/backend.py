@@ -1,7 +1,6 @@
 """numba itself: its options, and our declarations in its terms. Importing this loads it."""
 
 import inspect
-import os
 from collections.abc import Callable
 from functools import cache
 from typing import Any, cast
@@ -11,34 +10,31 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 from numba.extending import intrinsic, register_jitable, typeof_impl
 
+from .._runtime import forks
 from .._runtime.errors import OptionError
-from .._runtime.progress import compiling
 from . import llvm
 from .arguments import Array
-from .caching import keep_on_disk
+from .caching import Entry
 from .helpers import Function, Primitive, unregistered
-
-if numba.config.DISABLE_JIT:
-    raise OptionError("this call needs numba's compiler, and NUMBA_DISABLE_JIT turns that off")
+from .pipeline import KernelCompiler, register_helper
 
 LOCK = global_compiler_lock
 # Nothing allocates (`_nrt=False`), so no reference counting lands in an inner loop.
-OPTIONS = {"error_model": "numpy", "_nrt": False}
+OPTIONS = {"error_model": "numpy", "_nrt": False, "fastmath": False}
 SCALARS = {int: numba.int64, bool: numba.boolean, float: numba.float64, bytes: numba.typeof(b"")}
 
-if hasattr(os, "register_at_fork"):  # a child must not inherit the lock from a compiling thread
-    os.register_at_fork(
-        before=LOCK.acquire, after_in_parent=LOCK.release, after_in_child=LOCK.release
-    )
+forks.locks.append(LOCK)
 
 
-def compiled(source: Callable[..., Any], variant: str) -> tuple[Any, Any]:
+def compiled(source: Callable[..., Any], name: str) -> tuple[Any, Any]:
     """A kernel's dispatcher, which checks the types of arguments, and its bare entry point."""
+    _check_compiler()
     _register_helpers()
     hints = [parameter.annotation for parameter in inspect.signature(source).parameters.values()]
-    source.__qualname__ = f"{source.__name__}_{variant}"
-    dispatcher = numba.njit(nogil=True, no_cfunc_wrapper=True, **OPTIONS)(source)
-    keep_on_disk(dispatcher, source, on_miss=compiling)
+    source.__qualname__ = name.rpartition(".")[2]  # variants need symbols of their own
+    options = {"nogil": True, "no_cfunc_wrapper": True, "pipeline_class": KernelCompiler}
+    dispatcher = numba.njit(**options, **OPTIONS)(source)
+    dispatcher._cache = Entry(source, name)
     entry_point = dispatcher.compile(tuple(map(_numba_type, hints)))
     dispatcher.disable_compile()
     return dispatcher, entry_point
@@ -46,15 +42,29 @@ def compiled(source: Callable[..., Any], variant: str) -> tuple[Any, Any]:
 
 def for_users(function: Function) -> Function:
     """A function for users' own numba code, compiled for whatever types they pass."""
+    _check_compiler()
     _register_helpers()
     return cast(Function, numba.njit(nogil=True, forceinline=True, **OPTIONS)(function))
+
+
+def could_be_cached(source: Callable[..., Any], name: str) -> bool:
+    _check_compiler()
+    return Entry(source, name).could_be_added()
+
+
+def _check_compiler() -> None:
+    if numba.config.DISABLE_JIT:
+        raise OptionError("this call needs numba's compiler, and NUMBA_DISABLE_JIT turns that off")
 
 
 def _register_helpers() -> None:
     with LOCK:
         while unregistered:
             function, options = unregistered.pop()
-            register_jitable(**options, **OPTIONS)(function)
+            if "inline" in options:
+                register_jitable(**options, **OPTIONS)(function)
+            else:
+                register_helper(function, options | OPTIONS)
 
 
 def _numba_type(hint: Any, in_tuple: bool = False) -> Any:

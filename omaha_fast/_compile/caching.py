@@ -1,11 +1,12 @@
-"""Compiled kernels on disk. numba chooses the folder; the files are ours.
+"""Compiled kernels on disk.
 
-numba's own files notice no change to a callee and no damage, and processors that share a folder
-can be handed each other's code. Here each processor has a file, sealed with a checksum that also
-covers the kernel's sources.
+numba's own cache notices no change to a callee and no damage, can hand processors that share a
+folder each other's code, and does not read a folder that it cannot write to. Here each processor
+has a file for each kernel, sealed with a checksum that also covers the kernel's sources.
 """
 
 import hashlib
+import os
 import pickle
 import re
 import sys
@@ -19,81 +20,132 @@ from pathlib import Path
 from typing import Any
 
 import numba
+from numba.core.caching import NullCache
+from numba.core.compiler import CompileResult
+from numba.core.registry import cpu_target
+from numba.core.serialize import dumps
+from numba.misc.appdirs import AppDirs
 
+from .._runtime.progress import compiling
 from .helpers import IMPORTED
 
+PACKAGE = Path(__file__).resolve().parents[1]
 CHECKSUM_BYTES = 32
-# Settings that change the code, and that numba leaves out of its key.
-SETTINGS = "BOUNDSCHECK", "OPT", "DEBUGINFO_DEFAULT"
+SETTINGS = "BOUNDSCHECK", "OPT", "DEBUGINFO_DEFAULT"  # numba's, which change the code
 
 
-def keep_on_disk(dispatcher: Any, source: Callable[..., Any], on_miss: Callable[[], None]) -> None:
-    try:
-        from numba.core.serialize import dumps
+class Entry(NullCache):  # type: ignore[misc]
+    """One kernel's file. A dispatcher takes it in place of numba's cache."""
 
-        digest = _digest(module := Path(source.__code__.co_filename))
-        dispatcher.enable_caching()
-        held = dispatcher._cache
-        old = held._cache_file
-        stem = Path(held._cache_path, f"{module.stem}.{source.__qualname__}")
-        if not (old.load and old.save and held._index_key):
-            raise AttributeError("no cache file")
-        held._cache_file = _Entry(stem, digest, dumps, on_miss)
-    except (RuntimeError, OSError):  # there is no folder to write to, or no telling what to key by
-        on_miss()
-    except (ImportError, AttributeError):
-        dispatcher._cache = numba.njit(source)._cache  # one that keeps nothing
-        warnings.warn(
-            f"omaha_fast cannot use the cache of numba {numba.__version__}, so every process "
-            "compiles its kernels again", RuntimeWarning, stacklevel=1,
-        )  # fmt: skip
+    def __init__(self, source: Callable[..., Any], name: str) -> None:
+        self.file_name = f"{name}.{_target()}.nbc"
+        self.sources = _digest(Path(source.__code__.co_filename))
 
+    def could_be_added(self) -> bool:
+        """Whether the kernel is not on disk, and would be once any process compiled it."""
+        return self.sources is not None and _folders()[0] is not None and self._read() is None
 
-class _Entry:
-    def __init__(self, stem: Path, sources: bytes, dumps: Any, on_miss: Callable[[], None]) -> None:
-        self.stem, self.sources, self.dumps, self.on_miss = stem, sources, dumps, on_miss
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        if (code := self._read()) is None:
+            compiling()
+            return None
+        context.refresh()
+        return CompileResult._rebuild(context, *pickle.loads(code))
 
-    def load(self, key: Any) -> Any:
-        with suppress(OSError):
-            content = self._path(key).read_bytes()
-            checksum, code = content[:CHECKSUM_BYTES], content[CHECKSUM_BYTES:]
-            if checksum == self._checksum(code):
-                return pickle.loads(code)
-        return self.on_miss()
-
-    def save(self, key: Any, compiled: Any) -> None:
-        code, path = self.dumps(compiled), self._path(key)
-        unfinished = path.with_name(uuid.uuid4().hex)
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        folder = _folders()[0]
+        # A very large global array is compiled in by its address, which holds for one process.
+        if self.sources is None or folder is None or compiled.library.has_dynamic_globals:
+            return
+        if not hasattr(compiled, "_reduce") or not hasattr(compiled, "_rebuild"):
+            warnings.warn(
+                f"omaha_fast cannot store the code of numba {numba.__version__}, so every process "
+                "compiles its kernels again",
+                RuntimeWarning,
+                stacklevel=1,
+            )
+            return
+        code = dumps(compiled._reduce())
+        unfinished = folder / uuid.uuid4().hex
         with suppress(OSError):  # a full disk only means compiling again next time
             try:
-                unfinished.write_bytes(self._checksum(code) + code)
-                unfinished.replace(path)
+                unfinished.write_bytes(_checksum(self.sources, code) + code)
+                unfinished.replace(folder / self.file_name)
             finally:
                 unfinished.unlink(missing_ok=True)
 
-    def _path(self, key: Any) -> Path:
-        processor = key[1]  # its triple, name and features
-        settings = [getattr(numba.config, name, None) for name in SETTINGS]
-        target = repr((processor, settings, sys.implementation.cache_tag, numba.__version__))
-        return Path(f"{self.stem}.{hashlib.sha256(target.encode()).hexdigest()[:12]}.nbc")
+    def _read(self) -> bytes | None:
+        if self.sources is None:
+            return None
+        writable, read_only = _folders()
+        for folder in filter(None, [writable, *read_only]):
+            with suppress(OSError):
+                content = (folder / self.file_name).read_bytes()
+                checksum, code = content[:CHECKSUM_BYTES], content[CHECKSUM_BYTES:]
+                if checksum == _checksum(self.sources, code):
+                    return code
+        return None
 
-    def _checksum(self, code: bytes) -> bytes:
-        return hashlib.sha256(self.sources + code).digest()
+
+def _checksum(sources: bytes, code: bytes) -> bytes:
+    return hashlib.sha256(sources + code).digest()
 
 
 @cache
-def _digest(module: Path) -> bytes:
-    """Of a module, the compiler's plumbing, and all that they import from this package."""
-    waiting, sources = [module, *Path(__file__).parent.glob("*.py")], {}
-    while waiting:
-        if (path := waiting.pop()) not in sources and path.is_file():
-            sources[path] = text = path.read_text(encoding="utf-8")
-            for dots, name, first in re.findall(r"^from (\.+)([\w.]*) import (.*)", text, re.M):
-                home = path.parents[len(dots) - 1].joinpath(*name.split("."))
-                inside = [home / f"{word}.py" for word in re.findall(r"\w+", first)]
-                waiting += [home.with_suffix(".py"), *inside]
-    if module not in sources:
-        raise OSError("there is no source to tell this version's code by")
-    if any(IMPORTED < path.stat().st_mtime <= time.time() for path in sources):
-        raise OSError("the sources on disk are newer than those that are running")
-    return hashlib.sha256("".join(sorted(sources.values())).encode()).digest()
+def _folders() -> tuple[Path | None, list[Path]]:
+    """The folder to write to, and those that can only be read, as in a container.
+
+    The places, and their order, are numba's: NUMBA_CACHE_DIR, the package, the user's cache.
+    """
+    own = f"{PACKAGE.name}-{hashlib.sha256(os.fsencode(PACKAGE)).hexdigest()[:12]}"
+    chosen = [Path(numba.config.CACHE_DIR, own).absolute()] if numba.config.CACHE_DIR else []
+    user_wide = Path(AppDirs(appname="numba", appauthor=False).user_cache_dir, own)
+    writable, read_only = None, []
+    for folder in [*chosen, PACKAGE / "__pycache__", user_wide]:
+        if writable is None:
+            with suppress(OSError):
+                folder.mkdir(parents=True, exist_ok=True)
+        if os.path.isdir(folder):
+            if not os.access(folder, os.W_OK):
+                read_only.append(folder)
+            elif writable is None:
+                writable = folder
+    return writable, read_only
+
+
+def _target() -> str:
+    """A short name for all that must match before one process can run another's code."""
+    processor = cpu_target.target_context.codegen().magic_tuple()
+    python = sys.implementation.cache_tag, getattr(sys, "abiflags", "")  # Windows has no flags
+    settings = [getattr(numba.config, name, None) for name in SETTINGS]
+    target = repr((processor, python, numba.__version__, settings))
+    return hashlib.sha256(target.encode()).hexdigest()[:12]
+
+
+@cache
+def _digest(module: Path) -> bytes | None:
+    """Of a module, all that it imports from this package, and the compiler's plumbing.
+
+    None if there is no source on disk, or if it is newer than the code that is running.
+    """
+    waiting = [module]
+    with suppress(OSError):
+        sources = {path: path.read_text("utf-8") for path in Path(__file__).parent.glob("*.py")}
+        while waiting:
+            if (path := waiting.pop()) not in sources and path.is_file():
+                sources[path] = path.read_text("utf-8")
+                waiting += _imported_by(path, sources[path])
+        edited = any(IMPORTED < path.stat().st_mtime <= time.time() for path in sources)
+        if module in sources and not edited:
+            return hashlib.sha256("".join(sorted(sources.values())).encode()).digest()
+    return None
+
+
+def _imported_by(path: Path, text: str) -> list[Path]:
+    """The files that a module's relative imports may mean."""
+    files = []
+    for dots, name, imported in re.findall(r"^from (\.+)([\w.]*) import (.*)", text, re.MULTILINE):
+        home = path.parents[len(dots) - 1].joinpath(*name.split("."))
+        files.append(home.with_suffix(".py"))
+        files += [home / f"{word}.py" for word in re.findall(r"\w+", imported)]
+    return files

@@ -26,7 +26,7 @@ def pasted(function: Function) -> Function:
 
 def subroutine(function: Function) -> Function:
     """A helper that is too large, or too seldom run, to force into its callers."""
-    unregistered.append((function, {}))
+    unregistered.append((function, {"forceinline": False}))
     return function
 
 

@@ -10,6 +10,7 @@ Key = TypeVar("Key")
 Cost = Callable[..., float] | None
 
 PLAIN_MICROSECONDS = 500_000  # about what loading numba takes
+OWN_MICROSECONDS = 5_000  # each kernel's own allowance: less than reading it from the cache takes
 
 
 class Kernel(Generic[Arguments, Result]):
@@ -20,7 +21,9 @@ class Kernel(Generic[Arguments, Result]):
 
     def __init__(self, source: Callable[Arguments, Result], variant: str, plain: Cost) -> None:
         update_wrapper(self, source)
-        self.source, self.variant, self._plain_cost = source, variant, plain
+        self.source, self._plain_cost = source, plain
+        self._own_microseconds_left: float = OWN_MICROSECONDS
+        self.name = f"{source.__module__}.{source.__name__}_{variant}"
         self._run: Callable[Arguments, Result] = self._before_compiling
         # Without numba's check of argument types, for a caller that has made its own.
         self.unchecked: Callable[Arguments, Result] = self._before_compiling
@@ -35,12 +38,22 @@ class Kernel(Generic[Arguments, Result]):
         Kernel.plain_microseconds_left = 0  # the wait for numba is over, so none is saved any more
         with backend.LOCK:
             if self._run == self._before_compiling:
-                self._run, self.unchecked = backend.compiled(self.source, self.variant)
+                self._run, self.unchecked = backend.compiled(self.source, self.name)
+
+    def could_be_cached(self) -> bool:
+        """Whether this process has yet to compile the kernel, and another could do it instead."""
+        from . import backend
+
+        waits = self._run == self._before_compiling
+        return waits and backend.could_be_cached(self.source, self.name)
 
     def _before_compiling(self, *arguments: Any, **named: Any) -> Any:
-        if self._plain_cost and not worth_compiling(cost := self._plain_cost(*arguments)):
-            Kernel.plain_microseconds_left -= cost
-            return cast(Any, self.source)(*arguments, **named)
+        if self._plain_cost:
+            cost = self._plain_cost(*arguments)
+            if cost < self._own_microseconds_left or not worth_compiling(cost):
+                self._own_microseconds_left -= cost
+                Kernel.plain_microseconds_left -= cost
+                return cast(Any, self.source)(*arguments, **named)
         self.compile()
         return cast(Any, self._run)(*arguments, **named)
 

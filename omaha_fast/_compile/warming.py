@@ -1,17 +1,114 @@
-"""Compile everything ahead of time."""
+"""Compile everything ahead of time.
 
+numba compiles under a lock, so only processes can share the work. They are started afresh and
+leave their code in the cache. `multiprocessing` would run a script's own code again in each.
+"""
+
+import os
 import pkgutil
+import subprocess
+import sys
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
 from importlib import import_module
 
-from .._runtime.threads import run_tasks
+from .._runtime.checks import check_count
+from .._runtime.progress import progress_bar
+from .._runtime.threads import thread_count
 from .kernels import Kernel
 
-WITHOUT_KERNELS = "omaha_fast._cli", "omaha_fast.__main__"
+PACKAGE = __name__.partition(".")[0]
+WITHOUT_KERNELS = f"{PACKAGE}._cli", f"{PACKAGE}.__main__"
+MOST_WORKERS = 8  # by default, as each takes a few hundred megabytes
+WORKER = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 
 
-def warm_up(*, progress: bool = True) -> None:
-    """Compile every kernel, or load it from the cache, so that no later call waits for one."""
-    for module in pkgutil.walk_packages(import_module("omaha_fast").__path__, "omaha_fast."):
+def warm_up(*, progress: bool = True, workers: int | None = None) -> None:
+    """Compile every kernel, or load it from the cache, so that no later call waits for one.
+
+    Call it when a container is built, or when a server starts. It needs no
+    `if __name__ == "__main__"` guard, and works in a notebook.
+
+    Parameters
+    ----------
+    progress : bool, default True
+        Whether to show a progress bar on stderr.
+    workers : int, optional
+        The number of processes that compile. The default is one for each core, up to eight.
+        With 1, or with no folder to keep the code in, the calling process does all the work.
+
+    Raises
+    ------
+    ValueError
+        If `workers` is less than 1, or `NUMBA_DISABLE_JIT` has turned the compiler off.
+
+    Examples
+    --------
+    A web server would call this before it takes requests:
+
+    >>> def on_start():
+    ...     of.warm_up(progress=False)
+    """
+    if workers is None:
+        workers = min(thread_count(None), MOST_WORKERS)
+    workers = check_count("workers", workers)
+    kernels = _every_kernel()
+    missing = [name for name, one in kernels.items() if one.could_be_cached()]
+    workers = min(workers, len(missing))
+    if workers > 1 and sys.executable:
+        with progress_bar("Compiling", len(missing), progress) as advance:
+            _compile_in_processes(missing, workers, advance)
+    # This also compiles whatever a worker failed to, and so reports the error.
+    with progress_bar("Warming up", len(kernels), progress) as advance:
+        for one in kernels.values():
+            one.compile()
+            advance(1)
+
+
+def serve() -> None:
+    """Be a worker: compile the kernel that each line of stdin names, and answer with a line."""
+    kernels = _every_kernel()
+    for line in sys.stdin:
+        kernels[line.strip()].compile()
+        print(flush=True)
+
+
+def _every_kernel() -> dict[str, Kernel[..., object]]:
+    for module in pkgutil.walk_packages(import_module(PACKAGE).__path__, f"{PACKAGE}."):
         if not module.name.startswith(WITHOUT_KERNELS):
             import_module(module.name)
-    run_tasks(Kernel.compile, Kernel.every, 1, label="Compiling" if progress else None)
+    return {one.name: one for one in Kernel.every}
+
+
+def _compile_in_processes(names: list[str], count: int, advance: Callable[[float], None]) -> None:
+    waiting = iter(names)
+
+    def keep_busy(worker: subprocess.Popen[bytes]) -> None:
+        assert worker.stdin and worker.stdout
+        for name in waiting:
+            worker.stdin.write(f"{name}\n".encode())
+            if not worker.stdout.readline():
+                return
+            advance(1)
+
+    with suppress(OSError), ThreadPoolExecutor(count) as pool, ExitStack() as running:
+        workers = []
+        for _ in range(count):
+            workers.append(running.enter_context(_start_worker()))
+            running.callback(workers[-1].kill)  # so that Ctrl-C need not wait for a kernel
+        for done in [pool.submit(keep_busy, worker) for worker in workers]:
+            done.exception()  # one worker's failure leaves the others at work
+
+
+def _start_worker() -> subprocess.Popen[bytes]:
+    import numba
+
+    return subprocess.Popen(
+        [sys.executable, "-c", WORKER, *map(str, sys.path)],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        bufsize=0,
+        env=os.environ | {"NUMBA_CACHE_DIR": str(numba.config.CACHE_DIR)},
+    )
