@@ -7,6 +7,8 @@
 
 import lazy_loader as _lazy_loader
 
+from ._runtime import forks as _forks  # noqa: F401 (makes a fork wait for our imports)
+
 # A name's module is imported when the name is first used: numpy and numba take most of a second.
 _load, __dir__, __all__ = _lazy_loader.attach_stub(__name__, __file__)
 
