@@ -3,6 +3,7 @@
 import importlib
 import io
 import os
+import re
 import subprocess
 import sys
 import tarfile
@@ -55,9 +56,20 @@ def release():
         with tarfile.open(fileobj=io.BytesIO(archive)) as files:
             files.extractall(folder)
         subprocess.run([sys.executable, folder / "build_tables.py"], check=True)
+        rename_named_tuples(folder / "omaha_fast")
         (folder / "omaha_fast").rename(folder / "omaha_release")
     sys.path.append(str(folder))
     return importlib.import_module("omaha_release")
+
+
+def rename_named_tuples(package):
+    """numba tells named tuples apart by name and fields alone, and both packages are loaded."""
+    sources = {path: path.read_text(encoding="utf-8") for path in package.rglob("*.py")}
+    names = re.findall(r"class (\w+)\(NamedTuple\)", "".join(sources.values()))
+    for path, text in sources.items():
+        for name in set(names):
+            text = re.sub(rf"\b{name}\b", f"{name}OfRelease", text)
+        path.write_text(text, encoding="utf-8")
 
 
 @pytest.fixture
