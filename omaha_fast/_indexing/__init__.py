@@ -1,0 +1,1 @@
+"""A dense index of deals, up to the names of the suits. docs/bots.md has the method."""
