@@ -68,7 +68,7 @@ def rename_named_tuples(package):
     names = re.findall(r"class (\w+)\(NamedTuple\)", "".join(sources.values()))
     for path, text in sources.items():
         for name in set(names):
-            text = re.sub(rf"\b{name}\b", f"{name}OfRelease", text)
+            text = re.sub(rf"(?<!types\.)\b{name}\b", f"{name}OfRelease", text)  # not numba's own
         path.write_text(text, encoding="utf-8")
 
 
