@@ -1,7 +1,9 @@
 """A terminal node against a plain loop over pairs of hands."""
 
 import pickle
+import threading
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import combinations
 from math import comb, fsum
 
@@ -64,6 +66,9 @@ def test_values_equal_a_loop_over_pairs(seed, monkeypatch):
         assert_allclose(found, [weighed(matrix, row) for row in reach], rtol=1e-9, atol=1e-13)
         assert_allclose(found[3::5], [weighed(matrix, row) for row in reach[3::5]], rtol=1e-9)
         assert not found[1].any() and not found[:, -2:].any()
+    for pot, stake in ((7, 2.5), (0, -3), (0, 0), (-1.5, 0)):
+        expected = [weighed(pot * shares - stake, row) for row in reach]
+        assert_allclose(node.values(reach, pot, stake), expected, rtol=1e-9, atol=1e-12)
 
 
 def test_light_rivals_count_where_a_hand_blocks_the_heavy_ones():
@@ -122,6 +127,56 @@ def test_a_node_pickles_is_shared_by_threads_and_fills_out():
     assert node.showdown(reach, out=strided) is strided and node.showdown(reach, out=reach) is reach
     assert_array_equal([strided, reach], [expected] * 2)
     assert of.Terminal(RIVER, []).showdown([]).shape == (0,)
+
+
+def test_out_may_be_float32():
+    node = of.Terminal(RIVER, of.Range("AAK"))
+    reach = np.random.default_rng(3).random((2, len(node.hands)), np.float32)
+    for call in (node.fold, node.showdown, partial(node.values, pot=3, stake=np.float32(1))):
+        expected, out = call(reach).astype(np.float32), reach.copy()
+        assert call(out, out=out) is out
+        assert_array_equal(out, expected)
+    for wrong in (reach.astype(np.float16), reach[0], reach.tolist()):
+        with pytest.raises(ValueError, match="out must be a float32"):
+            node.fold(reach, out=wrong)
+
+
+@pytest.mark.parametrize(
+    ("pot", "stake", "error", "cause"),
+    [
+        ("3", 1, TypeError, "pot must be one number"),
+        (3, [1.0], TypeError, "stake must be one number"),
+        (None, 1, TypeError, "pot must be one number"),
+        (3, np.nan, ValueError, "stake must be finite"),
+    ],
+)
+def test_chips_that_are_refused(pot, stake, error, cause):
+    with pytest.raises(error, match=cause):
+        of.Terminal(RIVER, ["AcAdKcKd"]).values([1], pot, stake)
+
+
+def test_reach_that_another_thread_refills_gives_values_or_an_error():
+    node = of.Terminal(RIVER, of.Range("AA"))
+    reach, done = np.ones(len(node.hands)), threading.Event()
+    expected = node.values(reach, 3, 1)
+
+    def refill():
+        while not done.wait(1e-5):
+            for weight in (np.nan, 1e-300, 1e200, 1):
+                reach[:] = weight
+
+    filler = threading.Thread(target=refill)
+    filler.start()
+    try:
+        for _ in range(100):
+            try:
+                node.values(reach, 3, 1)
+            except ValueError as error:
+                assert "finite" in str(error)
+    finally:
+        done.set()
+        filler.join()
+    assert_array_equal(node.values(reach, 3, 1), expected)
 
 
 @pytest.mark.parametrize(

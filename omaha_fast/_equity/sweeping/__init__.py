@@ -1,1 +1,1 @@
-"""Exact equity of wide ranges, by sweeping each board in order of score."""
+"""Wide ranges against each other, with no loop over pairs of hands. Start at sweep.py."""

@@ -1,17 +1,18 @@
-"""Hands that play one another on a board, and their order on each runout."""
+"""The hands that play one another, and the order in which they go by on each runout."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..._cards.classes import rank_classes
-from ..._cards.deck import MOST_CARDS
-from ..._cards.sets import Sets, SetsOut
+from ..._cards.deck import FEWEST_BOARD
+from ..._cards.sets import Sets
 from ..._compile.arguments import Ints, IntsOut
+from ..._compile.helpers import inlined
 from ..._compile.kernels import kernel
-from ..._compile.primitives import lowest, smaller, stack_array
+from ..._compile.primitives import smaller, stack_array
 from ..._lookup.game import Game
-from ..._lookup.one_deal import best_pair, low, low_ranks, rank_row, read_board
+from ..._lookup.one_deal import best_pair, low_ranks, rank_row, read_board
 from ..._lookup.rows import rank_rows
 from ..._lookup.tables import (
     FIRST_ROW,
@@ -23,51 +24,68 @@ from ..._lookup.tables import (
     TablesHolder,
 )
 from ..._runtime.threads import thread_count
-from .sweep import BUNDLE, BUNDLE_SHIFT, ID_BITS, IDS_SHIFT, PRESENT
+from .bundles import SLOTS, SUIT_BITS, Bundles, lowest_club, make_bundles, with_suits
 
-KEYS = WORST_LOW + WORST_SCORE + 1
+ORDERS = WORST_LOW + WORST_SCORE + 1  # every low, and then every high score
+RANK_ROWS = FIRST_ROW[-1]
 LONGER_TASKS = 4  # than others, as each has sums of its own to clear and to add up
 THREAD_MEMORY = 600e6  # bytes for all threads' scratch arrays
-MOST_CLASSES = FIRST_ROW[-1]
-
-
-class Bundles(NamedTuple):
-    sets: Sets  # the cards but for the lowest
-    entries: Ints  # as the sweep takes them
-    rows: Scores  # of their ranks
-    class_rows: Ints  # the rows that occur
-    classes: Sets  # and a set for each
 
 
 class Ranking(NamedTuple):
-    entries: Ints  # the worst first
-    ends: Ints  # of each group of equal scores
+    bundles: Bundles  # the worst first
+    group_ends: Ints  # where each group of equal scores ends
+
+
+class Unranked(NamedTuple):
+    """What ranking needs to know of a field, whatever the board."""
+
+    bundles: Bundles
+    shared_cards: Sets  # of each bundle: all but the lowest
+    rows: Scores  # of each bundle's ranks
+    distinct_rows: Ints
+    examples: Sets  # a hand for each distinct row
+    example_lows: Ints  # its `low_ranks`
 
 
 class Field:
-    """Only neighbours are bundled, so ascending sets are quickest. None may be there twice."""
+    """Hands, each there once. Ascending sets are quickest, as they make the fullest bundles."""
 
     def __init__(self, sets: Sets, game: Game) -> None:
         self.sets, self.game = sets, game
-        self.slots, (firsts, entries) = np.empty_like(sets), np.empty((2, len(sets)), np.int64)
-        count = make_bundles(sets, game.hole_cards, self.slots, firsts, entries)
-        firsts, entries, self.size = firsts[:count], entries[:count].copy(), BUNDLE * count
-        rows, occurs = rank_rows(firsts, game.holder), np.zeros(MOST_CLASSES, dtype=np.bool_)
-        occurs[rows] = True
-        class_rows = np.flatnonzero(occurs)
-        classes = rank_classes(game.hole_cards)[class_rows - FIRST_ROW[game.hole_cards]]
-        self._bundles = Bundles(firsts & (firsts - 1), entries, rows, class_rows, classes)
-        self.all_tied = Ranking(entries, np.array([count]))
+        bundles, first_hands, self.slots = make_bundles(sets, game.hole_cards)
+        self.size = SLOTS * len(bundles)  # of an array by slot
+        self.all_tied = Ranking(bundles, np.array([len(bundles)]))
 
-    def ranked(self, board: int, runout: int, by_low: bool = False) -> Ranking:
-        """By high scores; or by lows, with the hands that have none below them, by high scores."""
-        room = 2 * len(self._bundles.sets)  # a flush may part one hand from its bundle
-        keys, (parts, entries) = np.empty(room, np.uint16), np.empty((2, room), np.int64)
-        ends = np.empty(KEYS, dtype=np.int64)
-        groups = rank_bundles(
-            self._bundles, board | runout, by_low, self.game.holder, keys, parts, entries, ends
+        rows = rank_rows(first_hands, game.holder)
+        occurs = np.zeros(RANK_ROWS, dtype=np.bool_)
+        occurs[rows] = True
+        distinct_rows = np.flatnonzero(occurs)
+        examples = rank_classes(game.hole_cards)[distinct_rows - FIRST_ROW[game.hole_cards]]
+        shared_cards = first_hands & (first_hands - 1)
+        example_lows: Any = low_ranks(examples) if game.hilo else examples[:0]
+        self._unranked = Unranked(
+            bundles, shared_cards, rows, distinct_rows, examples, example_lows
         )
-        return Ranking(entries[: ends[groups - 1] if groups else 0].copy(), ends[:groups].copy())
+
+    def ranked(self, board: int, by_low: bool = False) -> Ranking:
+        """The hands that a five-card board leaves, in order of their high scores.
+
+        With `by_low`, hands that have a low are in order of that instead, above all the others.
+        """
+        room = 2 * len(self.all_tied.bundles)  # a flush may split a bundle in two
+        parts, ranked = np.empty((2, room), dtype=np.int64)
+        orders, ends = np.empty(room, dtype=np.uint16), np.empty(ORDERS, dtype=np.int64)
+        board_lows = low_ranks(board) if by_low else 0
+        groups = rank_bundles(
+            self._unranked, board, board_lows, self.game.holder, parts, orders, ranked, ends
+        )
+        count = ends[groups - 1] if groups else 0
+        return Ranking(ranked[:count].copy(), ends[:groups].copy())
+
+
+def has_low(board: int) -> bool:
+    return low_ranks(board).bit_count() >= FEWEST_BOARD
 
 
 def sweep_cost(game: Game, readers: int, adders: int) -> float:
@@ -76,74 +94,74 @@ def sweep_cost(game: Game, readers: int, adders: int) -> float:
 
 
 def affordable(threads: int | None, bytes_each: float) -> int:
+    """The threads to use, if each needs this much memory."""
     return min(thread_count(threads), max(1, int(THREAD_MEMORY / (1 + bytes_each))))
-
-
-def has_low(board: int) -> bool:
-    return low_ranks(board).bit_count() >= 3
-
-
-@kernel
-def make_bundles(sets: Sets, size: int, slots: IntsOut, firsts: SetsOut, entries: IntsOut) -> int:
-    """Give each hand a slot, and each bundle its first hand and its entry; return how many."""
-    bundle, previous = -1, -1
-    for hand in range(len(sets)):
-        cards, suit, ids = sets[hand], lowest(sets[hand]) & 3, 0
-        for place in range(MOST_CARDS):
-            if place < size:
-                ids |= lowest(cards) << (ID_BITS * place)
-                cards &= cards - 1
-        if ids - suit != previous:
-            bundle, previous = bundle + 1, ids - suit
-            firsts[bundle], entries[bundle] = (
-                sets[hand],
-                (bundle << BUNDLE_SHIFT) | (previous << IDS_SHIFT),
-            )
-        entries[bundle] |= 1 << suit
-        slots[hand] = BUNDLE * bundle + suit
-    return bundle + 1
 
 
 @kernel
 def rank_bundles(
-    bundles: Bundles, board: int, by_low: bool, holder: TablesHolder,
-    keys: ScoresOut, parts: IntsOut, entries: IntsOut, ends: IntsOut,
-) -> int:  # fmt: skip
-    """Sort by counting, which keeps a group's entries in order; return the number of groups."""
-    tables, lead = holder[0], WORST_LOW * by_low
+    field: Unranked,
+    board: int,
+    board_lows: int,
+    holder: TablesHolder,
+    parts: IntsOut,
+    orders: ScoresOut,
+    ranked: IntsOut,
+    group_ends: IntsOut,
+) -> int:
+    """Fill `ranked` and `group_ends`, and return the number of groups.
+
+    A hand's order is its low, if the board's `low_ranks` are given and it has one. Otherwise it is
+    its high score, placed after every low. `parts` and `orders` are scratch memory.
+    """
+    tables = holder[0]
     row, suit = read_board(board, tables)
-    by_row, starts = stack_array(MOST_CLASSES, np.uint16), stack_array(KEYS, np.uint32)
-    for number in range(len(bundles.classes)):
-        ranks = bundles.classes[number]
-        key = low(ranks, board, tables) if by_low else NO_LOW
-        by_row[bundles.class_rows[number]] = (
-            key if key != NO_LOW else lead + best_pair(tables.unsuited[row], ranks)
-        )
+
+    # Flushes aside, hands with the same ranks have the same order.
+    by_row = stack_array(RANK_ROWS, np.uint16)
+    for number in range(len(field.examples)):
+        order = tables.low[board_lows, field.example_lows[number]] if board_lows else NO_LOW
+        if order == NO_LOW:
+            order = WORST_LOW + best_pair(tables.unsuited[row], field.examples[number])
+        by_row[field.distinct_rows[number]] = order
 
     flushes, listed = tables.suited[rank_row(board & suit, tables)], 0
-    for number in range(len(bundles.sets)):
-        upper, entry = bundles.sets[number], bundles.entries[number]
-        club, key = (entry >> IDS_SHIFT) & (64 - BUNDLE), int(by_row[bundles.rows[number]])
-        present = 0 if upper & board else entry & PRESENT & ~(board >> club)
-        if upper & suit:
-            key = smaller(key, lead + best_pair(flushes, upper & suit))
-            own = smaller(key, lead + best_pair(flushes, (upper | (present << club)) & suit))
-            if own != key:
-                keys[listed], parts[listed] = own, (entry & ~PRESENT) | (present & suit)
-                listed, present = listed + 1, present & ~suit
-        keys[listed], parts[listed] = key, (entry & ~PRESENT) | present
-        listed += present != 0
+    for number in range(len(field.bundles)):
+        bundle, shared = field.bundles[number], field.shared_cards[number]
+        club, order = lowest_club(bundle), np.int64(by_row[field.rows[number]])
+        live = 0 if shared & board else bundle & SUIT_BITS & ~(board >> club)
+        if shared & suit:
+            order = smaller(order, WORST_LOW + best_pair(flushes, shared & suit))
+            # The hand whose lowest card is of the suit too may do better, and then goes by alone.
+            its_flush = best_pair(flushes, (shared | (live << club)) & suit)
+            if WORST_LOW + its_flush < order:
+                parts[listed], orders[listed] = with_suits(bundle, suit), WORST_LOW + its_flush
+                listed += 1
+                live &= ~suit
+        parts[listed], orders[listed] = with_suits(bundle, live), order
+        listed += live != 0
 
-    starts[:] = 0
-    for key in keys[:listed]:
-        starts[key] += 1
+    return sort_worst_first(parts, orders, listed, ranked, group_ends)
+
+
+@inlined
+def sort_worst_first(
+    bundles: Bundles, orders: Scores, count: int, ranked: IntsOut, group_ends: IntsOut
+) -> int:
+    """A counting sort. It keeps each group's bundles in order, which keeps its memory close."""
+    places = stack_array(ORDERS, np.uint32)
+    for order in range(ORDERS):
+        places[order] = 0
+    for at in range(count):
+        places[orders[at]] += 1
     groups = placed = 0
-    for key in range(KEYS - 1, -1, -1):
-        count, starts[key] = starts[key], placed
-        placed += count
-        if count:
-            ends[groups], groups = placed, groups + 1
-    for part in range(listed):
-        entries[starts[keys[part]]] = parts[part]
-        starts[keys[part]] += 1
+    for order in range(ORDERS - 1, -1, -1):
+        size, places[order] = places[order], placed
+        placed += size
+        if size:
+            group_ends[groups] = placed
+            groups += 1
+    for at in range(count):
+        ranked[places[orders[at]]] = bundles[at]
+        places[orders[at]] += 1
     return groups

@@ -5,7 +5,6 @@ rivals of a hand, but a hand may block them all. Then what was rounded off is sw
 """
 
 import math
-import sys
 from collections.abc import Iterator
 
 import numpy as np
@@ -14,14 +13,16 @@ from ..._cards.deck import DECK_SIZE
 from ..._cards.sets import Sets
 from ..._compile.arguments import Floats, FloatsOut, Ints, IntsOut
 from ..._compile.kernels import kernel
-from ..._compile.primitives import lowest
+from ..._compile.primitives import highest, lowest, stack_array
+from .bundles import zeros_by_slot
 from .field import Field
-from .sweep import aligned_zeros
 
-COUNTER_BITS = 61  # a sum of all the weights, doubled, still fits
+COUNTER_BITS = 61  # a sum of all the weights fits, with room to spare
 KEPT = 2.0**30  # a hand's rivals weigh this many times what rounding takes from them
-WITNESSES, LONGEST_STEP = 1000, 101  # the fewest hands to look at, and the most to step over
+TINY_EXPONENT = -1022
+TINY = 2.0**TINY_EXPONENT  # lighter weights count as 0
 SIGNLESS = (1 << 63) - 1
+WITNESSES, LONGEST_STEP = 1000, 101  # the fewest hands to look at, and the most to step over
 
 
 def in_whole_numbers(
@@ -30,76 +31,76 @@ def in_whole_numbers(
     """Parts by slot, each with its unit, that add up to `weights[places]`, the field's hands.
 
     Sums stay accurate whichever `blockers` cards are taken away. A weight that is not finite, also
-    outside those places, raises FloatingPointError.
+    outside those places, raises FloatingPointError. compiled.py has the same steps for numba.
     """
-    if not math.isfinite(largest := _largest(weights)):
-        raise FloatingPointError
-    rest, unblockable = weights, None
-    while largest >= sys.float_info.min:
-        # A power of two, so that scaling rounds nothing.
-        exponent = math.frexp(largest)[1] + len(places).bit_length() - COUNTER_BITS
-        unit = max(math.ldexp(1.0, exponent), sys.float_info.min)
-        whole = aligned_zeros(field.size, np.int64)
-        lost = unit * round_weights(rest, places, field.slots, 1 / unit, whole)
-        yield whole, unit
-        if lost and unblockable is None:
-            unblockable = _unblockable(weights, places, field.sets, blockers)
-        if lost * KEPT <= (unblockable or 0):
+    while True:
+        whole = zeros_by_slot(field.size, np.int64)
+        unit, lost = round_weights(weights, places, field.slots, whole)
+        if not math.isfinite(unit):
+            raise FloatingPointError
+        if unit:
+            yield whole, unit
+        if not lost or lost * KEPT <= unblockable_weight(weights, places, field.sets, blockers):
             return
-        rest = rest - np.rint(rest / unit) * unit
-        largest = _largest(rest)
-
-
-def _largest(weights: Floats) -> float:
-    """In magnitude; NaN if any is."""
-    return float(np.int64(largest_bits(weights.view(np.int64))).view(np.float64))
-
-
-def _unblockable(weights: Floats, places: Ints, sets: Sets, blockers: int) -> float:
-    """Some weight that is left whichever cards go. A part of the hands is enough to show it."""
-    by_card, step = np.zeros(DECK_SIZE), min(1 + len(places) // WITNESSES, LONGEST_STEP)
-    total = weigh_cards(weights, places, sets, step, by_card)
-    by_card.sort()
-    return max(0.0, total * (1 - 1 / KEPT) - float(by_card[-blockers:].sum()))
-
-
-@kernel
-def largest_bits(bits: Ints) -> int:
-    """Without their signs, the bits of floats are in order as integers, which vectors compare."""
-    largest = 0
-    for hand in range(len(bits)):
-        largest = max(largest, bits[hand] & SIGNLESS)
-    return largest
-
-
-@kernel
-def weigh_cards(weights: Floats, places: Ints, sets: Sets, step: int, by_card: FloatsOut) -> float:
-    total = 0.0
-    for hand in range(0, len(sets), step):
-        cards, weight = sets[hand], abs(weights[places[hand]])
-        total += weight
-        while cards:
-            by_card[lowest(cards)] += weight
-            cards &= cards - 1
-    return total
+        weights = weights - np.rint(weights / unit) * unit
 
 
 @kernel
 def round_weights(
-    weights: Floats, places: Ints, slots: Ints, scale: float, whole: IntsOut
-) -> float:
-    """Return the units lost from the weights that are too light to round without harm."""
-    lost = 0.0
+    weights: Floats, places: Ints, slots: Ints, whole: IntsOut
+) -> tuple[float, float]:
+    """Return the unit, and what is lost from weights that are too light to round without harm.
+
+    The unit is 0 if there is no weight, and is not finite if any weight is not.
+    """
+    # Without their signs, the bits of floats are in order as integers, which vectors can compare.
+    largest_bits = np.int64(0)
+    for place in range(len(weights)):
+        bits = np.float64(weights[place]).view(np.int64) & SIGNLESS
+        largest_bits = bits if bits > largest_bits else largest_bits
+    largest = np.int64(largest_bits).view(np.float64)
+    if largest < TINY:
+        return 0.0, 0.0
+    if not math.isfinite(largest):
+        return largest, 0.0
+
+    # A power of two, so that scaling rounds nothing.
+    exponent = math.frexp(largest)[1] + highest(len(places) | 1) + 1 - COUNTER_BITS
+    unit = math.ldexp(1.0, exponent) if exponent > TINY_EXPONENT else TINY
+    scale, lost = 1 / unit, 0.0
     for hand in range(len(places)):
         exact = weights[np.uint64(places[hand])] * scale
         whole[np.uint64(slots[hand])] = rounded = np.rint(exact)
         if abs(exact) < KEPT:
             lost += abs(exact - rounded)
-    return lost
+    return unit, lost * unit
 
 
 @kernel
-def add_scaled(sums: Floats, places: Ints, slots: Ints, scale: float, out: FloatsOut) -> None:
-    """The way back, from slots to places."""
+def unblockable_weight(weights: Floats, places: Ints, sets: Sets, blockers: int) -> float:
+    """Some weight that is left whichever cards go. A part of the hands is enough to show it."""
+    by_card, total = stack_array(DECK_SIZE, np.float64), 0.0
+    for card in range(DECK_SIZE):
+        by_card[card] = 0
+    for hand in range(0, len(sets), min(1 + len(sets) // WITNESSES, LONGEST_STEP)):
+        cards, weight = sets[hand], abs(weights[places[hand]])
+        total += weight
+        while cards:
+            by_card[lowest(cards)] += weight
+            cards &= cards - 1
+    left = total * (1 - 1 / KEPT)  # a margin for the rounding of these sums
+    for _ in range(blockers):
+        heaviest = 0
+        for card in range(DECK_SIZE):
+            if by_card[card] > by_card[heaviest]:
+                heaviest = card
+        left -= by_card[heaviest]
+        by_card[heaviest] = 0
+    return left
+
+
+@kernel
+def add_to_places(sums: Floats, places: Ints, slots: Ints, unit: float, out: FloatsOut) -> None:
+    """The way back, from whole numbers by slot."""
     for hand in range(len(places)):
-        out[np.uint64(places[hand])] += sums[np.uint64(slots[hand])] * scale
+        out[np.uint64(places[hand])] += sums[np.uint64(slots[hand])] * unit
