@@ -67,8 +67,8 @@ def rename_named_tuples(package):
     sources = {path: path.read_text(encoding="utf-8") for path in package.rglob("*.py")}
     names = re.findall(r"class (\w+)\(NamedTuple\)", "".join(sources.values()))
     for path, text in sources.items():
-        for name in set(names):
-            text = re.sub(rf"(?<!types\.)\b{name}\b", f"{name}OfRelease", text)  # not numba's own
+        for name in set(names) - {"Array"}:  # numba and pyarrow use that name too
+            text = re.sub(rf"\b{name}\b", f"{name}OfRelease", text)
         path.write_text(text, encoding="utf-8")
 
 
