@@ -47,16 +47,28 @@ def test_made_hand(race):
         return np.array_equal(np.minimum(made, 6), np.minimum(of.category(scores), 6))
 
     race(
-        "reading", "`made_hand`", made_hand, evaluate, against="`evaluate`", agree=agree,
-        prepare=flops(1_000_000), deals=1_000_000, slowdown=3,
-    )  # fmt: skip
+        "reading",
+        "`made_hand`",
+        made_hand,
+        evaluate,
+        against="`evaluate`",
+        agree=agree,
+        prepare=flops(1_000_000),
+        deals=1_000_000,
+    )
 
 
 def test_nut_rank(race):
     race(
-        "reading", "`nut_rank`", nut_rank, plain_nut_ranks, agree=np.array_equal,
-        against="the baseline over the unseen pairs", prepare=flops(FEW), deals=FEW, speedup=20,
-    )  # fmt: skip
+        "reading",
+        "`nut_rank`",
+        nut_rank,
+        plain_nut_ranks,
+        agree=np.array_equal,
+        against="the baseline over the unseen pairs",
+        prepare=flops(FEW),
+        deals=FEW,
+    )
 
 
 def test_draws(race):
@@ -70,9 +82,39 @@ def test_draws(race):
         return (nut_rank(hole, turns) == 1).sum() == outs
 
     race(
-        "reading", "`draws`", ours, nut_rank, against="`nut_rank`", agree=agree,
-        prepare=flops(FEW), deals=FEW, slowdown=47,
-    )  # fmt: skip
+        "reading",
+        "`draws`",
+        ours,
+        nut_rank,
+        against="`nut_rank`",
+        agree=agree,
+        prepare=flops(FEW),
+        deals=FEW,
+    )
+
+
+def test_in_range(race):
+    text = "15%:(set+,wrap,nfd)"
+
+    def ours(hole, board):
+        return hole, board, of.in_range(text, hole, board, threads=1)
+
+    def agree(found, _):
+        """Some rows inside the range and some outside it, against a `Range` on their own flop."""
+        hole, board, weights = found
+        rows = [*np.flatnonzero(weights)[:2], *np.flatnonzero(weights == 0)[:2]]
+        return all(weights[row] == (hole[row] in of.Range(text, board=board[row])) for row in rows)
+
+    race(
+        "reading",
+        f"`in_range` of `{text}`",
+        ours,
+        evaluate,
+        against="`evaluate`",
+        agree=agree,
+        prepare=flops(1_000_000),
+        deals=1_000_000,
+    )
 
 
 def test_breakdown(race):
@@ -86,10 +128,15 @@ def test_breakdown(race):
         )
 
     race(
-        "reading", "`breakdown` of `*`", lambda _, flop: of.breakdown("*", flop, threads=1),
-        evaluate, against="`evaluate` on its hands", agree=agree, prepare=prepare, slowdown=100,
+        "reading",
+        "`breakdown` of `*`",
+        lambda _, flop: of.breakdown("*", flop, threads=1),
+        evaluate,
+        against="`evaluate` on its hands",
+        agree=agree,
+        prepare=prepare,
         rounds=15,
-    )  # fmt: skip
+    )
 
 
 def exact_equity(flop):
@@ -98,11 +145,15 @@ def exact_equity(flop):
 
 def test_breakdown_versus(race):
     race(
-        "reading", "`breakdown` of `AA` versus `15%`",
-        lambda flop: of.breakdown("AA", flop, versus="15%", threads=1).overall, exact_equity,
-        against="exact `equity`", agree=np.isclose, prepare=lambda number: flops(1)(number)[1],
-        slowdown=1.5, rounds=5,
-    )  # fmt: skip
+        "reading",
+        "`breakdown` of `AA` versus `15%`",
+        lambda flop: of.breakdown("AA", flop, versus="15%", threads=1).overall,
+        exact_equity,
+        against="exact `equity`",
+        agree=np.isclose,
+        prepare=lambda number: flops(1)(number)[1],
+        rounds=5,
+    )
 
 
 def test_equity_by_card(race):
@@ -112,8 +163,12 @@ def test_equity_by_card(race):
         return np.isclose(by_card[card][0], exact_equity(of.format_cards(flop) + card))
 
     race(
-        "reading", "`equity_by_card`, `AA` against `15%`",
-        lambda flop: (of.equity_by_card(["AA", "15%"], flop, threads=1), flop), exact_equity,
-        against="exact `equity`", agree=agree, prepare=lambda number: flops(1)(number)[1],
-        slowdown=1.5, rounds=5,
-    )  # fmt: skip
+        "reading",
+        "`equity_by_card`, `AA` against `15%`",
+        lambda flop: (of.equity_by_card(["AA", "15%"], flop, threads=1), flop),
+        exact_equity,
+        against="exact `equity`",
+        agree=agree,
+        prepare=lambda number: flops(1)(number)[1],
+        rounds=5,
+    )

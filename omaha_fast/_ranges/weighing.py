@@ -6,7 +6,6 @@ weights need a table, which holds each hand's place in the sorted list of those 
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
 from math import comb
 from typing import Any, NamedTuple
 
@@ -16,7 +15,7 @@ from numpy.typing import NDArray
 from .._cards.deck import DECK, DECK_SIZE, ids_of
 from .._cards.indexes import all_sets, indexes_of
 from .._lookup.game import Game
-from .._reading.words import word_masks
+from .._reading.words import Masks, word_masks
 from .matching import WORD_COUNTS, mark_pattern
 from .notation.syntax import Band, Hands, Item, Node, Patterns, Union, Word
 from .starting import in_band
@@ -77,6 +76,7 @@ class _Weigher:
         self.palette, self.game, self.board = palette, game, board
         self.dtype = np.min_scalar_type(len(palette) - 1)
         self.recent: dict[Node, Bits] = {}
+        self.masks: Masks | None = None
 
     def no_hands(self) -> Bits:
         return np.zeros(WORD_COUNTS[self.game.hole_cards], dtype=np.int64)
@@ -131,15 +131,15 @@ class _Weigher:
             del self.recent[next(iter(self.recent))]
         return bits
 
-    @cached_property
-    def words(self) -> NDArray[np.uint32]:
-        """By set index, the words that hold on the board."""
-        size, game = self.game.hole_cards, self.game._replace(hilo=True)  # for the low words
-        masks = np.zeros(comb(DECK_SIZE, size), dtype=np.uint32)
-        for top in ids_of(DECK & ~self.board):
-            hands = all_sets(size - 1)[: comb(top, size - 1)] | (1 << top)
-            masks[comb(top, size) :][: len(hands)] = word_masks(hands, self.board, game)
-        return masks
+    def words(self) -> Masks:
+        """By set index, the words that hold on the board. They are worked out once."""
+        if self.masks is None:
+            size, game = self.game.hole_cards, self.game._replace(hilo=True)  # for the low words
+            self.masks = np.zeros(comb(DECK_SIZE, size), dtype=np.uint32)
+            for top in ids_of(DECK & ~self.board):
+                hands = all_sets(size - 1)[: comb(top, size - 1)] | (1 << top)
+                self.masks[comb(top, size) :][: len(hands)] = word_masks(hands, self.board, game)
+        return self.masks
 
     def mark(self, node: Node, bits: Bits) -> None:
         if isinstance(node, Patterns):
@@ -151,7 +151,7 @@ class _Weigher:
         elif isinstance(node, Band):
             _mark_flags(in_band(node.start, node.stop, self.game, node.seats), bits)
         elif isinstance(node, Word):
-            _mark_flags((self.words & node.mask) != 0, bits)
+            _mark_flags((self.words() & node.mask) != 0, bits)
         elif isinstance(node, Union):
             for item in largest_first(node.items):
                 self.mark(item, bits)

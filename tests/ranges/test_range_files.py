@@ -106,6 +106,7 @@ def test_any_other_file_is_range_text(read, text):
         ("hand,weight\n#1,75\nAhKhQd?d,50", r"not a whole hand .*\(line 3"),
         ("hand\n#1\nAsAsQdJd", r"twice .*\(line 3"),
         ("#1,0.5\n#2Td,0.5", "5 cards, not 4"),
+        ("#1,NaN\n#2,1", r"nothing but numbers \(line 1"),
         ("#1,150", "up to 100, not '150'"),
         ("#1,1\n#2,-1", r"not '-1' \(line 2"),
         ("AsKsQd?d\n#2", r"unexpected '\?'"),

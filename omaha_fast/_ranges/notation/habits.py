@@ -180,11 +180,14 @@ def advice_for(term: str) -> str:
     """What to add to the message about a term, without its spaces, in another tool's notation."""
     if meant := _suits_after(term):
         return f"; write {meant}"
-    if (found := _TOP_PERCENT.fullmatch(term)) and float(found[2] or found[1]) <= 100:
-        if found[2]:
-            return f"; for a band of the best hands write {found[1]}%-{found[2]}%"
-        return f"; for the best {found[1]} percent of hands write {found[1]}%"
-    return ""
+    found = _TOP_PERCENT.fullmatch(term)
+    if not found or float(found[2] or found[1]) > 100:
+        return ""
+    if found[2]:
+        return f"; for a band of the best hands write {found[1]}%-{found[2]}%"
+    if term == found[1] and float(term) <= 1:  # more likely a weight that has gone astray
+        return ""
+    return f"; for the best {found[1]} percent of hands write {found[1]}%"
 
 
 def is_wordlike(typed: str) -> bool:

@@ -62,11 +62,7 @@ def read_list(above: Line | None, lines: Iterator[Line], hole_cards: int) -> Par
         raise NotAList
     named = above is not None and names_columns(above.text)
     header = _read_header(above, first, hole_cards) if above and named else None
-    rows = []
-    for line in chain([first], lines):
-        rows.append(_read_row(line, header))
-        if not rows[-1].hand:
-            break
+    rows = [_read_row(line, header) for line in chain([first], lines)]
 
     sets = from_strings([row.hand for row in rows]).sets()
     whole = np.bitwise_count(sets) == hole_cards
