@@ -174,9 +174,14 @@ def fill_keys(
 
 @kernel
 def sweep_classes(
-    order: Ints, ends: Ints, subsets: Annotated[Any, Array(np.uint32, 2)], ways: Floats,
-    factors: Floats, counters: FloatsOut, pots: FloatsOut,
-) -> None:  # fmt: skip
+    order: Ints,
+    ends: Ints,
+    subsets: Annotated[Any, Array(np.uint32, 2)],
+    ways: Floats,
+    factors: Floats,
+    counters: FloatsOut,
+    pots: FloatsOut,
+) -> None:
     start = 0
     for end in ends:
         for counted_in in (False, True):

@@ -130,7 +130,7 @@ class Rows(NamedTuple):
 
     sizes: NDArray[np.uint8]  # of the hands
     indexes: NDArray[np.int32]
-    words: Masks
+    words: Masks  # filled in only if the range has words
 
 
 def _weights(
@@ -151,7 +151,7 @@ def _weights(
         rows, weights = _read_rows(deals, wanted, game, threads, label), np.empty(deals.size)
         for size, tree in trees.items():
             these = rows.sizes == size if len(sizes) > 1 else slice(None)
-            part = Rows(*(field[these] for field in rows))
+            part = Rows(rows.sizes[these], rows.indexes[these], rows.words[these])
             weights[these] = _weights_in(tree, 1, part, game._replace(hole_cards=size))
     return [weights.reshape(deals.shape) if deals.shape else weights.item()]
 
@@ -168,7 +168,8 @@ def _read_rows(
     deals: Deals, wanted: int, game: Game, threads: int | None, label: str | None
 ) -> Rows:
     """Check the deals, and work out the `wanted` words for each."""
-    rows = Rows(*(np.zeros(deals.size, dtype) for dtype in (np.uint8, np.int32, np.uint32)))
+    count = deals.size
+    rows = Rows(np.empty(count, np.uint8), np.empty(count, np.int32), np.empty(count, np.uint32))
 
     def work(chunk: Chunk) -> int:
         holes, boards = deals.sets(chunk)

@@ -26,7 +26,11 @@ class FileText(str):
 
 
 def lists_cards(text: str) -> bool:
-    """Commas and dashes make a range, unless one of them lays out a whole hand card by card."""
+    """Whether text is a player's known cards.
+
+    Commas and dashes make a range, unless one of them lays out a whole hand card by card. So
+    "As,Ks,Qd,Jd" is one hand, while "AsKs,QdJd" and "As,Ks" are ranges.
+    """
     if isinstance(text, FileText) and len(text.strip().splitlines()) > 1:
         return False
     try:
@@ -41,4 +45,6 @@ def lists_cards(text: str) -> bool:
     if after.endswith("-") or len(marks) > 1 or (marks and punctuation & set("[]()")):
         return False
     parted = [bool(set(gap) & set(",-\n")) for gap in between]
-    return size in HOLE_SIZES and all(parted) if any(parted) else size in HOLE_SIZES or not marks
+    if any(parted):
+        return size in HOLE_SIZES and all(parted)
+    return size in HOLE_SIZES or not marks

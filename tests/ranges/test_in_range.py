@@ -1,5 +1,8 @@
 """Each deal's weight in a range."""
 
+import threading
+from contextlib import suppress
+
 import numpy as np
 import oracle
 import pytest
@@ -53,6 +56,12 @@ def test_text_has_the_weights_of_a_range_on_that_board(text):
     expected = held.dense()[of.hand_index(hands)]
     assert_array_equal(of.in_range(text, hands, board), expected)
     assert_array_equal(of.in_range(held, hands), expected)
+
+
+def test_words_inside_the_deepest_brackets():
+    hands, text = of.deal(50, seed=1, board="7s6s2d")[0], "(22,*!" * 99 + "(pair)$s" + ")$s" * 99
+    expected = of.in_range("(22,*!(pair)$s)$s", hands, "7s6s2d")
+    assert expected.any() and np.array_equal(of.in_range(text, hands, "7s6s2d"), expected)
 
 
 def test_one_deal_gives_a_float_and_batches_broadcast():
@@ -119,15 +128,38 @@ class Tensor:
         return self.values.copy() if copy else self.values
 
 
-def test_arrays_of_other_libraries():
+BATCH_CALLS = [
+    of.made_hand,
+    of.nut_rank,
+    lambda hole, board: of.draws(hole, board).nut_outs,
+    lambda hole, board: of.in_range("A:pair+", hole, board),
+    lambda hole, _: of.starting_hand(hole).equity,
+    lambda hole, _: of.Range.from_weights(Tensor(0.5), hole).dense(),
+]
+
+
+@pytest.mark.parametrize("call", BATCH_CALLS)
+def test_arrays_of_other_libraries(call):
     hole, board = of.deal(5, seed=4, board_cards=3)
-    calls = [
-        of.made_hand,
-        of.nut_rank,
-        lambda hole, board: of.draws(hole, board).nut_outs,
-        lambda hole, board: of.in_range("pair+", hole, board),
-        lambda hole, _: of.starting_hand(hole).equity,
-        lambda hole, _: of.Range.from_weights(Tensor([1, 2, 3, 4, 5]), hole).dense(),
-    ]
-    for call in calls:
-        assert_array_equal(call(Tensor(hole), Tensor(board)), call(hole, board))
+    assert_array_equal(call(Tensor(hole), Tensor(board)), call(hole, board))
+
+
+@pytest.mark.parametrize("call", BATCH_CALLS)
+def test_cards_that_are_refilled_during_a_call_give_a_result_or_a_card_error(call):
+    legal, board = of.deal(100, seed=4, board_cards=3)
+    hole, stop, expected = legal.copy(), threading.Event(), call(legal, board)
+
+    def refill():
+        while not stop.wait(1e-5):
+            hole[:] = 255 if hole[0, 0] != 255 else legal
+
+    thread = threading.Thread(target=refill)
+    thread.start()
+    try:
+        for _ in range(20):
+            with suppress(of.CardError):
+                assert call(hole, board).shape == expected.shape
+    finally:
+        stop.set()
+        thread.join()
+    assert_array_equal(call(legal, board), expected)
