@@ -193,12 +193,16 @@ def _weights_in(node: Node, scale: float, rows: Rows, game: Game) -> NDArray[Any
         found = (rows.words & node.mask) != 0
         return found if scale == 1 else found * scale
     if isinstance(node, Union) and node.words:
-        items = _joining_plain(node.items, Union)
-        return reduce(np.maximum, (_weights_in(item, scale, rows, game) for item in items))
+        first, *others = _joining_plain(node.items, Union)
+        found = _weights_in(first, scale, rows, game)
+        for item in others:
+            found = np.maximum(found, _weights_in(item, scale, rows, game))
+        return found
     if isinstance(node, Item) and node.words:
-        kept = _joining_plain(node.kept, lambda terms: Item(terms, (), 1))
-        scale *= node.weight
-        found = reduce(np.minimum, (_weights_in(term, scale, rows, game) for term in kept))
+        first, *others = _joining_plain(node.kept, lambda terms: Item(terms, (), 1))
+        found = _weights_in(first, scale * node.weight, rows, game)
+        for term in others:
+            found = np.minimum(found, _weights_in(term, scale * node.weight, rows, game))
         if node.removed:
             found[_weights_in(Union(node.removed), 1, rows, game) != 0] = 0
         return found

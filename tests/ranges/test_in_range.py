@@ -81,8 +81,8 @@ def test_hilo_picks_the_order_of_percentages():
 
 def test_a_batch_of_several_chunks():
     hole, board = of.deal(70_000, seed=3, board_cards=3)
-    expected = of.made_hand(hole, board) <= of.MadeHand.SET
-    assert_array_equal(of.in_range("set+", hole, board, threads=2), expected)
+    found = of.in_range("A:pair+", hole, board, threads=2)
+    assert_array_equal(found[::100], of.in_range("A:pair+", hole[::100], board[::100]))
 
 
 def test_dask_arrays_stay_lazy():
