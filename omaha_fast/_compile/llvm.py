@@ -9,14 +9,20 @@ from numba.core import cgutils
 from numba.np.arrayobj import populate_array
 
 from .primitives import NARROW_LANES, WIDE_LANES
-from .vectors import LANES, Lanes, Memory
+from .vectors import LANES, Lanes, Memory, byte_shuffle
 
 I16, I32, I64 = map(ir.IntType, (16, 32, 64))
 NARROW = ir.VectorType(I16, NARROW_LANES)
+SUMS = ir.VectorType(I32, LANES)
 
 
-def data_of(context: Any, build: Any, kind: Any, array: Any) -> Any:
-    return context.make_array(kind)(context, build, array).data
+def memory_of(context: Any, build: Any, kind: Any, array: Any) -> Memory:
+    data = context.make_array(kind)(context, build, array).data
+    return Memory(build, data, context.get_data_type(kind.dtype))
+
+
+def vector_bytes(typing: Any) -> Any:
+    return types.int64(), lambda *_: I64(byte_shuffle()[0])
 
 
 def lowest(typing: Any, bits: Any) -> Any:
@@ -78,7 +84,8 @@ def least_places(typing: Any, scores: Any, limit: Any, among: Any) -> Any:
             Lanes(build, build.bitcast(build.trunc(bits, ir.IntType(WIDE_LANES)), truths))
             for bits in (within, build.and_(within, args[2]))
         )
-        found = Memory(build, array.data).load_where(present).resized(16).where(wanted, 0xFFFF)
+        loaded = memory_of(context, build, scores, args[0]).load_where(present)
+        found = loaded.resized(16).where(wanted, 0xFFFF)
         best = found.reduced("umin").lesser(Lanes(build, args[1]).resized(16) - 1)
         return build.zext(found.equals(best).bits(), I64)
 
@@ -87,11 +94,7 @@ def least_places(typing: Any, scores: Any, limit: Any, among: Any) -> Any:
 
 def prefetch(typing: Any, array: Any, index: Any) -> Any:
     def emit(context: Any, build: Any, signature: Any, args: Any) -> None:
-        data = data_of(context, build, array, args[0])
-        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, I32, I32, I32])
-        function = cgutils.get_or_insert_function(build.module, kind, "llvm.prefetch.p0")
-        address = build.bitcast(build.gep(data, [args[1]]), cgutils.voidptr_t)
-        build.call(function, [address, I32(0), I32(3), I32(1)])  # read, keep close, data
+        memory_of(context, build, array, args[0]).after(Lanes(build, args[1])).prefetch()
 
     return types.void(array, types.int64), emit
 
@@ -104,7 +107,7 @@ def stack_array(typing: Any, length: Any, scalar: Any) -> Any:
     def emit(context: Any, build: Any, signature: Any, args: Any) -> Any:
         item = context.get_data_type(kind.dtype)
         data = cgutils.alloca_once(build, item, size=length.literal_value)
-        data.align = 32
+        data.align = 64
         size = I64(context.get_abi_sizeof(item))
         made = context.make_array(kind)(context, build)
         populate_array(made, data, [I64(length.literal_value)], [size], size, meminfo=None)
@@ -129,13 +132,13 @@ def in_a_loop(function: Callable[..., Lanes | None]) -> Callable[..., Any]:
     def emit(context: Any, build: Any, signature: Any, args: Any) -> Any:
         values = cgutils.unpack_tuple(build, args[0])
         length, *arguments = _arguments(context, build, signature.args[0], values)
-        total = cgutils.alloca_once_value(build, ir.VectorType(I32, LANES)(None))
+        total = Memory(build, cgutils.alloca_once_value(build, SUMS(None)), I32)
         with cgutils.for_range_slice(build, I64(0), length.value, I64(LANES)) as (at, _):
             step = Lanes(build, at)
             found = function(*(a.after(step) if isinstance(a, Memory) else a for a in arguments))
             if found is not None:
-                build.store(build.add(build.load(total), found.resized(32).value), total)
-        return Lanes(build, build.load(total)).reduced("add").resized(64).value
+                total.store(total.load() + found.resized(32))
+        return total.load().reduced("add").resized(64).value
 
     return _taking_anything(emit, 0)
 
@@ -152,7 +155,7 @@ def _taking_anything(emit: Callable[..., Any], constants: int) -> Callable[..., 
 
 def _arguments(context: Any, build: Any, kinds: Any, values: Any) -> list[Any]:
     return [
-        Memory(build, data_of(context, build, kind, value))
+        memory_of(context, build, kind, value)
         if isinstance(kind, types.Array)
         else Lanes(build, context.cast(build, value, kind, types.int64))
         for kind, value in zip(kinds, values, strict=True)

@@ -61,6 +61,12 @@ def least_places(scores: Any, limit: int, among: int) -> int:
 
 
 @primitive
+def vector_bytes() -> int:
+    """The bytes in one of this processor's vectors: 16, 32 or 64. It compiles to a constant."""
+    return 16
+
+
+@primitive
 def prefetch(array: Any, index: int) -> None:
     """Start loading the cache line of an array's element `index`, which may be out of bounds."""
 

@@ -1,17 +1,26 @@
-"""Target-independent vectors.
+"""Vectors for any processor.
 
 A `@vectorised` or `@lanewise` function runs once, at compile time. Its loops unroll, and each
 operation on `Lanes` emits one vector instruction, which LLVM lowers to whatever the processor has.
 """
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from importlib import import_module
 from typing import Any
 
 from .helpers import Primitive
 
 LANES = 32
-HALF = LANES // 2
+PIECE = 16  # bytes; a wider vector is several pieces, and moving bytes between them is slow
+
+# The instruction that looks bytes up in a table of 16, by a processor's feature, widest first.
+BYTE_SHUFFLES = {
+    "avx512bw": (64, "llvm.x86.avx512.pshuf.b.512"),
+    "avx2": (32, "llvm.x86.avx2.pshuf.b"),
+    "ssse3": (16, "llvm.x86.ssse3.pshuf.b.128"),
+    "aarch64": (16, "llvm.aarch64.neon.tbl1.v16i8"),
+}
 
 
 def vectorised(settings: Any = None) -> Callable[[Callable[..., Any]], Callable[..., int]]:
@@ -31,12 +40,25 @@ def lanewise(function: Callable[..., Any]) -> Callable[..., int]:
     return _emitted("in_a_loop", function)
 
 
+@cache
+def byte_shuffle() -> tuple[int, str | None]:
+    """The bytes in a vector of the processor that numba compiles for, and its shuffle, if any."""
+    from numba.core.registry import cpu_target
+
+    triple, _, features = cpu_target.target_context.codegen().magic_tuple()
+    present = {feature[1:] for feature in features.split(",") if feature.startswith("+")}
+    if triple.startswith(("aarch64", "arm64")):
+        present = {"aarch64"}
+    return next((found for name, found in BYTE_SHUFFLES.items() if name in present), (PIECE, None))
+
+
 def _emitted(how: str, function: Callable[..., Any], *settings: Any) -> Callable[..., int]:
     made = Primitive(function)
     made.definition = lambda llvm: getattr(llvm, how)(function, *settings)
     return made
 
 
+@cache
 def _type(name: str, *arguments: Any) -> Any:
     return getattr(import_module("llvmlite.ir"), name)(*arguments)
 
@@ -47,6 +69,18 @@ def _integer(bits: int) -> Any:
 
 def _vector(element: Any, count: int | None) -> Any:
     return _type("VectorType", element, count) if count else element
+
+
+@cache  # llvmlite is slow to make the same constant over and over
+def _constant(kind: Any, values: int | tuple[int, ...]) -> Any:
+    if isinstance(values, int) and not hasattr(kind, "count"):
+        return kind(values)
+    return kind([values] * kind.count if isinstance(values, int) else list(values))
+
+
+def _call(build: Any, name: str, result: Any, *arguments: Any) -> Any:
+    kind = _type("FunctionType", result, tuple(argument.type for argument in arguments))
+    return build.call(build.module.declare_intrinsic(name, fnty=kind), arguments)
 
 
 def _binary(instruction: str, *leading: str) -> Callable[["Lanes", "Lanes | int"], "Lanes"]:
@@ -77,11 +111,13 @@ class Lanes:
     __ge__ = _binary("icmp_unsigned", ">=")
     equals = _binary("icmp_unsigned", "==")
 
+    def __invert__(self) -> "Lanes":
+        return self ^ self.like(-1)
+
     def like(self, other: "Lanes | int") -> "Lanes":
         """`other` in as many lanes as these; a number also gets their width."""
         if not isinstance(other, Lanes):
-            constant = [int(other)] * self.count if self.count else int(other)
-            return Lanes(self.build, self.value.type(constant))
+            return Lanes(self.build, _constant(self.value.type, int(other)))
         if other.count or not self.count:
             return other
         number = other.resized(self.element.width).value
@@ -94,6 +130,25 @@ class Lanes:
 
     def lesser(self, other: "Lanes") -> "Lanes":
         return self.where(self < other, other)
+
+    def greater(self, other: "Lanes") -> "Lanes":
+        return other.where(self < other, self)
+
+    def looked_up(self, table: Sequence[int]) -> "Lanes":
+        """For bytes, their entries in a table of up to 16 bytes.
+
+        An index past the table's end gives 0 or any of its entries, depending on the processor.
+        """
+        width, shuffle = byte_shuffle()
+        if shuffle and self.count == width:
+            piece = (*table, *[0] * (PIECE - len(table)))
+            entries = _constant(self.value.type, piece * (width // PIECE))
+            return Lanes(self.build, _call(self.build, shuffle, entries.type, entries, self.value))
+        found = self.like(0)
+        for index, entry in enumerate(table):
+            if entry:
+                found |= self.like(entry).where(self.equals(index), 0)
+        return found
 
     def resized(self, bits: int) -> "Lanes":
         resize = self.build.zext if bits > self.element.width else self.build.trunc
@@ -108,15 +163,17 @@ class Lanes:
     def popcount(self) -> "Lanes":
         return self._intrinsic("ctpop", self.value.type)
 
+    def leading_zeros(self) -> "Lanes":
+        zero_is_undefined = _integer(1)(0)
+        return self._intrinsic("ctlz", self.value.type, zero_is_undefined)
+
     def reduced(self, operation: str) -> "Lanes":
         """One number from all the lanes, by LLVM's "add" or "umin"."""
         return self._intrinsic(f"vector.reduce.{operation}", self.element)
 
-    def _intrinsic(self, name: str, result: Any) -> "Lanes":
-        kind = _type("FunctionType", result, [self.value.type])
+    def _intrinsic(self, name: str, result: Any, *settings: Any) -> "Lanes":
         name = f"llvm.{name}.v{self.count}i{self.element.width}"
-        function = self.build.module.declare_intrinsic(name, fnty=kind)
-        return Lanes(self.build, self.build.call(function, [self.value]))
+        return Lanes(self.build, _call(self.build, name, result, self.value, *settings))
 
     def bits(self) -> Any:
         """Truths as one integer, the first lane in its lowest bit."""
@@ -124,7 +181,7 @@ class Lanes:
 
     def picked(self, places: Sequence[int], following: "Lanes | None" = None) -> "Lanes":
         """The lanes at these places, counting on into `following`."""
-        order = _vector(_integer(32), len(places))(list(places))
+        order = _constant(_vector(_integer(32), len(places)), tuple(places))
         second = (following or self).value
         return Lanes(self.build, self.build.shuffle_vector(self.value, second, order))
 
@@ -136,70 +193,79 @@ class Lanes:
         return Lanes(self.build, vector)
 
 
-def _riffle(vectors: list[Lanes], first: int, second: int) -> Lanes:
-    """Interleave two eight-byte pieces, of which a half holds two, in both halves at once."""
-    starts = (8 * (first % 2), LANES + 8 * (second % 2))
-    places = [half + start + byte for half in (0, HALF) for byte in range(8) for start in starts]
-    return vectors[first // 2].picked(places, vectors[second // 2])
-
-
 class Memory:
     """The memory from the first element of an array on. Nothing checks its bounds."""
 
-    def __init__(self, build: Any, pointer: Any) -> None:
-        self.build, self.pointer, self.element = build, pointer, pointer.type.pointee
-
-    def _as(self, kind: Any) -> Any:
-        return self.build.bitcast(self.pointer, kind.as_pointer())
+    def __init__(self, build: Any, pointer: Any, element: Any, offset: Lanes | int = 0) -> None:
+        self.build, self.element = build, element
+        steps = offset.resized(64).value if isinstance(offset, Lanes) else _integer(64)(offset)
+        self.pointer = build.gep(pointer, [steps], source_etype=element)
+        # numba's pointers may still name what they point to. Ours serve for vectors of any type.
+        self.pointer.type = _type("PointerType")
 
     def after(self, elements: Lanes | int) -> "Memory":
-        offset = (
-            elements.resized(64).value if isinstance(elements, Lanes) else _integer(64)(elements)
-        )
-        return Memory(self.build, self.build.gep(self.pointer, [offset]))
+        return Memory(self.build, self.pointer, self.element, elements)
 
     def load(self, count: int | None = LANES, bits: int | None = None) -> Lanes:
         """`count` elements, or one as a number for None; `bits` reads them at another width."""
-        element = _integer(bits) if bits else self.element
-        kind = _vector(element, count)
-        return Lanes(self.build, self.build.load(self._as(kind), align=1))
+        kind = _vector(_integer(bits) if bits else self.element, count)
+        return Lanes(self.build, self.build.load(self.pointer, align=1, typ=kind))
 
     def load_where(self, truths: Lanes) -> Lanes:
         """0 in the other lanes, whose memory need not exist."""
-        kind = _vector(self.element, truths.count)
-        arguments = [self._as(kind), _integer(32)(1), truths.value, kind(None)]
-        signature = _type("FunctionType", kind, [argument.type for argument in arguments])
+        kind, alignment = _vector(self.element, truths.count), _integer(32)(1)
         name = f"llvm.masked.load.v{truths.count}i{self.element.width}.p0"
-        function = self.build.module.declare_intrinsic(name, fnty=signature)
-        return Lanes(self.build, self.build.call(function, arguments))
+        arguments = self.pointer, alignment, truths.value, kind(None)
+        return Lanes(self.build, _call(self.build, name, kind, *arguments))
 
     def __getitem__(self, index: Lanes | int) -> Lanes:
         return self.after(index).load(None)
 
-    def columns(self, width: int) -> list[Lanes]:
-        """The columns of LANES rows of `width` bytes."""
-        # Moving bytes between the halves of a vector is slow, so each half takes HALF whole rows.
+    def columns(self, width: int, rows: int = LANES) -> list[Lanes]:
+        """The columns of 16, 32 or 64 rows of `width` bytes."""
+        # Each piece of the vectors takes 16 whole rows, so that no byte has to leave its piece.
+        starts = range(0, rows * width, PIECE * width)
         vectors = [
-            self.after(HALF * part)
-            .load(HALF)
-            .picked(range(LANES), self.after(HALF * (width + part)).load(HALF))
+            _joined([self.after(start + PIECE * part).load(PIECE) for start in starts])
             for part in range(width)
         ]
         # A perfect riffle doubles a byte's position, modulo their number less one, and four of
-        # them turn HALF rows into columns.
+        # them turn 16 rows into columns.
         for _ in range(4):
-            vectors = [_riffle(vectors, piece, piece + width) for piece in range(width)]
+            vectors = [_riffle(vectors, half, half + width) for half in range(width)]
         return vectors
 
-    def repeated(self, width: int) -> list[Lanes]:
-        """The columns of one row of `width` bytes, repeated LANES times."""
-        return [self.after(column).load(1).picked([0] * LANES) for column in range(width)]
+    def repeated(self, width: int, rows: int = LANES) -> list[Lanes]:
+        """The columns of one row of `width` bytes, repeated `rows` times."""
+        return [self.after(column).load(1).picked([0] * rows) for column in range(width)]
+
+    def prefetch(self) -> None:
+        """Start loading this cache line, which need not exist."""
+        settings = map(_integer(32), (0, 3, 1))  # to read, to keep close, and as data
+        _call(self.build, "llvm.prefetch.p0", _type("VoidType"), self.pointer, *settings)
 
     def store(self, lanes: Lanes) -> None:
-        self.build.store(lanes.value, self._as(lanes.value.type), align=1)
+        self.build.store(lanes.value, self.pointer, align=1)
 
     def add_floats(self, lanes: Lanes) -> None:
         self.store(Lanes(self.build, self.build.fadd(self.load(lanes.count).value, lanes.value)))
 
     def store_bits(self, truths: Lanes) -> None:
         self.store(Lanes(self.build, truths.bits()))
+
+
+def _joined(vectors: list[Lanes]) -> Lanes:
+    """One, two or four vectors, end to end."""
+    if len(vectors) == 1:
+        return vectors[0]
+    front, back = _joined(vectors[: len(vectors) // 2]), _joined(vectors[len(vectors) // 2 :])
+    return front.picked(range(2 * front.value.type.count), back)
+
+
+def _riffle(vectors: list[Lanes], first: int, second: int) -> Lanes:
+    """Interleave two halves of pieces, numbered through the vectors, in every piece at once."""
+    count = vectors[0].value.type.count
+    starts = (8 * (first % 2), count + 8 * (second % 2))
+    pieces = range(0, count, PIECE)
+    places = [piece + start + byte for piece in pieces for byte in range(8) for start in starts]
+    return vectors[first // 2].picked(places, vectors[second // 2])
