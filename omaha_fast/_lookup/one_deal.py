@@ -11,7 +11,7 @@ from .._compile.primitives import least, lowest, popcount, prefetch, smaller
 from .tables import NO_SCORE, ROW_WIDTH, SUIT_COUNTS, Tables
 
 CACHE_LINE = 64
-AHEAD = 20  # rows between asking for one and reading it
+PLAIN_DEAL = 25  # microseconds to score one without compiling
 
 
 @inlined

@@ -39,6 +39,7 @@ FOLDED = np.dtype(
         ("suited", np.uint16, (BOARD_ROWS, ROW_WIDTH)),
         ("low", np.uint8, (256, 256)),
         ("card_keys", np.uint32, (8, 64)),
+        ("wheel", np.uint8),  # 1 if A-2-3-4-5 is a straight
     ],
     align=True,
 )
@@ -91,10 +92,25 @@ def _load(name: str) -> NDArray[Any]:
     return table
 
 
-@cache
+def _on_huge_pages(size: int) -> NDArray[np.uint8]:
+    # numpy asks for huge pages for an allocation of two or more; aligned, a table spans the fewest.
+    memory = np.zeros(size + 2 * HUGE_PAGE, dtype=np.uint8)
+    return memory[(-memory.ctypes.data) % HUGE_PAGE :][:size]
+
+
 def five_card(rules: str) -> NDArray[np.uint16]:
     """The score of every five-card hand, by its perfect hash."""
-    return _load(f"five-card.{check_rules(rules)}.npy")
+    return five_card_and_none(rules)[:-1]
+
+
+@cache
+def five_card_and_none(rules: str) -> NDArray[np.uint16]:
+    """`five_card`, and then NO_SCORE, for a kernel to look up where there is no hand."""
+    scores = _load(f"five-card.{check_rules(rules)}.npy")
+    table = _on_huge_pages(scores.nbytes + scores.itemsize).view(np.uint16)
+    table[:-1], table[-1] = scores, NO_SCORE
+    table.flags.writeable = False
+    return table
 
 
 @cache
@@ -111,14 +127,12 @@ def folded(rules: str) -> np.void:
 
 @cache
 def held_tables(rules: str) -> NDArray[np.void]:
-    # numpy asks for huge pages for an allocation this large; aligned, the hot table fits in one.
-    memory = np.zeros(3 * HUGE_PAGE, dtype=np.uint8)
-    start = (-memory.ctypes.data) % HUGE_PAGE
-    tables = memory[start : start + FOLDED.itemsize].view((np.record, FOLDED))  # fields by name
+    tables = _on_huge_pages(FOLDED.itemsize).view((np.record, FOLDED))  # fields by name
     for field in ("unsuited", "suited"):
         tables[field][0, :, :PAIRS] = _load(f"{field}.{check_rules(rules)}.npy")
         tables[field][0, :, PAIRS:] = NO_SCORE
     tables["low"][0] = _load("low.npy")
+    tables["wheel"] = rules == "standard"
     for place in range(len(FIRST_ROW) - 1):
         keys = [
             row_term(place, card // 4) | (1 << (SUIT_COUNTS + 4 * (card % 4)))

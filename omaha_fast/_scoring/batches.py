@@ -1,99 +1,87 @@
-"""Score a batch: choose a kernel for each chunk, and a place for the results."""
+"""Score a batch: choose a kernel for its rows, and a place for the results."""
 
 from collections.abc import Callable
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._cards.classes import rank_classes
-from .._cards.deck import BOARD_SIZES, HOLE_SIZES, NOT_A_CARD, PADDING
-from .._cards.sets import Sets
+from .._cards.deck import ALL_LEGAL, NOT_A_CARD, PADDING
+from .._cards.legality import is_deal
+from .._cards.sets import Ids, checked_set
 from .._compile.kernels import kernel, worth_compiling
-from .._compile.vectors import LANES
 from .._inputs.batch import Chunk, Deals, filled
-from .._inputs.cards import sets_of
 from .._inputs.outputs import writes_directly
 from .._lookup.game import Game
-from .._lookup.one_deal import best_pair, rank_row
-from .._lookup.tables import FIRST_ROW, ScoresOut, Tables, five_card
-from . import staged, subsets
-from .small_calls import PLAIN_DEAL, score_rows
+from .._lookup.one_deal import PLAIN_DEAL, score
+from .._lookup.tables import ScoresOut, TablesHolder, held_tables
+from .one_side import score_one_side
+from .staged import GROUP, SHAPES, high_kernel, low_kernel
 
-WORTH_FOLDING = 1 << 14  # rows from which one hand or board repays a table of its own
-
-
-def score_by_subsets(deals: Deals, game: Game, threads: int | None, out: Any) -> Any:
-    by_index = five_card(game.rules)
-
-    def work(chunk: Chunk, scores: NDArray[np.uint16]) -> int:
-        return subsets.score_subsets(*deals.sets(chunk), by_index, scores)
-
-    return fill(deals, work, np.uint16, threads, out)
+WORTH_FOLDING = 1 << 14  # rows from which one hand or board repays tables of its own
+_SHAPES = frozenset(SHAPES)
 
 
 def score_batch(deals: Deals, game: Game, threads: int | None, out: Any, low: bool = False) -> Any:
     def work(chunk: Chunk, scores: NDArray[Any]) -> int:
-        if not _fits_stages(deals, chunk):
-            return _deal_by_deal(deals, chunk, game, low, scores)
-        shape, hole, board = _staged(chunk, low)
-        by_ranks = staged.NOT_FOLDED
-        if shape.one_hole or shape.one_board:
-            by_ranks = _by_ranks(int(sets_of(hole[0] if shape.one_hole else board[0])), shape, game)
-        scorer = staged.low_kernel(shape) if low else staged.high_kernel(shape)
-        return scorer(hole, board, game.holder, by_ranks, scores)
+        return score_chunk(deals, chunk, game, low, scores)
 
-    return fill(
-        deals, work, np.uint8 if low else np.uint16, threads, out, _read_in_place(deals, low)
+    dtype = np.uint8 if low else np.uint16
+    return fill(deals, work, dtype, threads, out, _read_in_place(deals, low))
+
+
+def score_chunk(deals: Deals, chunk: Chunk, game: Game, low: bool, out: NDArray[Any]) -> int:
+    hole, board = chunk.hole, chunk.board
+    if deals.hole.padded and not deals.board.padded:
+        board = _without_padding(board)
+    if deals.board.padded and not deals.hole.padded:
+        hole = _without_padding(hole)
+    padded = deals.hole.padded or deals.board.padded
+    return score_ids(hole, board, padded, low, game.rules, deals.size, out)
+
+
+def score_ids(
+    hole: Ids, board: Ids, padded: bool, low: bool, rules: str, batch_size: int, out: NDArray[Any]
+) -> int:
+    """Fill `out` by the kernel that suits these rows. Return the first illegal one, or ALL_LEGAL.
+
+    A side has a row for each deal, or one for all. They are part of a batch of `batch_size`, which
+    decides whether compiling is worth the wait. All three arrays must be C-contiguous, and `out`
+    must be uint8 for lows and uint16 for highs: to keep small calls quick, nothing checks that.
+    """
+    size, shape, holder = len(out), (hole.shape[1], board.shape[1]), held_tables(rules)
+    in_vectors = (
+        size >= GROUP
+        and not padded
+        and shape in _SHAPES
+        and worth_compiling(PLAIN_DEAL * batch_size)
     )
-
-
-def _deal_by_deal(deals: Deals, chunk: Chunk, game: Game, low: bool, out: NDArray[Any]) -> int:
-    sides, padded = [chunk.hole, chunk.board], deals.hole.padded or deals.board.padded
-    for number, side in enumerate((deals.hole, deals.board)):
-        if padded and not side.padded:  # there PADDING is only a bad id
-            sides[number] = np.where(sides[number] == PADDING, np.uint8(NOT_A_CARD), sides[number])
-    scores = np.empty(chunk.size, dtype=np.uint16)
-    hole, board = (filled(side, chunk.size) for side in sides)
-    bad = score_rows(hole, board, padded, low, game.holder, scores)
-    out[:] = scores
+    if not len(hole) == len(board) == size:
+        if in_vectors and not low and size >= WORTH_FOLDING and len(hole) != len(board):
+            return score_one_side(hole, board, rules, out)
+        hole, board = filled(hole, size), filled(board, size)
+    if in_vectors:
+        return (low_kernel if low else high_kernel)(shape).unchecked(hole, board, holder, out)
+    if not low:
+        return score_rows.unchecked(hole, board, padded, False, holder, out)
+    lows = np.empty(size, np.uint16)
+    bad = score_rows.unchecked(hole, board, padded, True, holder, lows)
+    out[:] = lows
     return bad
 
 
-def _read_in_place(deals: Deals, low: bool) -> bool:
-    def needs_no_copy(ids: NDArray[Any]) -> bool:
-        whole = ids.shape[:-1] == deals.shape and ids.itemsize == 1 and ids.flags.c_contiguous
-        return whole or (ids.size == ids.shape[-1] and not low)
-
-    return all(needs_no_copy(side.ids) and not side.padded for side in (deals.hole, deals.board))
-
-
-def _fits_stages(deals: Deals, chunk: Chunk) -> bool:
-    even = not (deals.hole.padded or deals.board.padded)
-    sized = chunk.hole.shape[1] in HOLE_SIZES and chunk.board.shape[1] in BOARD_SIZES
-    return even and sized and chunk.size >= LANES and worth_compiling(PLAIN_DEAL * deals.size)
-
-
-def _staged(chunk: Chunk, low: bool) -> tuple[staged.Shape, NDArray[np.uint8], NDArray[np.uint8]]:
-    hole, board = chunk.hole, chunk.board
-    if low or chunk.size < WORTH_FOLDING or len(hole) == len(board):
-        hole, board = filled(hole, chunk.size), filled(board, chunk.size)
-    return staged.Shape(hole.shape[1], board.shape[1], len(hole) == 1, len(board) == 1), hole, board
-
-
-@lru_cache(maxsize=8)  # the chunks of one call share it
-def _by_ranks(cards: int, shape: staged.Shape, game: Game) -> NDArray[np.uint16]:
-    """The scores of one hand or board, flushes aside, by the rank row of the other side."""
-    size = shape.board_cards if shape.one_hole else shape.hole_cards
-    scores = np.empty(FIRST_ROW[size + 1], dtype=np.uint16)
-    if cards < 0:  # the kernel refuses its first row before it looks here
-        return scores
-    if shape.one_hole:
-        fold_hole(cards, FIRST_ROW[size], game.tables, scores[FIRST_ROW[size] :])
-    else:
-        fold_board(cards, rank_classes(size), game.tables, scores[FIRST_ROW[size] :])
-    return scores
+@kernel(plain=lambda holes, *_: PLAIN_DEAL * len(holes))
+def score_rows(
+    holes: Ids, boards: Ids, padded: bool, want_low: bool, holder: TablesHolder, out: ScoresOut
+) -> int:
+    """Score deal by deal, so that sizes may mix. Return the first illegal row, or ALL_LEGAL."""
+    tables = holder[0]
+    for row in range(len(out)):
+        hole, board = checked_set(holes[row], padded), checked_set(boards[row], padded)
+        if not is_deal(hole, board):
+            return row
+        out[row] = score(hole, board, want_low, tables)
+    return ALL_LEGAL
 
 
 def fill(
@@ -118,16 +106,19 @@ def fill(
     return out
 
 
-@kernel
-def fold_board(board: int, holes: Sets, tables: Tables, by_ranks: ScoresOut) -> None:
-    """One board's scores, flushes aside, with each of `holes`."""
-    row = tables.unsuited[rank_row(board, tables)]
-    for index in range(len(holes)):
-        by_ranks[index] = best_pair(row, holes[index])
+def snapshot(chunk: Chunk) -> Chunk:
+    """For work that reads the cards twice, while another thread may be refilling their array."""
+    return chunk._replace(hole=chunk.hole.copy(), board=chunk.board.copy())
 
 
-@kernel
-def fold_hole(hole: int, first_row: int, tables: Tables, by_ranks: ScoresOut) -> None:
-    """One hand's scores, flushes aside, with the boards from `first_row` on."""
-    for index in range(len(by_ranks)):
-        by_ranks[index] = best_pair(tables.unsuited[first_row + index], hole)
+def _without_padding(ids: Ids) -> Ids:
+    """For a side whose rows are all whole, where PADDING is only a bad id."""
+    return np.where(ids == PADDING, np.uint8(NOT_A_CARD), ids)
+
+
+def _read_in_place(deals: Deals, low: bool) -> bool:
+    def needs_no_copy(ids: NDArray[Any]) -> bool:
+        whole = ids.shape[:-1] == deals.shape and ids.itemsize == 1 and ids.flags.c_contiguous
+        return whole or (ids.size == ids.shape[-1] and not low)
+
+    return all(needs_no_copy(side.ids) and not side.padded for side in (deals.hole, deals.board))

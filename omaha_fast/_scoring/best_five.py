@@ -14,11 +14,28 @@ from .._compile.arguments import Ints
 from .._compile.helpers import inlined
 from .._compile.kernels import kernel
 from .._compile.primitives import highest, lowest, popcount
+from .._inputs.batch import Chunk, Deals
+from .._lookup.game import Game
 from .._lookup.tables import Scores, meanings
+from .batches import score_chunk, snapshot
 from .describing import Category, low_names
 
 SUITED = 1 << 60  # beside the counts: the five cards are of one suit
 TOP_BITS = 8 * CLUBS
+
+
+def find_best_five(deals: Deals, game: Game, low: bool, threads: int | None) -> IdsOut:
+    five, needs = np.empty((deals.size, 5), dtype=np.uint8), needed_ranks(game.rules, low)
+
+    def work(chunk: Chunk) -> int:
+        chunk = snapshot(chunk)  # `pick_five` trusts that the scores are those of the cards
+        scores = np.empty(chunk.size, np.uint8 if low else np.uint16)
+        if (bad := score_chunk(deals, chunk, game, low, scores)) == ALL_LEGAL:
+            pick_five(*deals.sets(chunk), scores.astype(np.uint16), needs, five[chunk.rows])
+        return bad
+
+    deals.run(work, threads)
+    return five.reshape(*deals.shape, 5)
 
 
 @cache
@@ -33,7 +50,7 @@ def needed_ranks(rules: str, low: bool) -> Ints:
 
 
 @kernel(plain=lambda holes, *_: 40 * len(holes))
-def pick_five(holes: Sets, boards: Sets, scores: Scores, needs: Ints, out: IdsOut) -> int:
+def pick_five(holes: Sets, boards: Sets, scores: Scores, needs: Ints, out: IdsOut) -> None:
     """Of cards that serve equally, the highest ids play. A row with no low is NOT_A_CARD."""
     for row in range(len(out)):
         hole, board, need = int(holes[row]), int(boards[row]), int(needs[scores[row]])
@@ -51,7 +68,6 @@ def pick_five(holes: Sets, boards: Sets, scores: Scores, needs: Ints, out: IdsOu
             need -= 1 << place
         write_ids(pair, 2, out[row])
         write_ids(triple, 3, out[row, 2:])
-    return ALL_LEGAL
 
 
 @inlined

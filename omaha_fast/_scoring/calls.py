@@ -11,9 +11,10 @@ from .._inputs.faults import BOARD, HAND
 from .._inputs.routing import Operand, is_dask_array, route
 from .._lookup.game import Game, read_game
 from .._runtime.checks import check_choice, check_count
-from .batches import fill, score_batch, score_by_subsets
-from .best_five import needed_ranks, pick_five
-from .small_calls import score_small
+from .batches import fill, score_batch
+from .best_five import find_best_five
+from .shortcuts import score_directly
+from .subsets import score_by_subsets
 
 
 def evaluate(
@@ -39,7 +40,7 @@ def evaluate(
         return _score(score_by_subsets, np.uint16, hole, board, rules, threads, out)
     if threads is not None:
         check_count("threads", threads)
-    if out is None and (quick := score_small(hole, board, False, rules)) is not None:
+    if out is None and (quick := score_directly(hole, board, False, rules)) is not None:
         return quick
     return _score(score_batch, np.uint16, hole, board, rules, threads, out)
 
@@ -54,7 +55,7 @@ def evaluate_low(hole: Any, board: Any, *, threads: int | None = None, out: Any 
     """
     if threads is not None:
         check_count("threads", threads)
-    if out is None and (quick := score_small(hole, board, True, "standard")) is not None:
+    if out is None and (quick := score_directly(hole, board, True, "standard")) is not None:
         return quick
     return _score(partial(score_batch, low=True), np.uint8, hole, board, "standard", threads, out)
 
@@ -70,14 +71,7 @@ def best_five(
     >>> format_cards(best_five("AsKsQd2c", "5s6sTdJdQc"))
     'AsKsQcJdTd'
     """
-    game, deals = read_game(rules=rules), Deals(hole, board)
-    scores = np.asarray(score_batch(deals, game, threads, None, bool(low)), np.uint16).reshape(-1)
-    five, needs = np.empty((deals.size, 5), dtype=np.uint8), needed_ranks(rules, bool(low))
-    deals.run(
-        lambda chunk: pick_five(*deals.sets(chunk), scores[chunk.rows], needs, five[chunk.rows]),
-        threads,
-    )
-    return five.reshape(*deals.shape, 5)
+    return find_best_five(Deals(hole, board), read_game(rules=rules), bool(low), threads)
 
 
 def valid(hole: Any, board: Any, *, threads: int | None = None) -> Any:

@@ -21,6 +21,7 @@ from .._inputs.routing import Operand, route
 from .._lookup.game import check_hole_cards
 from .._runtime.errors import CardError
 from .._runtime.threads import run_spans
+from .batches import snapshot
 
 FLOP = FEWEST_BOARD
 
@@ -79,6 +80,7 @@ def canonical(hole: Any, board: Any = None, *, threads: int | None = None) -> tu
     holes, boards = (np.empty((deals.size, width), np.uint8) for width in widths)
 
     def work(chunk: Chunk) -> int:
+        chunk = snapshot(chunk)
         given = filled(chunk.board, chunk.size)
         return rename_suits(*deals.sets(chunk), given, holes[chunk.rows], boards[chunk.rows])
 

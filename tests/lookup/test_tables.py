@@ -74,13 +74,6 @@ def test_every_folded_entry_is_the_best_of_its_subsets(rules, suited, board_card
         _tables.folded(rules)["suited" if suited else "unsuited"][rows, columns] == expected
     ).all()
 
-    # The same entries through both public methods, with two more hole cards.
-    spare = np.random.default_rng(0).integers(52, size=(len(ids), 2))
-    hole, board = np.hstack([ids[:, -2:], spare]), ids[:, :-2]
-    legal = np.flatnonzero(of.valid(hole, board))
-    folded = of.evaluate(hole[legal], board[legal], rules=rules)
-    assert (folded == of.evaluate(hole[legal], board[legal], rules=rules, method="subsets")).all()
-
 
 def test_all_deals_recount_to_the_published_figures(cli):
     assert cli("verify").stdout.count(" ok") == 15

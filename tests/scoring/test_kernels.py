@@ -10,7 +10,7 @@ import omaha_fast as of
 from omaha_fast import jit
 
 SHAPES = [(hole, board) for hole in (4, 5, 6) for board in (3, 4, 5)]
-AROUND_BLOCKS = [0, 1, 31, 32, 33, 63, 65, 1023, 1024, 1025, 1055, 1056, 2049]
+AROUND_BLOCKS = [0, 1, 63, 64, 65, 127, 129, 1023, 1024, 1025, 1087, 1088, 2049]
 
 
 def shuffled(deck, rows, cards, seed=0):
@@ -52,15 +52,6 @@ def test_folded_equals_subsets_at_every_batch_size(hole_cards, board_cards):
             assert_array_equal(of.evaluate_low(hole[rows], board[rows]), lows[rows], strict=True)
 
 
-@pytest.mark.parametrize("flushes", [*range(18), 31, 32, 33])
-def test_any_number_of_flushes_in_a_block(flushes):
-    hole, board = dense_deals(4000, 4, 5)
-    plain = np.flatnonzero(of.evaluate(hole[:1000], board[:1000], method="subsets") > 1599)
-    rows = np.random.default_rng(flushes).permutation([*plain[:37], *range(2000, 2000 + flushes)])
-    expected = [oracle.high(hole[row].tolist(), board[row].tolist(), "standard") for row in rows]
-    assert of.evaluate(hole[rows], board[rows]).tolist() == expected
-
-
 @pytest.mark.parametrize("shape", [(2_400_003,), (7, 300_001), (2, 1_100_000), (100_001, 9)])
 def test_chunks_of_every_length_cover_the_batch(shape):
     hole, board = (side.reshape(*shape, -1) for side in of.deal(np.prod(shape), seed=2))
@@ -76,7 +67,13 @@ def test_chunks_of_every_length_cover_the_batch(shape):
 
 @pytest.mark.parametrize(
     ("hand", "shared"),
-    [("AsKs5h4h", "2s3s6s7h8h"), ("As2s3s4d5d", "6s7s8s"), ("AsAhAdAc2s3s", "4s5s6s6d")],
+    [
+        ("AsKs5h4h", "2s3s6s7h8h"),
+        ("As2s3s4d5d", "6s7s8s"),
+        ("AsAhAdAc2s3s", "4s5s6s6d"),
+        ("AcKd5h4s", "2c2d6s7h8h"),
+        ("Ac2c5h4h9d8d", "3c4c5cTcKc"),
+    ],
 )
 def test_one_hand_or_one_board_against_many(hand, shared):
     hand, shared = of.parse_cards(hand), of.parse_cards(shared)

@@ -1,0 +1,169 @@
+"""Which five cards play, chosen for a vector of deals at once, so that one lookup scores them.
+
+Straights are found apart, as any ranks may make one. docs/tables.md gives the reason for each
+choice. Cards and ranks here are in ascending order.
+"""
+
+from collections.abc import Iterable
+from functools import reduce
+from itertools import pairwise
+from operator import add, and_
+from typing import NamedTuple
+
+from .._cards.deck import FEWEST_BOARD
+from .._compile.vectors import Lanes
+from .._lookup.tables import NO_SCORE
+from .lanes import Columns, any_of, ascending, greatest, main_suit, of_suit, rank_mask, ranks_of
+
+# A key puts cards in order of merit: the rank, plus MATCH for each card that it pairs up with.
+MATCH = 16
+RANK = MATCH - 1  # masks a key's rank
+NEVER = 0xFF  # above every key
+
+# These hold in both rule sets.
+BEST_STRAIGHT = 1600
+STRAIGHT_FLUSH_BONUS = 1599  # what one suit takes off the score of a straight
+FLUSH_BONUS = 5863  # and off the score of five other ranks
+
+# In a mask of straights, each has the bit of its lowest rank.
+WHEEL = 1
+ZEROS_ABOVE_BROADWAY = 6  # of 16 bits
+
+
+class Choice(NamedTuple):
+    """A deal's score is that of these ranks less the bonus, or the straight's if that is lower."""
+
+    pair: Columns
+    triple: Columns
+    bonus: Lanes
+    straight: Lanes
+
+
+def choose(hole_cards: Columns, board_cards: Columns, wheel: Lanes) -> Choice:
+    hole, board = ranks_of(hole_cards), ranks_of(board_cards)
+    pair = best_pair(hole, board)
+    triple = best_triple(pair, board)
+
+    # A flush beats those five cards, unless they are a full house or quads.
+    suit = main_suit(board_cards)
+    in_hole, on_board = of_suit(hole_cards, suit), of_suit(board_cards, suit)
+    flush = (count(in_hole) >= 2) & (count(on_board) >= 3)
+    flush_plays = flush & below_full_house(pair, triple)
+
+    # Beside a flush, only a straight of that suit matters.
+    held = rank_mask(hole, [suited | ~flush for suited in in_hole])
+    shared = rank_mask(board, [suited | ~flush for suited in on_board])
+    straight = straight_score(held, shared, wheel)
+    return Choice(
+        either(flush_plays, highest(2, hole, in_hole), pair),
+        either(flush_plays, highest(3, board, on_board), triple),
+        straight.like(FLUSH_BONUS).where(flush_plays, 0),
+        straight - straight.like(STRAIGHT_FLUSH_BONUS).where(flush, 0),
+    )
+
+
+def best_pair(hole: Columns, board: Columns) -> Columns:
+    """The two hole ranks that play, straights and flushes aside."""
+    keys = [rank + count(map(rank.equals, board)) * MATCH for rank in hole]
+    board_pair, trips = repeated_key(board, 2), repeated_key(board, 3)
+    no_trips = trips.equals(0)
+
+    # With trips on the board, a single card improves on them only by higher trips or by quads.
+    first = greatest(counted(key, trips.where(no_trips, trips + MATCH)) for key in keys)
+    first_rank = first & RANK
+
+    # The second is the best kicker, unless a match fills up trips or makes the better two pair.
+    match_from = board_pair.greater(first.like(MATCH)).where(first < 2 * MATCH, MATCH)
+    match_from = match_from.where(no_trips, NEVER)
+    second = greatest(
+        rank.where(
+            rank.equals(first_rank), (rank + MATCH).where(key < match_from, rank + 2 * MATCH)
+        )
+        for key, rank in zip(keys, hole, strict=True)
+    )
+
+    # Below the board's trips, a set makes the same full house as any other pocket pair.
+    pocket = greatest(
+        (counted(key, trips) + MATCH).where(rank.equals(next_rank), 0)
+        for key, (rank, next_rank) in zip(keys, pairwise(hole), strict=False)
+    )
+    only_a_set_wins = board_pair.equals(0) & (second >= 2 * MATCH)  # against two pair
+    to_beat = first.like(2 * MATCH - 1).where(only_a_set_wins, first)
+    to_beat = to_beat.where(no_trips | (first >= 3 * MATCH), 0)  # a full house loses only to quads
+    different = ascending([first_rank, second & RANK])
+    return either(to_beat < pocket, [pocket & RANK] * 2, different)
+
+
+def best_triple(pair: Columns, board: Columns) -> Columns:
+    """The three board ranks that play with these two hole ranks."""
+    if len(board) == FEWEST_BOARD:
+        return board
+    alone = [rank + count(map(rank.equals, pair)) * MATCH for rank in board]
+    trips = repeated_key(board, 3)
+    keys = []
+    for place, rank in enumerate(board):
+        neighbours = board[max(place - 1, 0) : place] + board[place + 1 : place + 2]
+        paired, tripled = any_of(map(rank.equals, neighbours)), trips.equals(rank + MATCH)
+        keys.append(alone[place] + count([paired, tripled]) * MATCH)
+    *_, third, second, first = ascending(keys)
+    # The last place has no room for a board pair, unless it completes the one before it.
+    single = greatest(own.where(key < second, 0) for own, key in zip(alone, keys, strict=True))
+    third = third.where(third.equals(second), single)
+    return ascending([key & RANK for key in (first, second, third)])
+
+
+def straight_score(held: Lanes, shared: Lanes, wheel: Lanes) -> Lanes:
+    """The score of the highest straight in two masks of ranks, or NO_SCORE."""
+    covered = reduce(and_, five_shifts(held | shared))
+    straights = covered & in_at_least(2, five_shifts(held)) & in_at_least(3, five_shifts(shared))
+    straights &= wheel | ~WHEEL
+    score = straights.leading_zeros() + (BEST_STRAIGHT - ZEROS_ABOVE_BROADWAY)
+    return score.like(NO_SCORE).where(straights.equals(0), score)
+
+
+def five_shifts(mask: Lanes) -> Columns:
+    """Five masks that have, in the bit of each straight, its five ranks in turn."""
+    return [mask >> shift for shift in range(5)]
+
+
+def in_at_least(copies: int, masks: Columns) -> Lanes:
+    """The bits that are set in at least that many of the masks."""
+    reached = [masks[0]] + [masks[0].like(0)] * (copies - 1)  # once, twice, ...
+    for mask in masks[1:]:
+        moved_up = [mask] + [mask & bits for bits in reached[:-1]]
+        reached = [old | new for old, new in zip(reached, moved_up, strict=True)]
+    return reached[-1]
+
+
+def below_full_house(pair: Columns, triple: Columns) -> Lanes:
+    """Whether five cards have three ranks or more: one lies between the lowest and the highest."""
+    above_lowest, top = pair[0].lesser(triple[0]) + 1, pair[-1].greater(triple[-1])
+    nearest = reduce(Lanes.lesser, (rank - above_lowest for rank in pair + triple))
+    return nearest < top - above_lowest
+
+
+def highest(size: int, ranks: Columns, wanted: Columns) -> Columns:
+    """The last `size` of the wanted ranks, if there are that many."""
+    found = ranks[:size]
+    for rank, truth in zip(ranks, wanted, strict=True):
+        found = either(truth, [*found[1:], rank], found)
+    return found
+
+
+def repeated_key(board: Columns, copies: int) -> Lanes:
+    """MATCH plus the highest rank that the board has this often, or 0 if it has none."""
+    runs = zip(board, board[copies - 1 :], strict=False)
+    return greatest((first + MATCH).where(first.equals(last), 0) for first, last in runs)
+
+
+def counted(key: Lanes, least: Lanes) -> Lanes:
+    """The key, without its matches if it is under `least`."""
+    return key.where(key >= least, key & RANK)
+
+
+def count(truths: Iterable[Lanes]) -> Lanes:
+    return reduce(add, (truth.resized(8) for truth in truths))
+
+
+def either(truth: Lanes, if_so: Columns, if_not: Columns) -> Columns:
+    return [one.where(truth, other) for one, other in zip(if_so, if_not, strict=True)]
