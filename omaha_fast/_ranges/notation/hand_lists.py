@@ -105,9 +105,11 @@ def _read_header(line: Line, first: Line, hole_cards: int) -> Header | None:
         columns = list(range(begin, begin + (hole_cards if card_by_card else 1)))
     others = [name for number, name in enumerate(names) if number not in columns]
     header = Header(others, line.start, columns[0], len(columns) * (len(columns) > 1), separator)
-    # Any title has words, so words between spaces are names only if there is one for each cell.
-    if separator == " " and (len(cells) == 1 or len(_read_row(first, header).cells) != len(others)):
-        return None
+    if separator == " ":  # any title has words: these are names only if the row has a cell for each
+        row = _read_row(first, header)
+        alike = len(cells) > 1 or _weight_columns(others)
+        if not (row.hand and alike and len(row.cells) >= len(others)):
+            return None
     return header if any(others) or header.skipped else None
 
 
@@ -197,9 +199,12 @@ def _first_column(above: Line | None, rows: Sequence[Row]) -> tuple[int, list[Fa
         "the first number after each hand is read as its weight; "
         "to choose, name one column weight in a header"
     )
-    titles = [cell for cell in _SEPARATOR.split(above.text) if cell.strip()] if above else []
-    if above and len(titles) > 1 and any(rows[0].cells):  # names that we do not know
-        return 0, [Fault(cause, above.start)]
+    if above and any(rows[0].cells):
+        several_cells = sum(bool(cell.strip()) for cell in _SEPARATOR.split(above.text)) > 1
+        if several_cells or _weight_columns(
+            _names(above.text, " ")
+        ):  # it may be a header after all
+            return 0, [Fault(cause, above.start)]
     later: dict[int, int] = {}  # where each further column first has a number
     unfit = set()  # those with a number that cannot be a weight
     for row in rows:
