@@ -9,23 +9,27 @@ import click
 
 import omaha_fast as of
 
+from .._cards.deck import RANKS, SUITS
 from .._runtime.errors import quoted
 from . import flags
-from .output import bar, on_terminal, or_null, print_json, print_table
-from .outs import print_outs
-from .players import NO_HAND, check_names, range_text, read_amounts
+from .output import bar, on_terminal, or_null, print_json, print_table, printable
+from .players import NO_HAND, TableStakes, check_names, range_text, read_stakes
 
 Chips = list[tuple[Decimal, float]]  # each seat's bet and expected payout
 
 
 @click.command()
 @click.argument("players", nargs=-1, required=True)
-@flags.cards("--board", "Up to five cards.")
+@flags.board("Up to five cards.")
 @flags.board_2
 @flags.bets
+@flags.pot
 @flags.chip
 @flags.names
 @flags.cards("--dead", "Cards that are out of the deck.")
+@click.option(
+    "--mucked", metavar="RANGE", multiple=True, help="Repeat it for each player who folded."
+)
 @flags.hilo
 @flags.rules
 @click.option("--hole-cards", type=flags.HOLE_CARDS, help="[default: as the hands given, or 4]")
@@ -38,31 +42,33 @@ Chips = list[tuple[Decimal, float]]  # each seat's bet and expected payout
 @flags.threads
 @flags.as_json
 def equity(
-    players: tuple[str, ...], exact: bool, trials: int | None, outs: bool, plot: str | None,
-    board_2: str | None, bets: str | None, chip: str, names: tuple[str, ...],
-    notation: str | None, as_json: bool, **options: Any,
-) -> None:  # fmt: skip
+    players: tuple[str, ...],
+    mucked: tuple[str, ...],
+    exact: bool,
+    trials: int | None,
+    seed: int | None,
+    outs: bool,
+    plot: str | None,
+    board_2: str | None,
+    bets: str | None,
+    pot: str | None,
+    chip: str,
+    names: tuple[str, ...],
+    notation: str | None,
+    as_json: bool,
+    **options: Any,
+) -> None:
     """Compute each player's share of the pot.
 
     A player is a hand, part of one, '*', a range, or @FILE for a range in a file. The answer is
-    exact if that takes about a second, and sampled otherwise. With --bets the players are whole
-    hands, or - for one that folded, and each gets their exact expected payout.
+    exact if that takes about a second, and sampled otherwise. With --bets or --pot the players are
+    whole hands, or - for one that folded, and each gets their exact expected payout.
 
     \b
     omaha-fast equity AsAhKsKh 'QQ$ds' --board Qs7d2h
     """
-    from .._cards.spelling import CARD_PATTERN
-
-    if exact and trials:
-        raise click.UsageError("Give --exact or --trials, not both.")
-    if len(players) < 2:
-        raise click.UsageError("Give at least two players.")
-    for player in players:
-        if re.fullmatch(CARD_PATTERN, player):
-            raise click.UsageError(
-                f"{player} stands alone: write a hand or board without spaces, or in quotes. "
-                f"For a player with just this card known, write '{player}*'."
-            )
+    method = method_options(exact or (outs and not trials), trials)
+    _check_players(players)
     if board_2 is not None and (outs or plot is not None):
         raise click.UsageError("--outs and --plot are for one board.")
     if plot is not None and len(players) != 2:
@@ -72,24 +78,27 @@ def equity(
 
         check_plot(plot)
     check_names(names, len(players))
-    seated = [seat for seat, text in enumerate(players) if bets is None or text not in NO_HAND]
+    stakes = read_stakes(bets, pot, chip, players)
+    seated = [seat for seat, text in enumerate(players) if stakes is None or text not in NO_HAND]
     texts = [range_text(players[seat], notation) for seat in seated]
-    options["progress"] = on_terminal()
-    unseeded = {name: value for name, value in options.items() if name != "seed"}
+    folded = [range_text(text, notation) for text in mucked]
     more_boards = [] if board_2 is None else [board_2]
+    options["progress"] = on_terminal()
+    with_mucked_dead = options
+    if folded and (stakes is not None or outs or plot is not None):
+        with_mucked_dead = options | {"dead": _dead_cards(options["dead"], folded)}
 
-    chips = None if bets is None else _expected(players, bets, chip, more_boards, **unseeded)
-    by_card = of.equity_by_card(texts, **unseeded) if outs else None
-    method: dict[str, Any] = {"method": "exact" if exact or (outs and not trials) else "auto"}
-    if trials:
-        method = {"method": "sample", "trials": trials}
-    result = of.equity(texts, **method, **options, more_boards=more_boards)
+    chips = None if stakes is None else _expected(players, stakes, more_boards, **with_mucked_dead)
+    by_card = of.equity_by_card(texts, **with_mucked_dead) if outs else None
+    result = of.equity(
+        texts, **method, **options, seed=seed, more_boards=more_boards, mucked=folded
+    )
     shown = [text if text.startswith("@") else "" for text in players]
     labels = [
         (names or shown)[seat] or own for seat, own in zip(seated, result.players, strict=True)
     ]
     if plot is not None:
-        curves = of.equity_by_hand(texts, **options, names=labels)
+        curves = of.equity_by_hand(texts, **with_mucked_dead, seed=seed, names=labels)
         draw_curves(curves, result.combos, options["board"], plot)
 
     if as_json:
@@ -97,45 +106,83 @@ def equity(
         return
     _print_equities(result, labels)
     if chips is not None:
-        rows = zip(names or players, chips, strict=True)
-        print()
-        print_table(
-            ["player", "bet", "expected", "net"],
-            [
-                [label, f"{bet:,}", f"{value:,.2f}", f"{value - float(bet):+,.2f}"]
-                for label, (bet, value) in rows
-            ],
-        )
+        _print_chips(chips, names or players)
     if by_card is not None:
-        print_outs(by_card, result.equity, labels)
+        _print_outs(by_card, result.equity, labels)
+
+
+def method_options(exact: bool, trials: int | None) -> dict[str, Any]:
+    """--exact and --trials as the arguments of a call."""
+    if exact and trials:
+        raise click.UsageError("Give --exact or --trials, not both.")
+    if trials:
+        return {"method": "sample", "trials": trials}
+    return {"method": "exact" if exact else "auto"}
+
+
+def _check_players(players: Sequence[str]) -> None:
+    from .._cards.spelling import CARD_PATTERN
+
+    if len(players) < 2:
+        raise click.UsageError("Give at least two players.")
+    for player in players:
+        if re.fullmatch(CARD_PATTERN, player):
+            raise click.UsageError(
+                f"{player} stands alone: write a hand or board without spaces, or in quotes. "
+                f"For a player with just this card known, write '{player}*'."
+            )
+
+
+def _dead_cards(dead: str, mucked: Sequence[str]) -> str:
+    """For the calls that take no mucked players: known cards of theirs are simply dead."""
+    from .._ranges.players import lists_cards
+
+    known = [text for text in mucked if text.strip() != "*"]
+    for text in known:
+        if not lists_cards(text):
+            raise click.UsageError(
+                f"With --bets, --pot, --outs or --plot, --mucked takes cards, not {quoted(text)}."
+            )
+    return " ".join([dead, *known])
 
 
 def _expected(
-    players: Sequence[str], bets: str, chip: str, more_boards: list[str], board: str,
-    hole_cards: int | None, **options: Any,
-) -> Chips:  # fmt: skip
+    players: Sequence[str],
+    stakes: TableStakes,
+    more_boards: list[str],
+    board: str,
+    hole_cards: int | None,
+    **options: Any,
+) -> Chips:
     import numpy as np
 
     from .._ranges.players import lists_cards
 
     for player in players:
         if player not in NO_HAND and not lists_cards(player):
-            raise click.UsageError(f"--bets needs whole hands, and {quoted(player)} is not one.")
-    chips, worth = read_amounts(bets, chip, len(players))
+            raise click.UsageError(
+                f"--bets and --pot need whole hands, and {quoted(player)} is not one."
+            )
     hands = np.array(["" if text in NO_HAND else text for text in players], dtype=object)
-    values = of.expected_payouts(hands, board, chips, more_boards=more_boards, **options)
+    values = of.expected_payouts(
+        hands, board, stakes.bets, pot=stakes.pot, more_boards=more_boards, **options
+    )
     return [
-        (bet * worth, value * float(worth))
-        for bet, value in zip(chips, values.tolist(), strict=True)
+        (bet * stakes.chip, value * float(stakes.chip))
+        for bet, value in zip(stakes.bets, values.tolist(), strict=True)
     ]
 
 
 def _print_json(
-    result: "of.Equity", seated: list[int], names: Sequence[str], by_card: dict[str, Any] | None,
+    result: "of.Equity",
+    seated: list[int],
+    names: Sequence[str],
+    by_card: dict[str, Any] | None,
     chips: Chips | None,
-) -> None:  # fmt: skip
-    keys = ["equity", "win", "tie", "stderr", "high_win", "high_tie", "low_win", "low_tie"]
-    columns = {key: values.tolist() for key in keys if (values := getattr(result, key)) is not None}
+) -> None:
+    from .._equity.result import chances_by_field
+
+    columns = {key: values.tolist() for key, values in chances_by_field(result).items()}
     folded = {"player": None, "combos": 0} | dict.fromkeys(columns, 0)
     players: list[dict[str, Any]] = [dict(folded) for _ in chips or seated]
     for number, seat in enumerate(seated):
@@ -169,3 +216,39 @@ def _print_equities(result: "of.Equity", labels: list[str]) -> None:
     ]
     print_table(["player", "hands", *columns, ""], rows, left=(0, len(columns) + 2))
     print(how_found(result))
+
+
+def _print_chips(chips: Chips, labels: Sequence[str]) -> None:
+    rows = [
+        [label, f"{bet:,}", f"{value:,.2f}", f"{value - float(bet):+,.2f}"]
+        for label, (bet, value) in zip(labels, chips, strict=True)
+    ]
+    print()
+    print_table(["player", "bet", "expected", "net"], rows)
+
+
+def _print_outs(by_card: dict[str, Any], now: Any, players: list[str]) -> None:
+    """The next cards, as a grid of ranks by suits."""
+    from .._equity.result import short_label
+
+    labels, ranks = list(map(short_label, players)), RANKS[::-1]
+    for seat, label in enumerate(labels if labels[2:] else labels[:1]):  # two mirror each other
+        changes = {card: 100 * (equities[seat] - now[seat]) for card, equities in by_card.items()}
+        rows = [
+            [suit, *(_points(changes.get(rank + suit)) for rank in ranks)] for suit in SUITS[::-1]
+        ]
+        print(
+            f"\nPoints of equity that the next card gives {printable(label)}, from {now[seat]:.1%}"
+        )
+        print_table(["", *ranks], rows)
+        better, worse = (
+            sum(sign * change > 1e-9 for change in changes.values()) for sign in (1, -1)
+        )
+        print(f"Total: {better} cards help, {worse} hurt")
+    for seat, label in enumerate(labels):
+        leads = sum((shares[seat] > shares).sum() == len(labels) - 1 for shares in by_card.values())
+        print(f"{printable(label)} leads after {leads} of {len(by_card)} cards")
+
+
+def _points(change: float | None) -> str:
+    return "." if change is None else f"{round(change):+d}" if round(change) else "0"

@@ -10,6 +10,7 @@ import omaha_fast as of
 
 from .._cards.deck import DECK_SIZE
 from . import flags
+from .equity import method_options
 from .output import bar, on_terminal, or_null, print_json, print_table
 from .players import check_names, range_text
 
@@ -20,25 +21,46 @@ LISTED_AT_ONCE = 1 << 18
 @click.command("range")
 @click.argument("text", metavar="RANGE")
 @click.option("--list", "list_all", is_flag=True, help="Print every hand, one a line.")
-@flags.cards("--board", "Show how the range hits these three to five cards.")
+@flags.board("Show how the range hits these three to five cards.")
 @flags.cards("--dead", "Cards that are out of the deck.")
-@click.option("--versus", metavar="RANGE", help="Add each part's exact equity against this player.")
+@click.option(
+    "--versus",
+    metavar="RANGE",
+    multiple=True,
+    help="Add each part's equity against this player. Repeat it for more rivals.",
+)
+@click.option("--exact", is_flag=True, help="Count every deal.  [default: for one rival]")
+@click.option("--trials", type=click.IntRange(min=1), help="Sample this many deals.")
 @click.option("--plot", metavar="FILE", help="Draw how the range hits the board.")
 @flags.names
 @click.option("--hole-cards", type=flags.HOLE_CARDS, default=4, show_default=True)
 @click.option("--hilo", is_flag=True, help="Play hi-lo, and rank percentages by it.")
 @flags.rules
 @flags.notation
+@flags.seed
 @flags.threads
 @flags.as_json
 def show_range(
-    text: str, list_all: bool, board: str, dead: str, versus: str | None, plot: str | None,
-    names: tuple[str, ...], notation: str | None, threads: int | None, as_json: bool, **game: Any,
-) -> None:  # fmt: skip
+    text: str,
+    list_all: bool,
+    board: str,
+    dead: str,
+    versus: tuple[str, ...],
+    exact: bool,
+    trials: int | None,
+    seed: int | None,
+    plot: str | None,
+    names: tuple[str, ...],
+    notation: str | None,
+    threads: int | None,
+    as_json: bool,
+    **game: Any,
+) -> None:
     """Count the hands in a range, or in the file that @FILE names, and show how it hits a board.
 
     With a board, words are terms: straightflush, quads, fullhouse, flush, straight, set, trips,
-    twopair, overpair, toppair, pair, nothing, wrap, oesd, gutshot, nfd, fd and nuts.
+    twopair, overpair, toppair, pair, nothing, wrap, oesd, gutshot, nfd, fd, bdfd, nuts, topset,
+    toptwo, nutflush, nutstraight, low, nutlow, lowdraw and nutlowdraw.
 
     \b
     omaha-fast range 'AA$ds'
@@ -46,11 +68,14 @@ def show_range(
     """
     from .._ranges.players import FileText
 
-    if not board and (dead or versus is not None or plot is not None):
+    if not board and (dead or versus or plot is not None):
         raise click.UsageError("--dead, --versus and --plot need a --board.")
-    check_names(names, 1 + (versus is not None))
+    if not versus and (exact or trials or seed is not None):
+        raise click.UsageError("--exact, --trials and --seed need a --versus.")
+    method = method_options(exact, trials)
+    check_names(names, 1 + len(versus))
     if plot is not None:
-        from .plot import check_plot, draw_breakdown
+        from .plot import check_plot, save_plot
 
         check_plot(plot)
     source = range_text(text, notation)
@@ -62,18 +87,38 @@ def show_range(
     left = DECK_SIZE - len({*of.parse_cards(board), *of.parse_cards(dead)})
     hits = None
     if board and len(held):
-        rival = None if versus is None else range_text(versus, notation)
         hits = of.breakdown(
-            held, board, dead, versus=rival, threads=threads, progress=on_terminal(), **game
+            held,
+            board,
+            dead,
+            versus=_rivals(versus, notation),
+            names=names or [text, *versus],
+            seed=seed,
+            threads=threads,
+            progress=on_terminal(),
+            **method,
+            **game,
         )
     if plot is not None:
+        from .._equity.breakdown.result import plot_size
+
         if hits is None:
             raise ValueError("the range is empty, so there is nothing to draw")
-        draw_breakdown(hits, names or [text, *filter(None, [versus])], board, plot)
+        save_plot(hits.plot, plot_size(hits), plot)
     if list_all and not as_json:
         _print_hands(held)
     else:
         _print_summary(held, math.comb(left, held.hole_cards), hits, list_all, as_json)
+
+
+def _rivals(versus: tuple[str, ...], notation: str | None) -> Any:
+    """Known cards go as ids, since a list of short texts could be read as one hand."""
+    from .._ranges.players import lists_cards
+
+    texts = [range_text(text, notation) for text in versus]
+    if len(texts) < 2:
+        return texts[0] if texts else None
+    return [of.parse_cards(text) if lists_cards(text) else text for text in texts]
 
 
 def _print_hands(held: "of.Range") -> None:
@@ -105,10 +150,7 @@ def _print_summary(
         if list_all:
             found |= {"hands": of.format_cards(hands).tolist(), "weights": weights.tolist()}
         if hits is not None:
-            equities: Any = hits.equity and {
-                word: or_null(value) for word, value in hits.equity.items()
-            }
-            found["breakdown"] = vars(hits) | {"equity": equities}
+            found["breakdown"] = _as_json(hits)
         print_json(found)
         return
     count = f"{len(held):,} hand{'s' * (len(held) != 1)}"
@@ -116,9 +158,22 @@ def _print_summary(
     print(f"{count}, {len(held) / total:.2%} of all {total:,}{by_weight}")
     print(" ".join(examples))
     if hits is not None:
-        from .._equity.sweeping.breakdown import word_rows
+        _print_breakdown(hits)
 
-        rows = [[*row, bar(hits.share.get(row[0], 0))] for row in word_rows(hits)]
-        headings = ["", "share", *["equity"] * (hits.equity is not None), ""]
-        print()
-        print_table(headings, rows, left=(0, len(headings) - 1))
+
+def _print_breakdown(hits: "of.Breakdown") -> None:
+    from .._equity.breakdown.result import word_table
+
+    headings, *rows = word_table(hits)
+    with_bars = [[*row, bar(hits.share.get(row[0], 0))] for row in rows]
+    print()
+    print_table([*headings, ""], with_bars, left=(0, len(headings)))
+
+
+def _as_json(hits: "of.Breakdown") -> dict[str, Any]:
+    def without_nan(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {word: or_null(number) for word, number in value.items()}
+        return or_null(value) if isinstance(value, float) else value
+
+    return {name: without_nan(value) for name, value in vars(hits).items()}

@@ -18,7 +18,7 @@ from ..._pots.splitting import admit, share
 from ..._scoring.batches import WORTH_FOLDING
 from ..._scoring.calls import evaluate, evaluate_low
 from ..matchup import Matchup
-from ..tally import Tally, add_outcome, credit, new_tally, next_left, settle, take_alike
+from ..tally import Tally, add_outcome, credit, new_tally, next_left, pot_size, settle, take_alike
 
 BLOCK = 1024  # trials
 CARDS_PER_NUMBER = 5  # which leaves each draw uniform to one part in 2**35
@@ -33,6 +33,15 @@ class Trials(NamedTuple):
     highs: ScoreRows  # [board, trial]: a bit for each winner
     lows: ScoreRows
     weights: Floats = UNWEIGHTED
+
+    def shares(self, seat: int) -> Floats:
+        """A seat's part of each trial's pot, which is of `pot_size`."""
+        winners = np.arange(1 << len(self.hands))
+        half = pot_size(len(self.hands)) / 2 / len(self.highs)
+        part_of_half = half * ((winners >> seat) & 1) / np.bitwise_count(winners).clip(min=1)
+        highs, lows = self.highs[:, : self.size], self.lows[:, : self.size]
+        halves = part_of_half.take(highs) + part_of_half.take(np.where(lows, lows, highs))
+        return halves.sum(axis=0)
 
 
 # Gives rows of tally columns, which are sums over the trials. Every trial counts in the first row.
