@@ -26,8 +26,8 @@ from .tally import pot_size
 
 def equity(
     players: Iterable[Player],
-    board: "Cards | None" = "",
-    dead: "Cards | None" = "",
+    board: Cards | None = "",
+    dead: Cards | None = "",
     *,
     hilo: bool = False,
     rules: Rules = "standard",
@@ -128,8 +128,8 @@ def equity(
 
 def _of_plain_hands(
     players: Iterable[Player],
-    board: "Cards | None",
-    dead: "Cards | None",
+    board: Cards | None,
+    dead: Cards | None,
     game: Game,
     hole_cards: int | None,
     names: Iterable[str] | None,
@@ -159,7 +159,7 @@ def _of_plain_hands(
 def equity_by_card(
     hands: Iterable[Player],
     board: Cards,
-    dead: "Cards | None" = "",
+    dead: Cards | None = "",
     *,
     hilo: bool = False,
     rules: Rules = "standard",

@@ -1,8 +1,8 @@
 """Read and check the players, board and dead cards of an equity question."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property, reduce
+from dataclasses import dataclass, field, replace
+from functools import reduce
 from math import comb
 from operator import or_
 from typing import TypeAlias
@@ -33,7 +33,7 @@ from .._runtime.errors import CardError, OptionError, RangeError, RangeWarning, 
 from .._runtime.warning import warn_user
 from .._types import Cards
 
-Player: TypeAlias = "Cards | Range"  # text may be a range, too
+Player: TypeAlias = Cards | Range  # text may be a range, too
 NOBODY = ()
 VERSUS = {"v", "vs", "versus"}
 
@@ -54,6 +54,7 @@ class Matchup:
     dead: int
     game: Game
     mucked: tuple[Seat, ...] = ()  # ranges that cannot win; known mucked cards are among the dead
+    _sizes: list[int] = field(default_factory=list, init=False, compare=False)  # once counted
 
     @property
     def all_known(self) -> bool:
@@ -69,7 +70,7 @@ class Matchup:
     def deck(self) -> int:
         return DECK & ~reduce(or_, self.boards) & ~self.dead
 
-    @cached_property
+    @property
     def unseen(self) -> int:
         """The cards that nobody is known to hold."""
         return self.deck & ~sum(seat.known for seat in self.seats)
@@ -87,10 +88,12 @@ class Matchup:
     def missing(self, seat: Seat) -> int:
         return self.game.hole_cards - seat.known.bit_count()
 
-    @cached_property
+    @property
     def sizes(self) -> list[int]:
         """How many hands each player can hold, given the known cards."""
-        return [self.size(seat) for seat in self.seats]
+        if not self._sizes:
+            self._sizes[:] = [self.size(seat) for seat in self.seats]
+        return self._sizes
 
     def size(self, seat: Seat) -> int:
         if seat.range is None:
@@ -114,8 +117,8 @@ class Matchup:
 
 def read_matchup(
     players: Iterable[Player],
-    board: "Cards | None",
-    dead: "Cards | None",
+    board: Cards | None,
+    dead: Cards | None,
     game: Game,
     hole_cards: int | None,
     more_boards: Iterable[Cards] = (),
@@ -163,7 +166,7 @@ def read_names(names: Iterable[str], players: int) -> tuple[str, ...]:
     return labels
 
 
-def _read_boards(given: "list[Cards | None]") -> list[int]:
+def _read_boards(given: list[Cards | None]) -> list[int]:
     named = [("" if cards is None else cards, board_name(at)) for at, cards in enumerate(given)]
     if len(named) == 1:
         return [read_set(*named[0], ANY_BOARD)]

@@ -78,7 +78,7 @@ class Equity:
     --------
     >>> result = of.equity(["As2sKdKh", "Ad2dQcQh"], "3c4h8s9d", hilo=True)
     >>> result.equity, result.quartered
-    (array([0.675, 0.325]), array([0.05, 0.75]))
+    (array([0.7, 0.3]), array([0.05, 0.85]))
     """
 
     players: tuple[str, ...]

@@ -58,6 +58,16 @@ def test_ranges_are_drawn_jointly():
     assert (of.made_hand(sets[0][:, 0], sets[1]) == of.MadeHand.SET).all()
 
 
+def test_hilo_picks_the_ordering_for_range_text():
+    high, hilo = (of.deal(20, ranges=["5%"], hilo=hilo, seed=1)[0] for hilo in (False, True))
+    assert not all(hand in of.Range("5%", hilo=True) for hand in high[:, 0])
+    assert all(hand in of.Range("5%", hilo=True) for hand in hilo[:, 0])
+
+
+def test_a_seed_sequence_is_a_seed():
+    assert_array_equal(of.deal(4, seed=np.random.SeedSequence(5))[0], of.deal(4, seed=5)[0])
+
+
 def test_a_generator_moves_on():
     first, second = np.random.default_rng(5), np.random.default_rng(5)
     dealt = [of.deal(4, seed=generator)[0].tolist() for generator in (first, first, second)]
@@ -67,7 +77,7 @@ def test_a_generator_moves_on():
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ({"ranges": ["AA"] * 3}, "cannot be dealt together"),
+        ({"ranges": ["AA"] * 3}, "cannot be dealt together.* too rare to find"),
         ({"ranges": ["AsAh"], "dead": "As"}, "no hand that fits"),
         ({"ranges": ["AsAh"], "dead": ["2c3c", "As3c"]}, "row 1: the ranges"),
         ({"ranges": ["AA"], "players": 2}, "each of 2 seats"),

@@ -1,10 +1,11 @@
 """Equity and expected chips with side pots and several boards."""
 
+import warnings
 from fractions import Fraction
 from itertools import combinations
 
 import numpy as np
-import oracle
+import plain_payouts
 import pytest
 from numpy.testing import assert_allclose
 
@@ -44,6 +45,9 @@ def test_equity_on_several_boards_equals_enumeration(seed):
     assert_allclose(exact.equity, shown.shares.mean(axis=0), atol=1e-12)
     assert_allclose(exact.win, (shown.shares > 1 - 1e-9).mean(axis=0), atol=1e-12)
     assert_allclose(exact.win + exact.tie, (shown.shares > 0).mean(axis=0), atol=1e-12)
+    if hilo:
+        quartered = (shown.shares > 0) & (shown.shares < 0.25 + 1e-9)
+        assert_allclose(exact.quartered, quartered.mean(axis=0), atol=1e-12)
     sampled = of.equity(hands, boards[0], dead, method="sample", trials=4000, seed=1, **options)
     assert (abs(sampled.equity - exact.equity) <= 4 * sampled.stderr + 1e-9).all()
     assert_allclose(sampled.stderr, shown.shares.std(axis=0) / 4000**0.5, rtol=0.25, atol=2e-4)
@@ -64,6 +68,27 @@ def test_two_flops():
             of.equity(["AsAhKsKh", "QQ"], "Qs7d2h", **options)
 
 
+@pytest.mark.parametrize(
+    ("boards", "stray"),
+    [
+        (["2c7d9hJsQd", "2d8dJs5h6h"], "Js is on both the board and board 2"),
+        (["2c7d9hJsQd", "2c7d9h5hQd"], "Qd"),
+        (["2c7d9hJsQd", "2c7d9hQdJs"], "Js"),
+        (["2c7d9hJs", "3c4c5c6c", "3c4c5cJs"], "Js is on both the board and board 3"),
+        (["2c7d9hJsQd", "9h2c7dJs5h"], None),
+        (["2c7d9hJsQd", "2c7d9h"], None),
+        (["2c7d9hJsQd", "2c8d3s5h6h"], None),
+        (["2c7d9hJsQd", "2d8d3s5h6h"], None),
+    ],
+)
+def test_a_card_on_two_boards_after_they_have_parted(boards, stray):
+    expecting = warnings.catch_warnings(action="error")
+    if stray:
+        expecting = pytest.warns(of.InputWarning, match=f"{stray}.* after they have parted")
+    with expecting:
+        assert of.equity(["AsAhKsKh", "TsTh4d4h"], boards[0], more_boards=boards[1:]).exact
+
+
 @pytest.mark.parametrize("seed", range(18))
 def test_expected_payouts_equal_the_mean_of_plain_payouts(seed):
     random, hands, boards, deck, dead = random_table(seed, 6)
@@ -76,7 +101,7 @@ def test_expected_payouts_equal_the_mean_of_plain_payouts(seed):
     folded[seed % 2], hilo = False, seed % 4 > 0
     live = [None if gone else hand for hand, gone in zip(hands, folded, strict=True)]
     paid = [
-        oracle.payouts(live, full, list(map(Fraction, bets)), hilo)
+        plain_payouts.payouts(live, full, list(map(Fraction, bets)), hilo)
         for full in joint_runouts(boards, deck)
     ]
     found = of.expected_payouts(

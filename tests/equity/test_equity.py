@@ -286,6 +286,30 @@ def test_a_crowd_of_players_is_refused_before_any_is_read():
 
 
 def test_names_label_the_players():
-    assert of.equity(["AsAhKsKh", "JdTd9c8c"], names=["Hero", "Rival"]).players == ("Hero", "Rival")
+    hands = ["AsAhKsKh", "JdTd9c8c"]
+    for players in (hands, iter(hands)):
+        named = of.equity(players, names=["Hero", "Rival"])
+        assert named.players == ("Hero", "Rival")
+        assert_array_equal(named.equity, of.equity(hands).equity)
     with pytest.raises(ValueError, match="each of the 2 players"):
         of.equity(["AsAhKsKh", "JdTd9c8c"], names=["Hero"])
+
+
+def test_a_seed_sequence_is_a_seed():
+    first, second, other = (
+        of.equity(["AsAh", "*"], trials=1000, seed=seed).equity.tolist()
+        for seed in (7, np.random.SeedSequence(7), np.random.SeedSequence(7).spawn(1)[0])
+    )
+    assert first == second != other
+
+
+def test_a_result_in_a_notebook():
+    result = of.equity(["As2sKdKh", "Ad2dQcQh"], "3c4h8s9d", hilo=True, names=["<b>", "Ann"])
+    table = result.to_frame()
+    assert table["player"].tolist() == ["<b>", "Ann"]
+    for field in ("equity", "win", "tie", "stderr", "low_tie", "quartered"):
+        assert_array_equal(table[field], getattr(result, field))
+    html = result._repr_html_()
+    assert "&lt;b&gt;" in html and "<b>" not in html and f"{result.quartered[1]:.2%}" in html
+    high = of.equity(["As2sKdKh", "Ad2dQcQh"], "3c4h8s9d")
+    assert high.quartered is None and "quartered" not in high.to_frame()

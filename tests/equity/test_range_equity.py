@@ -1,5 +1,7 @@
 """Equity with ranges among the players."""
 
+import warnings
+
 import numpy as np
 import pytest
 from enumeration import assert_counts, enumerated
@@ -187,18 +189,62 @@ def test_equity_by_card_for_ranges(board):
         assert_allclose(equities, of.equity([FIRST, SECOND], board + card, hilo=True).equity)
 
 
-def test_breakdown_equals_the_ranges_of_its_words():
-    text, board, rival = "JT9@50,AsKs[2-4],TT8", "Ts9s4d", "QsQh7[8,K]"
-    whole, result = of.Range(text, board=board), of.breakdown(text, board, versus=rival)
-    assert sum(result.share[made.label.replace(" ", "")] for made in of.MadeHand) == pytest.approx(
-        1
-    )
-    assert result.overall == pytest.approx(of.equity([text, rival], board).equity[0])
-    for word, share in result.share.items():
-        part = of.Range(f"({text}):{word}", board=board)
-        assert share == pytest.approx(part.weights.sum() / whole.weights.sum())
-        expected = of.equity([part, rival], board).equity[0] if share else np.nan
-        assert result.equity[word] == pytest.approx(expected, nan_ok=True)
-    alone = of.breakdown(text, board)
-    assert (alone.share, alone.equity) == (result.share, None) and "oesd" in repr(alone)
-    assert of.breakdown(text, board, versus="JsJhJdJc").share == result.share
+@pytest.mark.parametrize("board", ["7s8h6dTs", "4s5s6hTs2c"])
+@pytest.mark.parametrize(
+    ("players", "mucked"),
+    [([FIRST, SECOND], [THIRD]), ([THIRD, "AhAc2h3d"], [SECOND, "As[7,8]Jh9h@50,3s3c8c8d"])],
+)
+def test_mucked_ranges_take_cards_and_cannot_win(players, mucked, board):
+    seats, folded = (list(map(weighted_hands, texts)) for texts in (players, mucked))
+    expected = enumerated(seats, of.parse_cards(board).tolist(), hilo=True, mucked=folded)
+    options = {"hilo": True, "mucked": mucked}
+    assert_counts(of.equity(players, board, method="exact", **options), expected)
+    sampled = of.equity(players, board, method="sample", trials=50_000, seed=1, **options)
+    assert (abs(sampled.equity - expected["equity"]) <= 4 * sampled.stderr + 1e-12).all()
+    assert_allclose(sampled.quartered, expected["quartered"], atol=0.01)
+
+
+def test_known_mucked_cards_are_dead():
+    hands = ["AsAhKsKh", "JdTd9c8c"]
+    mucked = of.equity(hands, "Qs7d2h", mucked=["AdAcQdQc", "8d7c", "*"])
+    assert mucked.equity.tolist() == of.equity(hands, "Qs7d2h", "AdAcQdQc8d7c").equity.tolist()
+    assert mucked.players == tuple(hands)
+
+
+def test_mucked_ranges_that_seldom_fit():
+    question = ["KK$ds", "AhQhJd9d"], "7c8s2d5s"
+    mucked = ["AA2s2h,KKKc3c@0.1", "AA3s3h,4c4d5c5d@0.01"]
+    exact = of.equity(*question, mucked=mucked, method="exact")
+    sampled = of.equity(*question, mucked=mucked, method="sample", trials=20_000, seed=1)
+    assert abs(sampled.equity[0] - exact.equity[0]) < 4 * sampled.stderr[0]
+
+
+@pytest.mark.parametrize(
+    ("mucked", "cause"),
+    [
+        ("AA", "mucked must be a list"),
+        (["As2c"], "As is in both player 1's hand and player 3's hand"),
+        (["AAA"], "player 3's range 'AAA' has no hand that fits"),
+        (["*"] * 10, "too few cards"),
+        (["AA", "AA"], "cannot be dealt together"),
+    ],
+)
+def test_bad_mucked_players(mucked, cause):
+    with pytest.raises(ValueError, match=cause):
+        of.equity(["AsAhKsKh", "JdTd9c8c"], "Qs7d2h3c4c", mucked=mucked)
+
+
+@pytest.mark.parametrize(
+    ("players", "note", "plainly"),
+    [
+        (["AA", "vs", "KK"], "'vs' is read as the range of player 2 of 3", "vs*"),
+        (["AsAhKsKh", "Qs7d2h", "JdTd9c8c"], "Qs7d2h is read as three known.*`board=`", "Qs7d2h*"),
+    ],
+)
+def test_a_word_or_a_flop_among_the_players_is_a_player_with_a_warning(players, note, plainly):
+    with pytest.warns(of.RangeWarning, match=note) as caught:
+        result = of.equity(players, method="sample", trials=10)
+    assert len(result.players) == 3 and caught[0].filename == __file__
+    with warnings.catch_warnings(action="error"):
+        meant = of.equity([players[0], plainly, players[2]], method="sample", trials=10)
+    assert meant.combos == result.combos

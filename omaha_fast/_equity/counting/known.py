@@ -23,7 +23,6 @@ from .rows import RowFacts, row_facts
 from .runouts import Spot, admit_hand, count_flushes, start_runouts
 
 ONE_POT = np.array([[EVERY_SEAT]])
-NO_BETS = np.empty((0, 0), dtype=np.int64)
 PotTotalsOut = Annotated[NDArray[np.float64], Array(np.float64, 4, writable=True)]
 
 
@@ -47,17 +46,9 @@ def count_table(hands: Sequence[int], board: int, deck: int, game: Game) -> tupl
     return totals[0, 0], comb(deck.bit_count(), FULL_BOARD - board.bit_count())
 
 
-def count_known(hands: SeatSets, boards: Sets, decks: Sets, game: Game, bets=None) -> FloatRows:
+def count_known(hands: SeatSets, boards: Sets, decks: Sets, game: Game) -> FloatRows:
     """Each seat's equity [table, seat]. An empty seat has folded."""
     contenders = (hands != 0) @ (1 << np.arange(hands.shape[1]))
-    if bets is not None and len(bets):
-        from ..._pots.chips import cut_pots
-
-        chips, seats = np.zeros((2, *hands.shape), dtype=np.int64)
-        out = np.zeros(hands.shape)
-        for table in range(len(hands)):
-            cut_pots(bets[table], hands[table], chips[table], seats[table], out[table])
-        return out + (count_pots(hands, boards, decks, game, seats) * chips[..., None]).sum(axis=1)
     return count_pots(hands, boards, decks, game, contenders[:, None])[:, 0]
 
 

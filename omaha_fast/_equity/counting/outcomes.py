@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._compile.arguments import Array, FloatRows
+from ..._compile.arguments import Array
 from ..._compile.helpers import subroutine
 from ..._compile.vectors import Lanes, Memory, lanewise
 from ..._lookup.tables import NO_LOW, NO_SCORE
@@ -49,13 +49,7 @@ def workspace() -> NDArray[np.void]:
     """This thread's scratch memory. It holds no answers between calls."""
     if not hasattr(_local, "workspace"):
         _local.workspace = np.zeros(1, dtype=WORKSPACE)
-        _local.totals = _local.workspace["tally"]["totals"][0]
     return _local.workspace
-
-
-def last_totals() -> FloatRows:
-    """The tally that this thread's last kernel left, until the next one runs."""
-    return _local.totals
 
 
 @subroutine
@@ -96,16 +90,6 @@ def give_high(
             )
             add_outcome(tally, high, low, -weight * moved)
             add_outcome(tally, 1 << seat, low, weight * moved)
-
-
-@subroutine
-def tally_rows(size: int, weight: float, work: Any) -> None:
-    tally_outcomes(size, weight, work, work.tally)
-
-
-@subroutine
-def hand_over(ways: Any, seat: int, worse_than: int, weight: float, work: Any) -> None:
-    give_high(ways, seat, worse_than, weight, work, work.tally)
 
 
 @lanewise
