@@ -4,14 +4,14 @@ from . import jit as jit
 from . import topcoder as topcoder
 from ._compile.warming import warm_up as warm_up
 from ._dealing.deal import deal as deal
+from ._equity.breakdown.calls import breakdown as breakdown
+from ._equity.breakdown.result import Breakdown as Breakdown
 from ._equity.calls import equity as equity
 from ._equity.calls import equity_by_card as equity_by_card
 from ._equity.result import Equity as Equity
 from ._equity.strength.calls import hand_strength as hand_strength
 from ._equity.strength.table import StrengthTable as StrengthTable
 from ._equity.strength.table import strength_table as strength_table
-from ._equity.sweeping.breakdown import Breakdown as Breakdown
-from ._equity.sweeping.breakdown import breakdown as breakdown
 from ._equity.sweeping.by_hand import HandEquities as HandEquities
 from ._equity.sweeping.by_hand import equity_by_hand as equity_by_hand
 from ._equity.sweeping.terminal import Terminal as Terminal

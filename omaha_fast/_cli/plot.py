@@ -11,7 +11,6 @@ import omaha_fast as of
 from .._equity.result import short_label
 from .._files.formats.writing import whole_file
 from .._files.naming import naming
-from .._reading.words import MADE_WORDS
 from .._runtime.errors import OptionError
 
 if TYPE_CHECKING:
@@ -56,37 +55,6 @@ def draw_curves(
     axes.spines[["top", "right"]].set_visible(False)
     for text in axes.legend(frameon=False).get_texts():
         text.set_parse_math(False)  # ranges are full of dollar signs
-    _save(figure, path)
-
-
-def draw_breakdown(hits: "of.Breakdown", players: Sequence[str], board: str, path: str) -> None:
-    from matplotlib.figure import Figure
-
-    words = [word for word, share in hits.share.items() if share]
-    # A gap and a colour part the made hands, which add up to the range, from what overlaps them.
-    overlapping = [word not in MADE_WORDS for word in words]
-    places = np.arange(len(words)) + 0.6 * np.array(overlapping)
-    panels = {"share of the range (%)": hits.share}
-    if hits.equity is not None:
-        panels[f"equity against {short_label(players[1])} (%)"] = hits.equity
-    size = 3.5 + 2.5 * len(panels), 1.4 + 0.28 * len(words)
-    figure = Figure(figsize=size, dpi=120, layout="constrained")
-    row = figure.subplots(1, len(panels), sharey=True, squeeze=False)[0]
-    for axes, (label, values) in zip(row, panels.items(), strict=True):
-        percents = [100 * values[word] for word in words]
-        bars = axes.barh(places, np.nan_to_num(percents), color=[COLOURS[x] for x in overlapping])
-        figures = ["" if np.isnan(x) else f"{x:.1f}" for x in percents]
-        axes.bar_label(bars, figures, padding=3, bbox={"color": "white", "pad": 0})
-        axes.set_xlabel(label, parse_math=False)
-        axes.margins(x=0.15, y=0.02)
-        axes.spines[["top", "right"]].set_visible(False)
-    if hits.overall is not None:
-        row[1].axvline(100 * hits.overall, color="grey", linestyle="--", linewidth=1, zorder=0)
-        row[1].set_title(f"whole range: {hits.overall:.1%}", fontsize="medium", color="grey")
-        row[1].set(xlim=(0, 115), xticks=range(0, 101, 25))
-    row[0].set_yticks(places, words)
-    row[0].invert_yaxis()
-    figure.suptitle(f"{short_label(players[0])} on {of.format_cards(board)}", parse_math=False)
     _save(figure, path)
 
 
