@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from .._cards.deck import CLUBS, DECK, FEWEST_BOARD, FULL_BOARD, ids_of
 from .._cards.ranks import at_least, rank_counts, ranks_of
 from .._cards.sets import Sets
-from .._compile.arguments import Array, Floats
+from .._compile.arguments import Array
 from .._compile.helpers import inlined
 from .._compile.kernels import kernel
 from .._compile.primitives import highest, lowest, popcount
@@ -65,15 +65,6 @@ def deal_word_masks(holes: Sets, boards: Sets, wanted: int, game: Game) -> Masks
         rank_nuts(holes, boards, False, game.holder, ranks)
         masks[ranks == 1] |= NUTS
     return masks
-
-
-def sums_by_word(masks: Masks, values: Floats) -> Floats:
-    """For each of WORDS, the sum of the values of the hands for which it holds."""
-    half = len(WORDS) // 2 + 1  # bits at a time, so that the tables of sums stay small
-    has_bit = (np.arange(1 << half)[:, None] >> np.arange(half)) & 1
-    parts = masks & ((1 << half) - 1), masks >> half
-    sums = [np.bincount(part, values, minlength=1 << half) @ has_bit for part in parts]
-    return np.concatenate(sums)[: len(WORDS)]
 
 
 def named_draws(hole: Any, board: Any, rules: str) -> list[str]:
