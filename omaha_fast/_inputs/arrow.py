@@ -1,32 +1,95 @@
 """Arrow columns as cards. pandas and Polars columns arrive here through the Arrow interface."""
 
 from collections.abc import Callable, Iterator
-from typing import Annotated, Any
+from contextlib import suppress
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from .._cards.deck import NOT_A_CARD
 from .._cards.rows import narrowed
-from .._compile.arguments import Array
-from .._compile.kernels import kernel
 from .._runtime.arrow import TEXT, decoded, is_list, list_lengths, literal, to_numpy, to_text
 from .cards import Cards, Index, padded_rows
 from .strings import PIECE, Piece, parse
 
 VIEW = 16  # bytes of a string view: four of length, then a string that is short enough
 INLINE = 12
+NO_ARROW_TYPE = pa.ArrowException, TypeError, ValueError, OverflowError
+
+
+def read_stream(stream: Any) -> pa.ChunkedArray | pa.Table:
+    """All of a stream. One with a single column is that column, as it has no other way to be."""
+    whole = _whole(stream)
+    if not pa.types.is_struct(whole.type):
+        return whole
+    columns = whole.flatten()
+    return columns[0] if len(columns) == 1 else pa.table(columns, [*map(str, range(len(columns)))])
 
 
 def to_column(value: Any) -> pa.ChunkedArray | None:
     """`value` as an Arrow column, or None if it is a table or has no single type."""
-    if isinstance(value, pa.ChunkedArray):
+    if isinstance(value, pa.ChunkedArray) and not pa.types.is_struct(value.type):
         return value
-    try:
-        column = pa.chunked_array([value] if isinstance(value, pa.Array) else value)
-    except (pa.ArrowException, TypeError, ValueError, OverflowError):
+    if getattr(value, "ndim", 1) > 1:  # a pandas frame, which would be converted in vain
         return None
-    return None if pa.types.is_struct(column.type) else column
+    with suppress(*NO_ARROW_TYPE):
+        whole = _whole(value)
+        return None if pa.types.is_struct(whole.type) else whole
+    return None
+
+
+def columns_of(table: Any) -> list[pa.ChunkedArray]:
+    """A table's columns, or none if Arrow cannot hold them."""
+    with suppress(*NO_ARROW_TYPE):
+        whole = _whole(table)
+        columns = whole.flatten() if pa.types.is_struct(whole.type) else []
+        return columns[: len(getattr(table, "columns", columns))]  # pandas appends its index
+    return []
+
+
+def _whole(value: Any) -> pa.ChunkedArray:
+    in_chunks = hasattr(value, "__arrow_c_stream__")
+    return pa.chunked_array(value if in_chunks else [pa.array(value)])
+
+
+def as_whole_numbers(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Undo what nulls do to ids: pandas makes them floats, and nulls alone have no type."""
+    if column.null_count and (pa.types.is_floating(column.type) or pa.types.is_null(column.type)):
+        with suppress(pa.ArrowException):
+            return column.cast(pa.int64())
+    return column
+
+
+def holds_ids(column: pa.ChunkedArray) -> bool:
+    return pa.types.is_integer(as_whole_numbers(column).type)
+
+
+def from_id_columns(columns: list[pa.ChunkedArray]) -> Cards:
+    """A row of ids for each row of a table."""
+    columns = [as_whole_numbers(column) for column in columns]
+    ids = np.column_stack([_ids(decoded(column)) for column in columns])
+
+    def given(index: Index) -> object:
+        return without_last_nulls([column[int(index[0])].as_py() for column in columns])
+
+    if not columns[-1].null_count:
+        return Cards(ids, given)
+    dealt = ~last_nulls(columns)
+    return padded_rows(ids[dealt], dealt.sum(axis=1), given)
+
+
+def last_nulls(columns: list[pa.ChunkedArray]) -> NDArray[np.bool_]:
+    """[row, column]: whether the row is null from that column on."""
+    nulls = [to_numpy(decoded(column).is_null()) for column in reversed(columns)]
+    return np.logical_and.accumulate(nulls)[::-1].T
+
+
+def without_last_nulls(cells: list[Any]) -> list[Any]:
+    while cells and cells[-1] is None:
+        cells.pop()
+    return cells
 
 
 def is_id_list(kind: pa.DataType) -> bool:
@@ -38,6 +101,8 @@ def from_column(column: pa.ChunkedArray, null_is_empty: bool = False) -> Cards:
 
     def given(index: Index) -> object:
         value = column[int(index[0])].as_py()
+        if isinstance(value, list):
+            return without_last_nulls(value)
         return "" if value is None and null_is_empty else value
 
     if is_id_list(column.type):
@@ -61,12 +126,8 @@ def _pieces(column: pa.ChunkedArray) -> Iterator[Piece]:
                 views = np.frombuffer(
                     piece.buffers()[1], np.uint8, len(piece) * VIEW, piece.offset * VIEW
                 )
-                lengths = views.view(np.int32)[:: VIEW // 4]
-                shortest, longest = length_range(views.view(np.int32))
-                if longest <= INLINE:
-                    lengths = (
-                        np.full(len(piece), longest, np.uint8) if shortest == longest else lengths
-                    )
+                lengths = views.view(np.int32)[:: VIEW // 4].copy()
+                if lengths.max() <= INLINE:
                     yield Piece(views[VIEW - INLINE :], lengths, stride=VIEW)
                     continue
                 piece = piece.cast(TEXT)
@@ -74,22 +135,22 @@ def _pieces(column: pa.ChunkedArray) -> Iterator[Piece]:
             yield Piece(text[bounds[0] :], bounds[1:] - bounds[:-1])
 
 
-@kernel(plain=lambda views: len(views))
-def length_range(views: Annotated[Any, Array(np.int32)]) -> tuple[int, int]:
-    """The shortest and the longest of string views. numpy is slow at every fourth number."""
-    first = shortest = longest = views[0]
-    for place in range(len(views)):
-        number = views[place]  # read them all, which vectors can
-        length = first if place & (VIEW // 4 - 1) else number
-        shortest, longest = min(shortest, length), max(longest, length)
-    return shortest, longest
-
-
 def _from_lists(lists: pa.Array, given: Callable[[Index], object]) -> Cards:
     values = lists.flatten()  # unlike `.values`, this honours slicing; it skips null rows
-    flat = to_numpy(values)
-    if values.null_count:
-        flat = np.where(to_numpy(values.is_null()), NOT_A_CARD, narrowed(flat))
-    if pa.types.is_fixed_size_list(lists.type) and not lists.null_count:
-        return Cards(flat.reshape(len(lists), lists.type.list_size), given)
-    return padded_rows(flat, list_lengths(lists), given)
+    if not values.null_count:
+        if pa.types.is_fixed_size_list(lists.type) and not lists.null_count:
+            return Cards(to_numpy(values).reshape(len(lists), lists.type.list_size), given)
+        return padded_rows(to_numpy(values), list_lengths(lists), given)
+
+    # Each list ends with its last value that is not null.
+    lengths = list_lengths(lists)
+    rows = np.arange(len(lists)).repeat(lengths)
+    places = np.arange(len(values)) - (np.cumsum(lengths) - lengths)[rows]
+    dealt = np.zeros_like(lengths)
+    np.maximum.at(dealt, rows, (places + 1) * to_numpy(values.is_valid()))
+    return padded_rows(_ids(values)[places < dealt[rows]], dealt, given)
+
+
+def _ids(values: pa.Array) -> NDArray[np.uint8]:
+    ids = narrowed(to_numpy(values))
+    return np.where(to_numpy(values.is_null()), NOT_A_CARD, ids) if values.null_count else ids

@@ -22,7 +22,11 @@ WORTH_A_THREAD = 1 << 18  # rows that are scored in place
 
 
 class Chunk(NamedTuple):
-    """Consecutive rows of a batch. A side that is the same throughout holds one row."""
+    """Consecutive rows of a batch. A side that is the same throughout holds one row.
+
+    `hole` and `board` may be the caller's memory, which another thread can refill. Card sets are
+    copies, so a kernel may trust those that were checked, but not others read from the same ids.
+    """
 
     rows: slice  # in the flattened batch
     hole: NDArray[np.uint8]
@@ -35,10 +39,10 @@ class Chunk(NamedTuple):
         return self.rows.stop - self.rows.start
 
     def part_of(self, values: NDArray[Any], row_axes: int) -> NDArray[Any]:
-        """These rows of an array that broadcasts with the batch."""
+        """A copy of these rows of an array that broadcasts with the batch."""
         row = values.shape[values.ndim - row_axes :]
         part = np.broadcast_to(values, self.shape + row)[self.place]
-        return np.ascontiguousarray(part).reshape(self.size, *row)
+        return np.array(part, order="C").reshape(self.size, *row)
 
     def sets_of(self, cards: Cards) -> NDArray[np.int64]:
         ids = _rows(_stretched(cards.ids, self.shape, 1)[self.place], 1)

@@ -1,7 +1,7 @@
 """A batch of hands or boards, whatever form it came in."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import prod
 from typing import Any
 
@@ -45,6 +45,10 @@ class Cards:
         """The row that broadcasts to `index`."""
         own = index[len(index) - len(self.shape) :]
         return self.given(tuple(at % size for at, size in zip(own, self.shape, strict=True)))
+
+    def copied(self) -> "Cards":
+        """With ids of their own, which stay as they were checked if the caller's are refilled."""
+        return replace(self, ids=np.array(narrowed(self.ids)))
 
     def sets(self) -> NDArray[np.int64]:
         return sets_of(self.ids, self.padded)

@@ -10,7 +10,16 @@ from numpy.typing import NDArray
 from .._cards.deck import NOT_A_CARD
 from .._runtime.errors import CardError, quoted
 from .cards import Cards, padded_rows
-from .faults import NULLS, is_foreign_card, is_id, own_card, read_ids
+from .faults import NULLS, is_id, read_ids
+from .foreign import (
+    as_list,
+    as_numpy,
+    is_arrow,
+    is_foreign_array,
+    is_foreign_card,
+    own_card,
+    rereadable,
+)
 from .strings import from_strings, grouped_if_single
 
 
@@ -18,6 +27,13 @@ def as_cards(value: Any, name: str, null_is_empty: bool = False) -> Cards:
     """Read `value`, which messages call `name`. A bad row is kept, to be reported in its turn."""
     if isinstance(value, Cards):
         return value
+    if not isinstance(value, np.ndarray | str | list | tuple):
+        if hasattr(value, "__dask_graph__"):
+            raise TypeError(f"{name} is a lazy Dask collection: compute it, or use map_partitions")
+        if is_arrow(value):
+            return _from_dataframe(rereadable(value), name, null_is_empty)
+        if hasattr(value, "__array__") and not isinstance(value, bytes):
+            value = np.asarray(value)
     if null_is_empty:
         value = _without_nulls(value)
     if isinstance(value, np.ndarray):
@@ -26,12 +42,6 @@ def as_cards(value: Any, name: str, null_is_empty: bool = False) -> Cards:
         return from_strings(np.array(value, dtype=object))
     if isinstance(value, list | tuple | range | Iterator):
         return _from_sequence(list(value), name)
-    if hasattr(value, "__dask_graph__"):
-        raise TypeError(f"{name} is a lazy Dask collection: compute it, or use map_partitions")
-    if hasattr(value, "__arrow_c_stream__") or hasattr(value, "__arrow_c_array__"):
-        return _from_dataframe(value, name)
-    if hasattr(value, "__array__"):
-        return _from_array(np.asarray(value), name)
     raise CardError(f"{name} must be text or card ids, not {quoted(value)}")
 
 
@@ -61,7 +71,7 @@ def _from_sequence(items: list[Any], name: str) -> Cards:
     if cells.size == 0:
         return _from_array(cells, name)
     kinds = set(map(type, cells.flat))
-    if any(issubclass(kind, Iterator) or is_foreign_card(kind) for kind in kinds):
+    if any(map(_needs_settling, kinds)):
         return _from_sequence(np.frompyfunc(_settled, 1, 1)(cells).tolist(), name)
     if any(issubclass(kind, list | tuple | range | np.ndarray) for kind in kinds):
         return _from_uneven_rows(cells)
@@ -74,14 +84,18 @@ def _from_sequence(items: list[Any], name: str) -> Cards:
     return Cards(ids.reshape(cells.shape), lambda index: cells[index].tolist())
 
 
+def _needs_settling(kind: type) -> bool:
+    return issubclass(kind, Iterator) or is_foreign_card(kind) or is_foreign_array(kind)
+
+
 def _settled(cell: Any) -> Any:
     return list(cell) if isinstance(cell, Iterator) else own_card(cell)
 
 
 def _without_nulls(value: Any) -> Any:
     """Hands with "" for each that is missing."""
-    if hasattr(value, "__arrow_c_stream__") or hasattr(value, "__arrow_c_array__"):
-        value = np.asarray(value)
+    if is_foreign_array(type(value)):
+        value = as_numpy(value)[()]  # a single number becomes a scalar
     if isinstance(value, np.ndarray) and value.dtype == object and value.ndim:
         if not value.size:  # a frame with no rows, whose columns are still its seats
             return np.zeros((*value.shape, 0), dtype=np.uint8)
@@ -104,15 +118,34 @@ def _from_uneven_rows(cells: NDArray[np.object_]) -> Cards:
     return Cards(cards.ids.reshape(*cells.shape, -1), cards.given, cards.padded)
 
 
-def _from_dataframe(value: Any, name: str) -> Cards:
+def _from_dataframe(value: Any, name: str, null_is_empty: bool) -> Cards:
     from .._runtime.arrow import is_text
     from . import arrow
 
     column = arrow.to_column(value)
     if column is None:
-        return _from_array(np.asarray(value), name)
+        return _from_table(value, name, null_is_empty)
+    if arrow.is_id_list(column.type):
+        return arrow.from_column(column, null_is_empty)
+    if null_is_empty:
+        return as_cards(np.asarray(value), name, null_is_empty)
     if is_text(column.type):
         return grouped_if_single(arrow.from_column(column))
-    if arrow.is_id_list(column.type):
-        return arrow.from_column(column)
+    if arrow.holds_ids(column) and len(column):  # one hand or board
+        return _from_sequence(as_list(column), name)
     return _from_sequence(column.to_pylist(), name)
+
+
+def _from_table(table: Any, name: str, null_is_empty: bool) -> Cards:
+    """A column for each card, or for each seat. Nulls that end a row of cards are no cards."""
+    from . import arrow
+
+    columns = arrow.columns_of(table)
+    if columns and len(columns[0]) and all(map(arrow.holds_ids, columns)):
+        return arrow.from_id_columns(columns)
+    cells = np.asarray(table)
+    if cells.dtype == object and columns and columns[-1].null_count:
+        blanked = as_cards(np.where(arrow.last_nulls(columns), "", cells), name, null_is_empty)
+        if blanked.ungrouped is not None:
+            return blanked
+    return as_cards(cells, name, null_is_empty)

@@ -13,6 +13,7 @@ from .._cards.deck import (
     HOLE_SIZES,
     MOST_BOARDS,
     NOT_A_CARD,
+    RANKS,
     ids_of,
     set_of,
 )
@@ -20,17 +21,26 @@ from .._cards.sets import Sets
 from .._cards.spelling import CARD_NAMES, END, encoded, next_card, set_from_text
 from .._runtime.errors import CardError, Row, as_row, quoted
 from .cards import Cards
+from .foreign import as_list, as_numpy, is_arrow, is_foreign_array, own_card
 
 HAND, BOARD, DEAD = "the hand", "the board", "the dead cards"
-FOREIGN = {("pokerkit", "Card"), ("phevaluator", "Card")}  # known by name, so as not to import them
 NULLS = "None", "nan", "<NA>"  # as Python, numpy and pandas print them
 ANY_SIZE = range(DECK_SIZE + 1)
+# How players write cards whose suits do not matter: K72, or T94r for a rainbow flop.
+RANKS_ALONE = re.compile(
+    rf"(?P<ranks>[{RANKS}]{{3,6}}|[{RANKS}](?:[ ,-]+[{RANKS}]){{2,5}}) *"
+    r"(?:r|rb|rainbow|(?P<two_tone>ss|ds|tt|fd|two.?tone)|(?P<monotone>m|sss|mono|monotone)|[shdc])?",
+    re.IGNORECASE,
+)
 
 
 def explain(
-    hands: Iterable[tuple[str, object]], boards: Iterable[tuple[str, object]], row: Row = None,
-    board_sizes: Sequence[int] = BOARD_SIZES, otherwise: str = "these cards are not a deal",
-) -> CardError:  # fmt: skip
+    hands: Iterable[tuple[str, object]],
+    boards: Iterable[tuple[str, object]],
+    row: Row = None,
+    board_sizes: Sequence[int] = BOARD_SIZES,
+    otherwise: str = "these cards are not a deal",
+) -> CardError:
     """The error for named hands and boards that a kernel found illegal. DEAD may come last."""
     try:
         held = [(name, read_set(hand, name, HOLE_SIZES)) for name, hand in hands]
@@ -51,21 +61,10 @@ def is_id(value: Any) -> bool:
     return whole and 0 <= value < DECK_SIZE
 
 
-def is_foreign_card(kind: type) -> bool:
-    return any(
-        (base.__module__.partition(".")[0], base.__name__) in FOREIGN for base in kind.__mro__
-    )
-
-
-def own_card(card: Any) -> Any:
-    """The name of another library's card. Anything else stays as it is."""
-    if isinstance(card, str | int) or not is_foreign_card(type(card)):
-        return card
-    return CARD_NAMES[card.id_] if hasattr(card, "id_") else card.rank.value + card.suit.value
-
-
 def read_ids(value: object, name: str) -> list[int]:
     """The ids in one hand, given in any form. Repeats are left to the caller."""
+    if is_foreign_array(type(value)):
+        value = as_list(value)
     if isinstance(value, bytes):
         value = value.decode(errors="replace")
     if isinstance(value, str):
@@ -96,6 +95,10 @@ def _read_text(text: str, name: str) -> list[int]:
     card, at = next_card(data, 0, len(data))
     while card != END and len(ids) <= DECK_SIZE:
         if card == NOT_A_CARD:
+            if example := _with_suits(text):
+                raise CardError(
+                    f"{name} {quoted(text)} needs a suit for each card: write it like {example}"
+                )
             word = re.split(r"[\s,;\]]", data[at : at + 12].decode(errors="ignore"))[0]
             word = word[: 3 if word.startswith("10") else 2] or chr(data[at])
             whole = "" if word == text else f" {quoted(text)}"
@@ -106,6 +109,21 @@ def _read_text(text: str, name: str) -> list[int]:
         ids.append(card)
         card, at = next_card(data, at, len(data))
     return ids
+
+
+def _with_suits(text: str) -> str | None:
+    """For text that gives ranks alone, cards of those ranks that show how to write them."""
+    found = RANKS_ALONE.fullmatch(text.strip().replace("10", "T"))
+    if not found:
+        return None
+    wanted = "ssssss" if found["monotone"] else "sshhdc" if found["two_tone"] else "sdhcsd"
+    cards: list[str] = []
+    for rank, suit in zip(re.findall(r"\w", found["ranks"].upper()), wanted, strict=False):
+        free = [rank + other for other in suit + "sdhc" if rank + other not in cards]
+        if not free:
+            return None
+        cards.append(free[0])
+    return "".join(cards)
 
 
 def read_set(value: object, name: str, sizes: Sequence[int] = ANY_SIZE) -> int:
@@ -187,10 +205,12 @@ def listed_boards(more_boards: Any) -> list[Any]:
     """`more_boards` as a list, if it is one: a lone board would be taken apart into its cards."""
     if type(more_boards) is tuple and not more_boards:  # the usual case, in no time
         return []
-    if isinstance(more_boards, str | bytes) or not isinstance(more_boards, Iterable):
-        raise CardError(f"more_boards must be a list of boards, not {quoted(more_boards)}")
-    if hasattr(more_boards, "__arrow_c_stream__") or hasattr(more_boards, "__arrow_c_array__"):
+    if is_arrow(more_boards):
         raise CardError("more_boards must be a list of boards: put each column of them in a list")
+    if is_foreign_array(type(more_boards)) and not hasattr(more_boards, "__dask_graph__"):
+        more_boards = as_numpy(more_boards)
+    if isinstance(more_boards, str | bytes) or not np.iterable(more_boards):
+        raise CardError(f"more_boards must be a list of boards, not {quoted(more_boards)}")
     boards = list(more_boards)
     if len(boards) >= MOST_BOARDS:
         raise CardError(f"a pot has at most {MOST_BOARDS} boards, not {len(boards) + 1}")

@@ -14,6 +14,7 @@ from .._runtime.threads import thread_count
 from .batch import broadcast
 from .convert import as_cards
 from .faults import refuse_first
+from .foreign import as_numpy
 from .notation import read_rows
 
 
@@ -27,9 +28,11 @@ class Operand(NamedTuple):
 
 
 def route(
-    call: Callable[..., Sequence[Any]], operands: Sequence[Operand], dtypes: Sequence[Any],
+    call: Callable[..., Sequence[Any]],
+    operands: Sequence[Operand],
+    dtypes: Sequence[Any],
     threads: int | None,
-) -> Sequence[Any]:  # fmt: skip
+) -> Sequence[Any]:
     """The results of `call(*values, threads=)`: one of each dtype for each deal, or each seat.
 
     `call` is pickled, so it must name its kernels: a pickled one would lose its disk cache.
@@ -63,10 +66,14 @@ def _map_blocks(
     fields = np.dtype([("", dtype) for dtype in dtypes], align=True)
     results = da.blockwise(
         partial(_run_block, partial(_with_nones, call, absent), len(operands), fields, threads),
-        index, *arguments,
-        align_arrays=False, concatenate=True, adjust_chunks={axis: chunks[axis] for axis in axes},
-        meta=np.empty((0,) * len(index), fields), dtype=fields,
-    )  # fmt: skip
+        index,
+        *arguments,
+        align_arrays=False,
+        concatenate=True,
+        adjust_chunks={axis: chunks[axis] for axis in axes},
+        meta=np.empty((0,) * len(index), fields),
+        dtype=fields,
+    )
     return [results[name] for name in fields.names or ()]
 
 
@@ -76,7 +83,7 @@ def _in_whole_rows(operand: Operand) -> tuple[Any, list[str]]:
 
     lazy, name, seated, cards = operand
     if not is_dask_array(lazy):
-        lazy = da.from_array(_as_array(lazy, name) if cards else np.asarray(lazy), chunks=-1)
+        lazy = da.from_array(_as_array(lazy, name) if cards else as_numpy(lazy), chunks=-1)
     if np.isnan(lazy.shape).any():
         raise ValueError(f"the size of {name} is unknown; call compute_chunk_sizes() on it first")
     if cards and lazy.dtype.kind not in "iuSUOT":

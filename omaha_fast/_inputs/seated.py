@@ -15,6 +15,7 @@ from .batch import Chunk, Deals
 from .cards import Cards, Index, sets_of
 from .convert import as_cards
 from .faults import BOARD, DEAD, HAND, board_name, explain, is_list_of_hands, seat_name
+from .foreign import rereadable
 
 ALL_FOLDED = "every seat has folded"
 UNEVEN_TABLES = "the tables of one batch must have the same number of players"
@@ -38,10 +39,17 @@ class Seated(Deals):
     seat_axes = 1
 
     def __init__(
-        self, hands: Any, board: Any, board_sizes: range = BOARD_SIZES, *, vacancies: bool = False,
-        more_boards: Sequence[Any] = (), dead: Any = None, folded: Any = None,
+        self,
+        hands: Any,
+        board: Any,
+        board_sizes: range = BOARD_SIZES,
+        *,
+        vacancies: bool = False,
+        more_boards: Sequence[Any] = (),
+        dead: Any = None,
+        folded: Any = None,
         uncontested: bool = False,
-    ) -> None:  # fmt: skip
+    ) -> None:
         """With `vacancies` any seat may be empty, and without only a folded one.
 
         With `uncontested`, a table with one seat left may have boards of any size.
@@ -65,6 +73,7 @@ class Seated(Deals):
         if np.ma.is_masked(values):
             *row, seat = np.argwhere(values.mask)[0].tolist()
             raise CardError(f"player {seat + 1}'s entry in {name} is masked", as_row(tuple(row)))
+        values = rereadable(values)
         try:
             array = np.asarray(values)
             if array.dtype == object and array.ndim == 1 and array.size and np.ndim(array[0]):

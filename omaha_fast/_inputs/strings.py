@@ -37,8 +37,9 @@ class Piece(NamedTuple):
     def read_into(self, ids: IdsOut) -> tuple[int, int]:
         """As `parse_rows`, in vectors if every row is two characters a card."""
         rows, width = ids.shape
-        if rows >= WORTH_VECTORS and (self.lengths == 2 * width).all():
-            text, stride = self.text, self.stride or 2 * width + self.gap
+        text, stride = self.text, self.stride or 2 * width + self.gap
+        enough_text = len(text) >= (rows - 1) * stride + 2 * width
+        if rows >= WORTH_VECTORS and enough_text and (self.lengths == 2 * width).all():
             if stride != 2 * width:
                 text = packed_rows(text, stride, np.empty((rows, 2 * width), np.uint8)).reshape(-1)
             if decode_pairs(text, ids):

@@ -15,7 +15,7 @@ from .._compile.vectors import LANES, Lanes, Memory, vectorised
 LOWER_CASE = 0x20  # the bit that sets an ASCII letter in it
 
 
-@kernel(plain=lambda text, starts, ends, ids: 5 * len(ids) + 2 * int((ends - starts).sum()))
+@kernel(plain=lambda text, starts, ends, ids: 5 * len(ids) + 2 * int(abs(ends - starts).sum()))
 def parse_rows(text: Bytes, starts: Ints, ends: Ints, ids: IdsOut) -> tuple[int, int]:
     """Fill a row of `ids` from each stretch of text; return the fewest and most cards in one.
 
@@ -24,7 +24,10 @@ def parse_rows(text: Bytes, starts: Ints, ends: Ints, ids: IdsOut) -> tuple[int,
     width = ids.shape[1]
     fewest, most = width, 0
     for number in range(len(ids)):
-        row, at, end = ids[number], int(starts[number]), int(ends[number])
+        row = ids[number]
+        # The bounds may come from a user's Arrow buffer, which can hold anything.
+        end = max(0, min(int(ends[number]), len(text)))
+        at = max(0, min(int(starts[number]), end))
         cards = width
         if end - at != 2 * width or not read_compact(text, at, row):
             cards = 0

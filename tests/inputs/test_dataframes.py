@@ -1,4 +1,6 @@
+import duckdb
 import numpy as np
+import oracle
 import pandas as pd
 import polars as pl
 import pyarrow as pa
@@ -53,7 +55,7 @@ def test_columns_whole_sliced_and_with_nulls(rows, make):
 def test_a_bad_id_inside_a_list():
     for bad in (None, 308):
         with pytest.raises(of.CardError, match=f"row 1: {bad} in the hand"):
-            of.evaluate(pa.array([[0, 1, 2, 3], [0, 1, 2, bad]], pa.list_(pa.int32(), 4)), "AsKsQs")
+            of.evaluate(pa.array([[0, 1, 2, 3], [0, 1, bad, 3]], pa.list_(pa.int32(), 4)), "AsKsQs")
 
 
 @pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame])
@@ -62,6 +64,70 @@ def test_frames_of_single_cards_and_of_seats(frame):
     assert_array_equal(of.evaluate(ids, BOARD), of.evaluate(HOLE, BOARD))
     seats = frame({"a": ["As2sKdKh"], "b": ["Ad2d9c9h"]})
     assert of.showdown(seats, "3c4h8sKsQc", hilo=True).shares.tolist() == [[0.75, 0.25]]
+
+
+def as_relation(columns):
+    return duckdb.from_arrow(pa.table(columns))
+
+
+TABLES = {
+    "duckdb": as_relation,
+    "a reader, which can be read only once": lambda columns: pa.table(columns).to_reader(2),
+    "arrow": pa.table,
+    "polars": pl.DataFrame,
+    "pandas": lambda columns: pd.DataFrame(columns, index=[9, 7, 8]),
+    "nullable pandas": lambda columns: pd.DataFrame(columns).convert_dtypes(),
+}
+STREETS = [BOARD[0].tolist(), BOARD[1, :4].tolist(), BOARD[2, :3].tolist()]
+FILLED = [board + [None] * (5 - len(board)) for board in STREETS]
+SCORES = [oracle.high(hole, board) for hole, board in zip(IDS, STREETS, strict=False)]
+
+
+def by_column(rows):
+    return {f"b{place}": list(cells) for place, cells in enumerate(zip(*rows, strict=True))}
+
+
+@pytest.mark.parametrize("table", TABLES.values(), ids=TABLES)
+def test_nulls_that_end_a_row_are_cards_to_come(table):
+    names = [[card if card is None else oracle.names([card]) for card in row] for row in FILLED]
+    for rows in (FILLED, names):
+        assert of.evaluate(HOLE[:3], table(by_column(rows))).tolist() == SCORES
+        with_a_gap = [rows[0], [*rows[1][:3], None, rows[1][3]], rows[2]]
+        with pytest.raises(of.CardError, match=r"row 1: (None|nan|<NA>) in the board"):
+            of.evaluate(HOLE[:3], table(by_column(with_a_gap)))
+    turns = [[*board[:4], None] for board in BOARD[:3].tolist()]
+    assert_array_equal(
+        of.evaluate(HOLE[:3], table(by_column(turns))), of.evaluate(HOLE[:3], BOARD[:3, :4])
+    )
+
+
+def test_nulls_that_end_a_list_or_a_column_are_cards_to_come():
+    for lists in (pl.Series(FILLED), pl.Series(FILLED, dtype=pl.Array(pl.UInt8, 5))):
+        assert of.evaluate(HOLE[:3], lists).tolist() == SCORES
+        assert of.evaluate(HOLE[1:3], lists[1:]).tolist() == SCORES[1:]
+    for column in (pl.Series(FILLED[1]), pd.Series(FILLED[1]), pa.array(FILLED[1])):
+        assert of.evaluate(HOLE[1], column) == SCORES[1]
+        assert len(of.Range("set+", board=column)) == len(of.Range("set+", board=STREETS[1]))
+
+
+def test_floats_are_not_ids_for_having_a_null_beside_them():
+    for river in ([7.5, None], [7.0, 8.0]):
+        board = pd.DataFrame({"a": 4, "b": 5, "c": 6, "river": river})
+        with pytest.raises(of.CardError, match="whole card ids"):
+            of.evaluate([0, 1, 2, 3], board)
+
+
+@pytest.mark.parametrize("stream", list(TABLES.values())[:2], ids=list(TABLES)[:2])
+def test_a_stream_is_a_column_or_a_table(stream):
+    expected = of.evaluate(HOLE, BOARD)
+    for hole in ({"hole": TEXT}, {"hole": IDS}, by_column(IDS)):
+        assert_array_equal(of.evaluate(stream(hole), BOARD), expected, strict=True)
+        assert_array_equal(of.parse_cards(stream(hole)), HOLE)
+    seats = {"a": ["As2sKdKh"] * 2, "b": ["Ad2d9c9h", None]}
+    board = stream({"board": ["3c4h8sKsQc"] * 2})
+    bets = stream({"a": [20, 20], "b": [20, 0]})
+    assert of.payouts(stream(seats), board, bets, hilo=True).tolist() == [[30, 10], [20, 0]]
+    assert of.evaluate(stream({"hole": pa.array([], pa.string())}), "AsKsQs").shape == (0,)
 
 
 def test_heavy_libraries_load_only_when_used(python):

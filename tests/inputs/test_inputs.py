@@ -210,3 +210,21 @@ def test_tables_of_different_sizes_are_named(form):
     hands = list(map(form, ["AsKsQd2c", "9h9d3c4c", "AhKhQh2h"]))
     with pytest.raises(of.CardError, match="same number of players"):
         of.showdown([hands[:2], hands], "5s6sTd")
+
+
+@pytest.mark.parametrize(
+    ("board", "example"),
+    [
+        ("K72", "Ks7d2h"),
+        ("T94r", "Ts9d4h"),
+        ("10-9-4 rainbow", "Ts9d4h"),
+        ("kk7ss", "KsKd7h"),
+        ("987m", "9s8s7s"),
+        ("A K 7 2", "AsKd7h2c"),
+    ],
+)
+def test_a_board_of_ranks_alone_is_shown_with_suits(board, example, cli):
+    with pytest.raises(of.CardError, match=f"the board '{board}' needs a suit .* like {example}$"):
+        of.evaluate("3c3d5c5d", board)
+    assert of.valid("3c3d5c5d", example)
+    assert example in cli("hand", "3c3d5c5d", "--board", board, status=1).output

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import oracle
+import plain_payouts
 import pyarrow as pa
 import pytest
 from numpy.testing import assert_array_equal
@@ -70,7 +71,7 @@ def test_vectors_read_two_characters_as_one_deal_does():
 ONE_DEAL = f"""
 import sys
 sys.path.insert(0, {str(Path(oracle.__file__).parent)!r})
-import random, numpy as np, oracle, omaha_fast as of
+import random, numpy as np, oracle, plain_payouts, omaha_fast as of
 random.seed(1)
 for number in range(60):
     size, shown = 4 + number % 3, 3 + number // 3 % 3
@@ -85,7 +86,7 @@ for number in range(60):
     assert oracle.score_five(of.best_five(hole, board).tolist()) == high
     shares = [float(share) for share in oracle.shares([hole, rival], board, True)]
     assert of.showdown([hole, rival], board, hilo=True).shares.tolist() == shares
-    paid = oracle.payouts([hole, rival], [board], [5, 8], True)
+    paid = plain_payouts.payouts([hole, rival], [board], [5, 8], True)
     assert of.payouts([hole, rival], board, [5, 8], hilo=True).tolist() == paid
 for hole in [[card, 9, 10, 11] for card in (True, 1.0, 9, -1, "As", 20)] + ["A♠K♠Q♠", "AsKsQsJx"]:
     try:
@@ -138,7 +139,7 @@ def test_tables_in_vectors_equal_tables_one_by_one(tables, one_board):
             for hand, out in zip(hands[row].tolist(), folded[row], strict=True)
         ]
         boards = [board[row].tolist(), dealt[row, 3].tolist()]
-        assert paid[row].tolist() == oracle.payouts(live, boards, bets[row].tolist(), True)
+        assert paid[row].tolist() == plain_payouts.payouts(live, boards, bets[row].tolist(), True)
         for half, score, nothing in (
             (shown.high, oracle.high, 65535),
             (shown.low, oracle.low, 255),

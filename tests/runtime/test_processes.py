@@ -51,6 +51,43 @@ with multiprocessing.get_context("fork").Pool(2) as pool:
 
 
 @posix
+@pytest.mark.parametrize("module", ["omaha_fast._dealing.deal", "numba"])
+def test_a_fork_while_another_threads_first_call_imports(python, module):
+    code = f"""
+import os, signal, sys, threading, time, omaha_fast as of
+reached = threading.Event()
+class Slow:
+    def find_spec(self, name, path, target=None):
+        if name == "{module}" and not reached.is_set():
+            reached.set()
+            time.sleep(0.1)
+def call():
+    of.deal(100_000)
+sys.meta_path.insert(0, Slow())
+threading.Thread(target=call).start()
+assert reached.wait(60)
+if not os.fork():
+    signal.alarm(100)
+    call()
+    os._exit(0)
+print(os.wait()[1])
+"""
+    assert python(code) == "0"
+
+
+@posix
+def test_a_fork_does_not_wait_for_the_programs_own_imports(python, tmp_path):
+    (tmp_path / "server.py").write_text("""
+import os, threading, omaha_fast
+def fork():
+    print(os.waitpid(os.fork() or os._exit(0), 0)[1])
+(thread := threading.Thread(target=fork)).start()
+thread.join()
+""")
+    assert python("import server") == "0"
+
+
+@posix
 @pytest.mark.parametrize(
     "work",
     [
