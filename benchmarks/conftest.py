@@ -64,11 +64,10 @@ def release():
 
 def rename_named_tuples(package):
     """numba tells named tuples apart by name and fields alone, and both packages are loaded."""
-    sources = {path: path.read_text(encoding="utf-8") for path in package.rglob("*.py")}
-    names = re.findall(r"class (\w+)\(NamedTuple\)", "".join(sources.values()))
-    for path, text in sources.items():
-        for name in set(names) - {"Array"}:  # numba and pyarrow use that name too
-            text = re.sub(rf"\b{name}\b", f"{name}OfRelease", text)
+    for path in package.rglob("*.py"):
+        text = path.read_text(encoding="utf-8")
+        for name in re.findall(r"^class (\w+)\(NamedTuple\)", text, re.MULTILINE):
+            text += f'{name}.__name__ += "OfRelease"\n'
         path.write_text(text, encoding="utf-8")
 
 
