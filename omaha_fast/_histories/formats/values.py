@@ -1,0 +1,125 @@
+"""Amounts, cards and the names of games, as sites write them."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from itertools import accumulate
+
+from ..ledger import CENTS, PLAY_MONEY, Cards, Unreadable, Variant
+from ..settling import NOT_OMAHA
+
+MOST_CENTS = 10**14
+DEEPEST_NESTING = 32
+CURRENCIES = {"$": "USD", "€": "EUR", "£": "GBP", "¥": "CNY", "₹": "INR", "C$": "CAD", "₩": "KRW"}
+
+SIGN = "(?:[A-Z]{0,2}[$]|[€£¥₹₩₮₱₽])"
+CODE = "(?:USD|EUR|GBP|CAD|CNY|INR|AUD|SEK)"
+SPACES = " \u00a0\u202f"
+AMOUNT = rf"{SIGN}?\d(?:[\d.,'\u2019{SPACES}]{{0,20}}\d)?(?:[{SPACES}]?{SIGN})?(?: {CODE})?"
+# No currency here has more than two decimals, so three digits are always thousands.
+NUMBER = re.compile(
+    rf"{SIGN}?[{SPACES}]?"
+    rf"(?P<whole>\d+|[1-9]\d{{0,2}}(?P<separator>[.,'\u2019{SPACES}])\d{{3}}(?:(?P=separator)\d{{3}})*)"
+    r"(?:(?!(?P=separator))[.,](?P<cents>\d\d?))?"
+    rf"(?:[{SPACES}]?{SIGN})?(?: {CODE})?"
+)
+STAKES = re.compile(rf"{AMOUNT}(?:/{AMOUNT})+")
+GAME = re.compile(
+    r"(?P<other>Hold ?.?em|Stud|Razz|Draw|Badugi|Fusion|Short ?Deck(?: Omaha)?|6\+ Omaha|\bNLH)"
+    r"|(?:(?P<before>[456])[ -]Cards? )?(?P<name>Omaha|Courchevel|\bPLO)"
+    r"(?:-?(?P<after>[456])| (?P<cards>[456])[ -]Cards?)?"
+    r"(?P<hilo>[ -]?(?:Hi(?:gh)?[-/ ]?Lo|H/?L\b)|8|/8)?",
+    re.IGNORECASE,
+)
+FIXED_LIMIT = re.compile(r"\bFL\b|(?<!pot )(?<!no )limit", re.IGNORECASE)
+STRINGS = re.compile(r""""(?:[^"\\\n]|\\.)*+"|'[^'\n]*'|#.*""")
+
+
+def card_names(other_ranks: Mapping[str, str] | None = None) -> dict[str, str]:
+    """Our name for each way to write a card."""
+    ranks = {rank: rank for rank in "23456789TJQKA"} | {"10": "T", **(other_ranks or {})}
+    return {
+        written + spelling: rank + suit
+        for written, rank in ranks.items()
+        for suit in "cdhs"
+        for spelling in (suit, suit.upper())
+    }
+
+
+CARD_NAMES = card_names()
+
+
+def read_cards(written: Iterable[str], names: Mapping[str, str] = CARD_NAMES) -> Cards:
+    try:
+        return tuple([names[card] for card in written])
+    except KeyError as error:
+        raise Unreadable("a card is not understood", error.args[0]) from None
+
+
+@lru_cache(maxsize=1 << 14)
+def cents(text: str) -> int:
+    """An amount in any language's separators, as in $1,234.50 or 1 234,5 €."""
+    number = NUMBER.fullmatch(text) if len(text) < 40 else None
+    if number is None:
+        raise Unreadable("an amount is not understood", text)
+    whole, separator, part = number.groups("")
+    return _within_limit(int(whole.replace(separator, "")) * CENTS + int(part.ljust(2, "0")))
+
+
+def cents_of_number(value: object) -> int:
+    """A number from JSON or TOML. What floating point added to it is rounded away."""
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        raise Unreadable("an amount is not understood", value)
+    if not 0 <= value < float("inf"):
+        raise Unreadable("an amount is not understood", value)
+    rounded = _within_limit(round(value * CENTS))
+    if abs(value * CENTS - rounded) > 1e-3:
+        raise Unreadable("an amount is finer than a cent", value)
+    return rounded
+
+
+def _within_limit(amount: int) -> int:
+    if amount >= MOST_CENTS:
+        raise Unreadable("an amount is too large")
+    return amount
+
+
+def read_currency(text: str) -> str:
+    """The currency that `text` names by a code or a sign."""
+    found = re.search(rf"\b{CODE}\b", text) or re.search(SIGN, text)
+    return CURRENCIES.get(found[0], found[0]) if found else PLAY_MONEY
+
+
+def read_big_blind(title: str) -> int:
+    """The largest of the last stakes in a title, as in (25/100/200), or 0 if it has none."""
+    stakes = STAKES.findall(title)
+    return max(map(cents, stakes[-1].split("/"))) if stakes else 0
+
+
+def read_variant(title: str) -> Variant:
+    """The last game that a title names, as a tournament's or a mixed game's name comes first."""
+    games = list(GAME.finditer(title))
+    if not games or games[-1]["other"]:
+        raise Unreadable(NOT_OMAHA)
+    game = games[-1]
+    size = game["before"] or game["after"] or game["cards"]
+    if game["name"].lower() == "courchevel":
+        size = "5"
+    return Variant(int(size) if size else None, bool(game["hilo"]), bool(FIXED_LIMIT.search(title)))
+
+
+def check_nesting(text: str) -> None:
+    """Refuse JSON or TOML that would exhaust its parser."""
+    bare = STRINGS.sub("", text)
+    depths = accumulate(1 if mark in "[{" else -1 for mark in re.findall(r"[][{}]", bare))
+    dotted_key = re.search(rf"(?:\.[\w \t-]*+){{{DEEPEST_NESTING}}}", bare)
+    if dotted_key or max(depths, default=0) > DEEPEST_NESTING:
+        raise Unreadable(f"the hand is nested more than {DEEPEST_NESTING} deep")
+
+
+def text_hash(fields: object) -> str:
+    """An id for a hand that has none. It does not depend on how the file is laid out."""
+    text = json.dumps(fields, sort_keys=True, default=str)
+    return hashlib.blake2b(text.encode(), digest_size=8).hexdigest()

@@ -1,0 +1,110 @@
+"""The Winning Poker Network, in its newer and its older format."""
+
+from ..ledger import Cards, Hand, Seat
+from .text import BUTTON, YEAR_FIRST, TextFormat
+
+BLINDS = r"(?:\((?:button|small blind|big blind)\) )*"
+RESULT = r"\.? ?Bets: \S+\. Collects: {amount}\. (?:Wins|Loses): \S+\."
+
+
+def _state_main_pot(hand: Hand, run: int, amount: int) -> None:
+    _state_side_pot(hand, 0, run, amount)
+
+
+def _state_side_pot(hand: Hand, pot: int, run: int, amount: int) -> None:
+    if run:  # the runs' parts replace the whole
+        hand.stated_pots.pop((pot, 0), None)
+    hand.state_pot(pot, run, amount)
+
+
+def _recap_win(hand: Hand, seat: Seat, amount: int) -> None:
+    """A pot won without a showdown may be named in the summary alone."""
+    seat.collected = seat.collected or amount
+
+
+def _show_and_collect(hand: Hand, seat: Seat, cards: Cards, amount: int) -> None:
+    hand.show(seat, cards)
+    hand.collect(seat, amount)
+
+
+WPN = TextFormat(
+    site="WPN",
+    start=r"(?:Game )?Hand #\d+ - ",
+    header=(
+        r"[^#]*#(?P<id>\d+) - (?=(?P<tournament>.*Tournament )?)(?P<title>.*?) ?- "
+        rf"{YEAR_FIRST}.*\s+(?:Table ')?(?P<table>.*?)'?(?: \d+-max)? {BUTTON}.*\n"
+    ),
+    seat=r"Seat (\d{1,2}): (.+?) (?:\(({amount})\)(?: is sitting out)?|will be allowed to play .*)",
+    actions={
+        r"folds": Hand.fold,
+        r"checks": Hand.check,
+        r"calls {amount}{all_in}": Hand.call,
+        r"bets {amount}{all_in}": Hand.bet,
+        r"raises \S+ to {amount}{all_in}": Hand.raise_to,
+        r"caps {amount}": Hand.cap,
+        r"posts the small blind {amount}(?: and is all-in)?": Hand.post_small_blind,
+        r"posts the big blind {amount}(?: and is all-in)?": Hand.post_big_blind,
+        r"posts (?:the )?ante {amount}(?: and is all-in)?": Hand.post_ante,
+        r"posts (?:dead )?{amount}(?: and is all-in)?": Hand.post_to_enter,
+        r"(?:posts (?:the )?)?straddles? {amount}{all_in}": Hand.bet,
+        r"shows {cards}(?: \(.*\))?": Hand.show,
+        r"mucks hand": Hand.muck,
+        r"collected {amount} from (?:main |side )?pot(?:-\d+)?(?: \d)?": Hand.collect,
+    },
+    others={
+        r"\*\*\* FLOP(?: \d)? \*\*\* {board}": Hand.deal_flop,
+        r"\*\*\* TURN(?: \d)? \*\*\* {board}": Hand.deal_turn,
+        r"\*\*\* RIVER(?: \d)? \*\*\* {board}": Hand.deal_river,
+        # Single cards are dealt to choose the first button.
+        r"\*\*\* SHOW DOWN \d \*\*\*|Dealt to .+ \[\w\w\]": Hand.ignore,
+        r"Dealt to {player} (?=\[\w\w(?: \w\w)+\]$){cards}": Hand.deal_hero,
+        r"Uncalled bet \({amount}\) returned to {player}": Hand.take_back,
+        r"Main pot ?{number} {amount}(?: \| Rake \S+)?": _state_main_pot,
+        r"Side pot\({number}\) ?{number} {amount}(?: \| Rake \S+)?": _state_side_pot,
+        r"Total pot {amount}{fees}": Hand.state_total,
+        r"Board(?: \d)? {board}": Hand.confirm_board,
+    },
+    recaps={
+        BLINDS + r"did not show and won {amount}": _recap_win,
+        BLINDS + r"(?:showed|mucked) (?=\[){cards}.*": Hand.show,
+    },
+)
+
+OLD_WPN = TextFormat(
+    site="WPN",
+    start=r"Game started at: ",
+    header=(
+        rf"Game started at: {YEAR_FIRST}\s+Game ID: (?P<id>\d+) "
+        r"(?=(?P<tournament>.*, Table \d)?)(?P<title>\S+ (?P<table>.*) \([^()]*\)).*\s+"
+        rf"(?:{BUTTON}.*\n)?"
+    ),
+    seat=r"Seat (\d{1,2}): (.+) \(({amount})\)\.",
+    prefix=r"\*?Player ",
+    currency="USD",
+    actions={
+        r"folds": Hand.fold,
+        r"checks": Hand.check,
+        r"calls \({amount}\)": Hand.call,
+        r"(?:bets|raises|straddles?) \({amount}\)": Hand.bet,
+        r"(?:caps|allin) \({amount}\)": Hand.cap,
+        r"allin": Hand.cap,
+        r"has small blind \({amount}\)": Hand.post_small_blind,
+        r"has big blind \({amount}\)": Hand.post_big_blind,
+        r"(?:posts )?ante \({amount}\)": Hand.post_ante,
+        r"posts \({amount}\) as a dead bet": Hand.post_dead,
+        r"posts \({amount}\)": Hand.post_to_enter,
+        r"received a card\.": Hand.deal_in,
+        r"received card: {cards}": Hand.deal_hero_more,
+        r"(?:shows|mucks \(does not show):[^\[]*{cards}.*?" + RESULT: _show_and_collect,
+        r"(?:does not show cards|mucks \(does not show cards\))" + RESULT: Hand.collect,
+    },
+    others={
+        r"\*\*\* FLOP \*\*\*: {board}": Hand.deal_flop,
+        r"\*\*\* TURN \*\*\*: {board}": Hand.deal_turn,
+        r"\*\*\* RIVER \*\*\*: {board}": Hand.deal_river,
+        r"Uncalled bet \({amount}\) returned to {player}": Hand.take_back,
+        r"Pot: {amount}{fees}\.?": Hand.state_total,
+        r"Board: {board}": Hand.confirm_board,
+        r"Game ended at: .*|.+Bets: 0\. Collects: 0\. Wins: 0\.": Hand.ignore,
+    },
+)

@@ -1,0 +1,42 @@
+"""The graph that trackers draw: winnings and all-in expected winnings over hands."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pyarrow as pa
+
+from .report import by_currency
+from .tables import numbers
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+TRACKER_COLOURS = ("#1a8a3c", "#d9730d")  # of winnings, and of expected winnings
+
+
+def draw_winnings(player: str, played: pa.Table, axes: "Axes") -> "Axes":
+    """`played` has the player's seats, with their hands' columns."""
+    groups, time = by_currency(played), numbers(played["time"].cast(pa.int64()))
+    alone = len(groups) == 1
+    # Currencies share an axis only as big blinds.
+    unit = 1 if alone else numbers(played["big_blind"])
+    won, expected = numbers(played["net"]) / unit, numbers(played["expected_net"]) / unit
+    for number, (currency, rows) in enumerate(groups):
+        in_order = rows[np.argsort(time[rows], kind="stable")]
+        colours = TRACKER_COLOURS if alone else (f"C{number}",) * 2
+        lines = zip((won, expected), ("won", "all-in expected"), colours, ("-", "--"), strict=True)
+        for money, meaning, colour, style in lines:
+            running = np.cumsum(np.append(0, money[in_order]))
+            name = meaning if alone else f"{currency}, {meaning}"
+            label = f"{name}: {running[-1]:+z,.{2 if alone else 0}f}"
+            axes.plot(running, style, color=colour, linewidth=1.4, label=label)
+    axes.set_title(f"Winnings of {player}", parse_math=False)
+    axes.set_ylabel(groups[0][0] if alone else "big blinds", parse_math=False)
+    axes.set_xlabel("hands")
+    axes.margins(x=0)
+    axes.locator_params(axis="x", integer=True, nbins=7)
+    axes.xaxis.set_major_formatter("{x:,.0f}")
+    axes.grid(alpha=0.3)
+    for text in axes.legend(frameon=False, loc="best").get_texts():
+        text.set_parse_math(False)
+    return axes

@@ -1,0 +1,327 @@
+"""One hand's chips and cards. Every format reports what happened by calling these methods.
+
+Amounts are whole cents, or hundredths of a tournament chip.
+"""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import NamedTuple
+
+from .._runtime.errors import quoted
+
+Cards = tuple[str, ...]
+CENTS = 100
+FLOP, TURN, RIVER = 3, 4, 5  # a street is named by the size of its board
+UNKNOWN_CARD = "??"
+LAST_SEAT_NUMBER = 99
+TOURNAMENT_CHIPS, PLAY_MONEY = "chips", "play"  # in the place of a currency
+
+
+class Unreadable(Exception):
+    """Why a hand is skipped. Causes are counted by what comes before the colon."""
+
+    def __init__(self, cause: str, detail: object = None) -> None:
+        super().__init__(cause if detail is None else f"{cause}: {quoted(detail)}")
+
+
+class Variant(NamedTuple):
+    hole_cards: int | None = None  # None where only the cards can tell
+    hilo: bool = False
+    fixed_limit: bool = False
+
+
+@dataclass(slots=True, eq=False)
+class Seat:
+    number: int
+    name: str
+    stack: int
+    left: int  # the chips that it has not put in
+    dealt_in: bool = False
+    hero: bool = False
+    cards: Cards = ()
+    folded: bool = False
+    mucked: bool = False
+    capped: bool = False  # it may bet no more, whatever it has left
+    ante: int = 0
+    bet: int = 0  # over the hand, without antes and dead blinds
+    street_bet: int = 0
+    collected: int = 0  # from the pot
+    cashed_out: bool = False
+    cash_out: int = 0  # from the site, or to it
+    insurance: int = 0  # what it paid, less its premium
+    # Set once the hand is over:
+    position: str = ""
+    equity: float | None = None
+    expected: float | None = None  # in the place of `collected`
+
+    @property
+    def net(self) -> int:
+        return self.left - self.stack + self.collected + self.cash_out + self.insurance
+
+
+@dataclass(slots=True, eq=False)
+class Hand:
+    site: str
+    id: str
+    variant: Variant
+    time: datetime | None = None
+    table: str | None = None
+    tournament: bool = False
+    currency: str = PLAY_MONEY
+    big_blind: int = 0
+    button: int | None = None
+    # Whether winnings count an uncalled bet. Each reading is tried, in this order.
+    counts_uncalled: tuple[bool, ...] | None = (False, True)  # None if neither is the likelier
+    odd_chip: int = 0  # if set, the file names no winners, and pots are split in chips of this size
+
+    seats: list[Seat] = field(default_factory=list)
+    by_name: dict[str, Seat] = field(default_factory=dict)
+    boards: tuple[Cards, ...] = ((),)
+    last_bet_boards: tuple[Cards, ...] = ((),)  # as they were at the last bet, call or fold
+    to_call: int = 0
+    small_blind: int = 0  # as posted
+    big_blind_seat: Seat | None = None
+    big_blind_is_short: bool = True
+    added: int = 0  # chips that the site put in the pot
+    rake: int | None = None  # with all fees
+    stated_total: int | None = None
+    stated_pots: dict[tuple[int, int], int] = field(default_factory=dict)  # by (pot, run)
+    stated_nets: dict[Seat, int] = field(default_factory=dict)
+    # Set once the hand is over:
+    hole_cards: int = 0
+    total_pot: int = 0
+    withheld: int = 0  # pots that the site kept, since their winners had cashed out
+    adjusted: bool = False  # whether it was an all-in that we valued
+    file: str = ""
+    line: int = 0
+
+    # Seats
+
+    def sit(self, number: int, name: str, stack: int) -> Seat:
+        if name in self.by_name:
+            raise Unreadable("two seats have one name", name)
+        if not 0 <= number <= LAST_SEAT_NUMBER:
+            raise Unreadable("a seat's number is not understood", number)
+        seat = self.by_name[name] = Seat(number, name, stack, stack)
+        self.seats.append(seat)
+        return seat
+
+    def seat_of(self, name: str) -> Seat:
+        if name not in self.by_name:
+            raise Unreadable("a player has no seat", name)
+        return self.by_name[name]
+
+    def start_dealing(self) -> None:
+        """A seat that folded when asked for a blind gets no cards."""
+        for seat in self.seats:
+            if seat.folded and seat.left == seat.stack:
+                seat.dealt_in = seat.folded = False
+
+    # Forced bets
+
+    def post_ante(self, seat: Seat, amount: int) -> None:
+        self.post_dead(seat, amount)
+        seat.ante += amount
+
+    def post_small_blind(self, seat: Seat, amount: int) -> None:
+        """A second small blind is one that the player missed, and is dead."""
+        if self.small_blind:
+            self.post_dead(seat, amount)
+        else:
+            self.small_blind = amount
+            self.bet(seat, amount)
+
+    def post_big_blind(self, seat: Seat, amount: int) -> None:
+        if self.big_blind_seat is not None and amount > self.big_blind:
+            self.post_to_enter(seat, amount)
+            return
+        self.bet(seat, amount)
+        if self.big_blind_seat is None:
+            self.big_blind_seat = seat
+            if seat.left:  # a title may give the stakes in other terms, or not at all
+                self.big_blind, self.big_blind_is_short = amount, False
+
+    def post_to_enter(self, seat: Seat, amount: int) -> None:
+        """Blinds out of turn: a big blind is live, and the rest is dead."""
+        live = self.big_blind if amount >= self.big_blind else 0
+        self.post_dead(seat, amount - live, live)
+
+    def post_dead(self, seat: Seat, amount: int, live: int = 0) -> None:
+        seat.left -= amount
+        self.bet(seat, live)
+
+    def add_to_pot(self, amount: int) -> None:
+        self.added += amount
+
+    # Betting
+
+    def bet(self, seat: Seat, amount: int, all_in: bool = False) -> None:
+        """Put in `amount` more."""
+        if seat.folded:
+            raise Unreadable("a player acts after folding", seat.name)
+        seat.left -= amount
+        if seat.left < 0:
+            raise Unreadable("a player puts in more than their stack", seat.name)
+        seat.dealt_in = True
+        seat.bet += amount
+        seat.street_bet += amount
+        if seat.street_bet > self.to_call:
+            self.to_call = seat.street_bet
+        if all_in:
+            seat.capped = True
+        self.last_bet_boards = self.boards
+
+    def raise_to(self, seat: Seat, total: int, all_in: bool = False) -> None:
+        if total < seat.street_bet:
+            raise Unreadable("a raise is below the player's own bet", seat.name)
+        self.bet(seat, total - seat.street_bet, all_in)
+
+    def call(self, seat: Seat, amount: int, all_in: bool = False) -> None:
+        owed = self.to_call
+        self.bet(seat, amount, all_in)
+        if seat.street_bet == owed or (seat.street_bet < owed and (all_in or not seat.left)):
+            return
+        completes_blind = self.big_blind_is_short and owed < seat.street_bet <= self.big_blind
+        if not completes_blind:
+            raise Unreadable("a call does not match the bet", seat.name)
+
+    def cap(self, seat: Seat, amount: int = 0) -> None:
+        """Go all in, or reach the most that the table lets a player lose."""
+        self.bet(seat, amount, all_in=True)
+
+    def check(self, seat: Seat) -> None:
+        if seat.folded:
+            raise Unreadable("a player acts after folding", seat.name)
+        seat.dealt_in = True
+
+    def fold(self, seat: Seat, cards: Cards = ()) -> None:
+        if not seat.folded:
+            seat.dealt_in = seat.folded = True
+            self.last_bet_boards = self.boards
+        if cards:
+            self.show(seat, cards)
+
+    def take_back(self, seat: Seat, amount: int) -> None:
+        """An uncalled bet that the site returns in so many words."""
+        if amount > seat.bet + seat.ante:
+            raise Unreadable("a player gets back more than they bet", seat.name)
+        of_bet = min(amount, seat.bet)
+        seat.left += amount
+        seat.bet -= of_bet
+        seat.ante -= amount - of_bet
+
+    # Cards
+
+    def deal_in(self, seat: Seat) -> None:
+        seat.dealt_in = True
+
+    def deal_hero(self, seat: Seat, cards: Cards) -> None:
+        seat.hero = True
+        self.show(seat, cards)
+
+    def deal_hero_more(self, seat: Seat, cards: Cards) -> None:
+        self.deal_hero(seat, seat.cards + cards)
+
+    def show(self, seat: Seat, cards: Cards) -> None:
+        """Some or all of a seat's cards. They must agree with what was seen before."""
+        seat.dealt_in = True
+        if not seat.cards:
+            seat.cards = cards
+        elif cards != seat.cards:
+            new = tuple(card for card in cards if card not in seat.cards)
+            longest = max(len(cards), len(seat.cards))
+            if longest >= 4 and len(seat.cards + new) > longest:
+                raise Unreadable("a player has two different hands", seat.name)
+            seat.cards += new
+
+    def muck(self, seat: Seat, cards: Cards = ()) -> None:
+        """Give up the pot at the showdown."""
+        seat.mucked = True
+        if cards:
+            self.show(seat, cards)
+
+    def deal_early_card(self, cards: Cards) -> None:
+        """Courchevel's first board card, which comes before any betting."""
+        if len(cards) != 1 or self.boards != ((),):
+            raise Unreadable("the board is dealt out of order")
+        self.boards = self.last_bet_boards = (cards,)
+
+    def deal_flop(self, cards: Cards) -> None:
+        early = self.boards[0][:1] if len(cards) == FLOP - 1 else ()
+        self.deal(FLOP, early + cards)
+
+    def deal_turn(self, cards: Cards) -> None:
+        self.deal(TURN, cards)
+
+    def deal_river(self, cards: Cards) -> None:
+        self.deal(RIVER, cards)
+
+    def deal(self, street: int, cards: Cards) -> None:
+        """A street's cards, alone or after those before it. A street dealt again starts a run."""
+        before = 0 if street == FLOP else street - 1
+        for run, board in enumerate(self.boards):  # noqa: B007
+            if len(board) == before or (street == FLOP and len(board) == 1):
+                break
+        else:
+            if len(self.boards[0]) < street:
+                raise Unreadable("the board is dealt out of order")
+            run, board = len(self.boards), self.boards[0][:before]
+        if len(cards) == street - before:
+            cards = board[:before] + cards
+        elif len(cards) != street:  # the site left a card out, and its summary may have it
+            cards = board + (UNKNOWN_CARD,) * (street - len(board))
+        if cards[: len(board)] != board:
+            raise Unreadable("two lines give different boards")
+        self.boards = (*self.boards[:run], cards, *self.boards[run + 1 :])
+        self.to_call = 0
+        for seat in self.seats:
+            seat.street_bet = 0
+
+    def confirm_board(self, cards: Cards) -> None:
+        """A summary's board. That of a later run may have only its own cards."""
+        if cards in self.boards or any(board[-len(cards) :] == cards for board in self.boards[1:]):
+            return
+        dealt = self.boards[0]
+        if len(dealt) != len(cards) or any(
+            card not in (stated, UNKNOWN_CARD) for card, stated in zip(dealt, cards, strict=True)
+        ):
+            raise Unreadable("two lines give different boards")
+        self.boards = (cards, *self.boards[1:])
+
+    # Winnings
+
+    def collect(self, seat: Seat, amount: int) -> None:
+        seat.collected += amount
+
+    def choose_cash_out(self, seat: Seat) -> None:
+        seat.cashed_out = True
+
+    def receive_cash_out(self, seat: Seat, amount: int) -> None:
+        if seat.cash_out:
+            raise Unreadable("a player cashes out twice", seat.name)
+        seat.cashed_out, seat.cash_out = True, amount
+
+    def repay_cash_out(self, seat: Seat, amount: int) -> None:
+        """The site pays a winner the pot, and takes back what it holds above the cash-out."""
+        self.receive_cash_out(seat, -amount)
+
+    def pay_premium(self, seat: Seat, amount: int) -> None:
+        seat.insurance -= amount
+
+    def receive_insurance(self, seat: Seat, amount: int) -> None:
+        seat.insurance += amount
+
+    # What the site says of the whole hand
+
+    def state_total(self, total: int, fees: tuple[int, ...]) -> None:
+        self.stated_total, self.rake = total, sum(fees)
+
+    def state_pot(self, pot: int, run: int, amount: int) -> None:
+        """What a pot holds after rake. The main pot is 0."""
+        self.stated_pots[pot, run] = amount
+
+    def state_net(self, seat: Seat, net: int) -> None:
+        self.stated_nets[seat] = net
+
+    def ignore(self, *_: object) -> None:
+        """A line that moves no chips."""

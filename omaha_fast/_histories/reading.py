@@ -1,0 +1,155 @@
+"""Read files of hands in batches, in this process or in several."""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator
+
+from .._files.inputs import find_files
+from .._runtime.checks import check_count
+from .._runtime.errors import OptionError
+from .._runtime.progress import progress_bar
+from .formats import FORMATS
+from .ledger import Hand, Unreadable
+from .result import Histories
+from .settling import settle
+from .showdowns import judge_showdowns
+from .sources import SEAT_LINE, STRAY_TEXT, HandText, Skipped, hand_texts
+from .tables import Part, join_parts, make_part
+
+Path = str | os.PathLike[str]
+Batch = list[HandText | Skipped]
+
+BATCH_CHARACTERS = 2_000_000
+# JSON, TOML or XML that parses may still lack a field, or have one of the wrong type.
+WRONG_SHAPE = (LookupError, TypeError, ValueError, AttributeError, OverflowError)
+
+
+def read_histories(
+    paths: Path | Iterable[Path], *, workers: int = 1, progress: bool = False
+) -> Histories:
+    """Read the Omaha hands in poker sites' hand histories, and value the all-ins exactly.
+
+    It reads PokerStars, GGPoker, Winamax, WPN, PartyPoker, 888poker, iPoker, Open Hand History and
+    PHH, and tells them apart by their content. A hand that is in two files counts once.
+
+    Parameters
+    ----------
+    paths : str, path or list of them
+        Files, folders, zips or glob patterns.
+    workers : int, default 1
+        The number of processes that read hands.
+    progress : bool, default False
+        Whether to show a progress bar.
+
+    Returns
+    -------
+    Histories
+        The hands and their seats. A hand that does not add up, is cut short or is of another game
+        is listed in `skipped`, and so is a file that cannot be read.
+
+    Raises
+    ------
+    FileError
+        If a path or pattern stands for no file.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> _ = Path("hand.phh").write_text('''
+    ... variant = "PO"
+    ... antes = [0, 0]
+    ... blinds_or_straddles = [1, 2]
+    ... min_bet = 2
+    ... starting_stacks = [6, 6]
+    ... actions = [
+    ...     "d dh p1 5dQsQc7d", "d dh p2 KdKhAdKs", "p2 cc", "p1 cc", "d db 2d5cQh", "p1 cc",
+    ...     "p2 cc", "d db Js", "p1 cbr 4", "p2 cc", "d db Tc",
+    ... ]''')
+    >>> found = of.read_histories("hand.phh")
+    >>> found.seats.select(["net", "equity", "expected_net"]).to_pylist()[0]
+    {'net': -6.0, 'equity': 0.875, 'expected_net': 4.5}
+    """
+    workers = check_count("workers", workers)
+    files = history_files(paths)
+    size = sum(os.path.getsize(file) for file in files if os.path.isfile(file))
+    with progress_bar("Reading", size, progress) as advance:
+        parts = list(_read_batches(_batches(files, advance), workers))
+    return Histories(*join_parts(parts))
+
+
+def history_files(paths: Path | Iterable[Path]) -> list[str]:
+    given = [paths] if isinstance(paths, str | bytes | os.PathLike) else paths
+    names = [os.path.expanduser(os.fsdecode(path)) for path in given]
+    if not names or "-" in names:
+        raise OptionError("give at least one file, folder, zip or pattern; stdin is not read")
+    return list(dict.fromkeys(find_files(names)))
+
+
+def _batches(files: list[str], advance: Callable[[float], None]) -> Iterator[Batch]:
+    batch: Batch = []
+    characters = 0
+    for file in files:
+        for found in hand_texts(file, advance):
+            batch.append(found)
+            characters += len(found[-1])
+            if characters >= BATCH_CHARACTERS:
+                yield batch
+                batch, characters = [], 0
+    yield batch
+
+
+def _read_batches(batches: Iterator[Batch], workers: int) -> Iterable[Part]:
+    if workers == 1:
+        return map(_read_batch, batches)
+    # Unlike multiprocessing, joblib does not run the user's script again in each worker.
+    from joblib import Parallel, delayed
+
+    return Parallel(n_jobs=workers, batch_size=1)(map(delayed(_read_batch), batches))
+
+
+def _read_batch(batch: Batch) -> Part:
+    results = [result for found in batch for result in _read_text(found)]
+    faults = judge_showdowns([result for result in results if isinstance(result, Hand)])
+    hands, skipped = [], []
+    for result in results:
+        if isinstance(result, Skipped):
+            skipped.append(result)
+        elif result in faults:
+            skipped.append(Skipped(result.file, result.line, result.id, faults[result]))
+        else:
+            hands.append(result)
+    return make_part(hands, skipped)
+
+
+def _read_text(found: HandText | Skipped) -> list[Hand | Skipped]:
+    """A hand that fails is tried again without what follows it after an empty line."""
+    if isinstance(found, Skipped):
+        return [found]
+    whole = _read_hand(found)
+    if isinstance(whole, Hand):
+        return [whole]
+    text = found.text.rstrip()
+    seat = SEAT_LINE.search(text)
+    gap = seat and re.compile(r"\n\s*\n").search(text, seat.end())
+    if not gap:
+        return [whole]
+    stray = Skipped(found.file, found.line + text.count("\n", 0, gap.end()), None, STRAY_TEXT)
+    alone = _read_hand(found._replace(text=text[: gap.start() + 1]))
+    if isinstance(alone, Hand) or SEAT_LINE.search(text, gap.end()):
+        return [alone, stray]
+    return [whole]
+
+
+def _read_hand(found: HandText) -> Hand | Skipped:
+    file, line, format_name, text = found
+    try:
+        hand = FORMATS[format_name].read(text)
+        settle(hand)
+    except Unreadable as error:
+        cause = str(error)
+    except WRONG_SHAPE as error:
+        cause = f"a field is missing or of the wrong kind: {str(error)[:60]}"
+    else:
+        hand.file, hand.line = file, line
+        return hand
+    return Skipped(file, line, FORMATS[format_name].hand_id(text), cause)

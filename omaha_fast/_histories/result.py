@@ -1,0 +1,218 @@
+"""What `read_histories` returns."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from .._pickles import public
+from .._runtime.arrow import decoded, from_numpy, literal
+from .._runtime.display import axes_for, html_table, optional
+from .._runtime.errors import quoted
+from .graph import draw_winnings
+from .report import Report, make_report
+from .tables import Part, hand_rows, join_parts, with_hands
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+
+SUGGESTED_PLAYERS = 3
+
+
+@public
+@dataclass(frozen=True, repr=False, eq=False)
+class Histories:
+    """The hands that `read_histories` found.
+
+    Money is float64, in the table's currency or chips, and cards are text that `evaluate` takes.
+
+    Attributes
+    ----------
+    hands : pyarrow.Table
+        A row for each hand: `site`, `hand`, `time`, `table`, `tournament`, `currency`, `big_blind`,
+        `hole_cards`, `hilo`, `button`, `board`, `more_boards`, `total_pot`, `rake`,
+        `all_in_board`, `file` and `line`. A hand is known by `site` and `hand`.
+    seats : pyarrow.Table
+        A row for each seat that was dealt in: `site`, `hand`, `seat`, `player`, `hero`, `position`,
+        `stack`, `hole`, `folded`, `put_in`, `won`, `net`, `equity` and `expected_net`.
+    skipped : pyarrow.Table
+        A row for each hand or file that was not read: `file`, `line`, `hand` and `cause`.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> _ = Path("hand.phh").write_text('''
+    ... variant = "PO"
+    ... antes = [0, 0]
+    ... blinds_or_straddles = [1, 2]
+    ... min_bet = 2
+    ... starting_stacks = [100, 100]
+    ... players = ["North", "South"]
+    ... actions = ["d dh p1 ????????", "d dh p2 AcKcQdJd", "p2 cbr 6", "p1 f"]''')
+    >>> found = of.read_histories("hand.phh")
+    >>> found
+    <Histories: 1 hand, 0 skipped>
+    >>> found.report("South").rows[0].net
+    2.0
+    """
+
+    hands: pa.Table
+    seats: pa.Table
+    skipped: pa.Table
+
+    @staticmethod
+    def concat(parts: Iterable["Histories"]) -> "Histories":
+        """Join results, keeping the first copy of each hand.
+
+        Parameters
+        ----------
+        parts : iterable of Histories
+            Results of `read_histories`, such as one for each folder.
+
+        Returns
+        -------
+        Histories
+            The hands of all the parts, in the order given.
+        """
+        pieces, listed = [], set[tuple[object, ...]]()
+        for part in parts:
+            if not isinstance(part, Histories):
+                raise TypeError(f"concat joins results of read_histories, not {quoted(part)}")
+            rows = list(zip(*(decoded(column).to_pylist() for column in part.skipped), strict=True))
+            skipped = part.skipped.filter(
+                from_numpy(np.array([r not in listed for r in rows], bool))
+            )
+            listed.update(rows)
+            pieces.append(Part(part.hands, part.seats, skipped, hand_rows(part.seats, part.hands)))
+        return Histories(*join_parts(pieces))
+
+    def report(self, player: str | None = None) -> Report:
+        """Sum a player's winnings and all-in expected winnings, in all, by stake and by position.
+
+        Parameters
+        ----------
+        player : str, optional
+            A screen name. The default is the hero: the player whose cards each file shows.
+
+        Returns
+        -------
+        Report
+            An object that prints as a table and has `to_frame()`. Each currency, and tournament
+            chips, have rows of their own.
+
+        Raises
+        ------
+        ValueError
+            If no hand has that player, or a hero.
+        """
+        return make_report(*self._played(player))
+
+    def all_ins(self, player: str | None = None) -> pa.Table:
+        """List a player's all-ins, lowest equity first.
+
+        Parameters
+        ----------
+        player : str, optional
+            A screen name. The default is the hero.
+
+        Returns
+        -------
+        pyarrow.Table
+            The player's seats that have an equity, with the columns of `to_frame`.
+
+        Raises
+        ------
+        ValueError
+            If no hand has that player, or a hero.
+        """
+        seats = self._seats_of(player)
+        return with_hands(seats.filter(seats["equity"].is_valid()), self.hands).sort_by("equity")
+
+    def plot(self, player: str | None = None, ax: "Axes | None" = None) -> "Axes":
+        """Draw a player's winnings and all-in expected winnings, hand by hand, in order of time.
+
+        Hands in several currencies get a pair of lines for each, in big blinds.
+
+        Parameters
+        ----------
+        player : str, optional
+            A screen name. The default is the hero.
+        ax : matplotlib.axes.Axes, optional
+            Where to draw. The default is a new figure.
+
+        Returns
+        -------
+        matplotlib.axes.Axes
+            The axes that were drawn on.
+
+        Raises
+        ------
+        ValueError
+            If no hand has that player, or a hero.
+        """
+        name, played = self._played(player)
+        return draw_winnings(name, played, axes_for(ax))
+
+    def to_frame(self) -> "pd.DataFrame":
+        """Give the seats as a pandas frame, each with its hand's columns.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each seat: the table that `omaha-fast history -o` writes.
+        """
+        optional("pandas", "to_frame()")
+        return with_hands(self.seats, self.hands).to_pandas()
+
+    def __repr__(self) -> str:
+        return f"<Histories: {self._counts()}>"
+
+    def _repr_html_(self) -> str:
+        shown = ["site", "hand", "player", "position", "hole", "net", "equity", "expected_net"]
+        seats = self.seats.slice(0, 10).select(shown).to_pylist()
+        rows = ([_cell(value) for value in seat.values()] for seat in seats)
+        return html_table(self._counts(), shown, rows, len(self.seats))
+
+    def _counts(self) -> str:
+        hands = len(self.hands)
+        return f"{hands:,} hand{'s' * (hands != 1)}, {len(self.skipped):,} skipped"
+
+    def _played(self, player: str | None) -> tuple[str, pa.Table]:
+        """The player's names, and their seats with the hands' columns."""
+        played = with_hands(self._seats_of(player), self.hands)
+        return ", ".join(_most_seen(played)), played
+
+    def _seats_of(self, player: str | None) -> pa.Table:
+        if player is not None and not isinstance(player, str):
+            raise TypeError(f"player must be a screen name, not {quoted(player)}")
+        if player is None:
+            seats = self.seats.filter(self.seats["hero"])
+        else:
+            seats = self.seats.filter(pc.equal(self.seats["player"], literal(player)))
+        if len(seats):
+            return seats
+        if not len(self.seats):
+            raise ValueError("no hand was read; `skipped` has the causes")
+        fault = (
+            "no hand has a hero, so name one with `player=`"
+            if player is None
+            else f"no hand has a player named {quoted(player)}"
+        )
+        most_seen = ", ".join(map(quoted, _most_seen(self.seats)))
+        raise ValueError(f"{fault}. Those with the most hands are {most_seen}")
+
+
+def _most_seen(seats: pa.Table) -> list[str]:
+    counted = pc.value_counts(seats["player"])
+    names, counts = (decoded(field).to_pylist() for field in counted.flatten())
+    hands = Counter(dict(zip(names, counts, strict=True)))
+    return [name for name, _ in hands.most_common(SUGGESTED_PLAYERS)]
+
+
+def _cell(value: str | float | None) -> str:
+    return f"{value:,.2f}" if isinstance(value, float) else value or ""

@@ -1,0 +1,190 @@
+"""The three tables: make them from settled hands, and join them so that each hand counts once."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import DTypeLike, NDArray
+
+from .._runtime.arrow import TEXT, decoded, from_numpy, literal, strings, to_numpy
+from .._runtime.warning import warn_user
+from .ledger import CENTS, Hand
+from .showdowns import all_in_boards
+from .sources import Skipped
+
+EPOCH, SECOND = datetime(1970, 1, 1), timedelta(seconds=1)
+
+
+class Part(NamedTuple):
+    hands: pa.Table
+    seats: pa.Table
+    skipped: pa.Table
+    rows: NDArray[np.int32]  # for each seat, the row of its hand
+
+
+def make_part(hands: Sequence[Hand], skipped: Sequence[Skipped]) -> Part:
+    hand_table = _hand_table(hands)
+    sizes = np.array([len(hand.seats) for hand in hands], np.int32)
+    rows = np.repeat(np.arange(len(hands), dtype=np.int32), sizes)
+    return Part(hand_table, _seat_table(hands, hand_table, rows), _skipped_table(skipped), rows)
+
+
+def join_parts(parts: list[Part]) -> tuple[pa.Table, pa.Table, pa.Table]:
+    """One set of tables, with the first copy of each hand. `parts` is emptied, to save memory."""
+    parts.insert(0, make_part([], []))
+    is_first = _first_copies(pa.concat_tables(part.hands for part in parts))
+    hands, seats, skipped = [], [], []
+    for keep in np.split(is_first, np.cumsum([len(part.hands) for part in parts])[:-1]):
+        part = parts.pop(0)
+        hands.append(part.hands if keep.all() else part.hands.filter(from_numpy(keep)))
+        seats.append(part.seats if keep.all() else part.seats.filter(from_numpy(keep[part.rows])))
+        skipped.append(part.skipped)
+    return _concatenated(hands), _concatenated(seats), _concatenated(skipped)
+
+
+def hand_rows(seats: pa.Table, hands: pa.Table) -> NDArray[np.int32]:
+    """For each seat, the row of its hand."""
+    return to_numpy(pc.index_in(_keys(seats), _keys(hands)))
+
+
+def with_hands(seats: pa.Table, hands: pa.Table) -> pa.Table:
+    """The seats, each followed by its hand's columns."""
+    taken = hands.drop_columns(["site", "hand"]).take(from_numpy(hand_rows(seats, hands)))
+    return pa.Table.from_arrays(
+        seats.columns + taken.columns, seats.column_names + taken.column_names
+    )
+
+
+def numbers(column: pa.ChunkedArray) -> NDArray[np.float64]:
+    """A column as numpy floats, with NaN for a null."""
+    values = decoded(column)
+    return np.where(to_numpy(values.is_valid()), to_numpy(values), np.nan)
+
+
+def _hand_table(hands: Sequence[Hand]) -> pa.Table:
+    times = [None if hand.time is None else (hand.time - EPOCH) // SECOND for hand in hands]
+    later_runs = [hand.boards[1:] for hand in hands]
+    return _table(
+        site=_repeating([hand.site for hand in hands]),
+        hand=_text([hand.id for hand in hands]),
+        time=_nullable(times, np.int64).cast(pa.timestamp("s")),
+        table=_repeating([hand.table for hand in hands]),
+        tournament=_plain([hand.tournament for hand in hands], np.bool_),
+        currency=_repeating([hand.currency for hand in hands]),
+        big_blind=_money([hand.big_blind for hand in hands]),
+        hole_cards=_plain([hand.hole_cards for hand in hands], np.int8),
+        hilo=_plain([hand.variant.hilo for hand in hands], np.bool_),
+        button=_nullable([hand.button for hand in hands], np.int16),
+        board=_text(["".join(hand.boards[0]) for hand in hands]),
+        more_boards=pa.ListArray.from_arrays(
+            from_numpy(np.cumsum([0, *map(len, later_runs)], dtype=np.int32)),
+            _text(["".join(board) for boards in later_runs for board in boards]),
+        ),
+        total_pot=_money([hand.total_pot for hand in hands]),
+        rake=_money([hand.rake or 0 for hand in hands]),
+        all_in_board=_text(
+            ["".join(all_in_boards(hand)[0]) if hand.adjusted else None for hand in hands]
+        ),
+        file=_repeating([hand.file for hand in hands]),
+        line=_plain([hand.line for hand in hands], np.int64),
+    )
+
+
+def _seat_table(hands: Sequence[Hand], hand_table: pa.Table, rows: NDArray[np.int32]) -> pa.Table:
+    seats = [seat for hand in hands for seat in hand.seats]
+    holes = [
+        "".join(seat.cards) if len(seat.cards) == hand.hole_cards else None
+        for hand in hands
+        for seat in hand.seats
+    ]
+    stack = np.array([seat.stack for seat in seats], np.int64)
+    put_in = stack - np.array([seat.left for seat in seats], np.int64)
+    won = np.array([seat.collected + seat.cash_out for seat in seats], np.int64)
+    net = won - put_in + np.array([seat.insurance for seat in seats], np.int64)
+    expected = np.array([seat.expected for seat in seats], np.float64)  # None becomes NaN
+    return _table(
+        site=hand_table["site"].chunk(0).take(from_numpy(rows)),
+        hand=hand_table["hand"].chunk(0).dictionary_encode().take(from_numpy(rows)),
+        seat=_plain([seat.number for seat in seats], np.int16),
+        player=_repeating([seat.name for seat in seats]),
+        hero=_plain([seat.hero for seat in seats], np.bool_),
+        position=_repeating([seat.position for seat in seats]),
+        stack=from_numpy(stack / CENTS),
+        hole=_text(holes),
+        folded=_plain([seat.folded for seat in seats], np.bool_),
+        put_in=from_numpy(put_in / CENTS),
+        won=from_numpy(won / CENTS),
+        net=from_numpy(net / CENTS),
+        equity=_nullable([seat.equity for seat in seats], np.float64),
+        expected_net=from_numpy(np.where(np.isnan(expected), net, expected - put_in) / CENTS),
+    )
+
+
+def _skipped_table(skipped: Sequence[Skipped]) -> pa.Table:
+    return _table(
+        file=_repeating([row.file for row in skipped]),
+        line=_nullable([row.line for row in skipped], np.int64),
+        hand=_text([row.hand for row in skipped]),
+        cause=_repeating([row.cause for row in skipped]),
+    )
+
+
+def _table(**columns: pa.Array) -> pa.Table:
+    return pa.Table.from_arrays(list(columns.values()), list(columns))
+
+
+def _text(values: Iterable[str | None]) -> pa.Array:
+    return strings(values).cast(pa.string())
+
+
+def _repeating(values: Sequence[str | None]) -> pa.Array:
+    distinct = [text for text in dict.fromkeys(values) if text is not None]
+    codes = {text: code for code, text in enumerate(distinct)}
+    indices = _nullable(list(map(codes.get, values)), np.int32)
+    return pa.DictionaryArray.from_arrays(indices, _text(distinct))
+
+
+def _plain(values: Sequence[int], dtype: DTypeLike) -> pa.Array:
+    return from_numpy(np.array(values, dtype))
+
+
+def _nullable(values: Sequence[float | None], dtype: DTypeLike) -> pa.Array:
+    floats = np.array(values, np.float64)
+    return from_numpy(np.nan_to_num(floats).astype(dtype), ~np.isnan(floats))
+
+
+def _money(amounts: Sequence[int]) -> pa.Array:
+    return from_numpy(np.array(amounts, np.int64) / CENTS)
+
+
+def _keys(table: pa.Table) -> pa.Array:
+    site, hand = (decoded(table[name]).cast(TEXT) for name in ("site", "hand"))
+    return pc.binary_join_element_wise(site, hand, literal("\n"))
+
+
+def _first_copies(hands: pa.Table) -> NDArray[np.bool_]:
+    codes = to_numpy(_keys(hands).dictionary_encode().indices)
+    first = np.unique(codes, return_index=True)[1][codes]
+    pots = numbers(hands["total_pot"])
+    unlike = np.flatnonzero(pots != pots[first])
+    if len(unlike):
+        (row,) = hands.select(["hand", "file", "line"]).slice(unlike[0], 1).to_pylist()
+        warn_user(
+            f"{len(unlike):,} of the hands had the id of an earlier hand but another pot, and only "
+            f"the earlier one was kept. The first is hand {row['hand']} at {row['file']}, "
+            f"line {row['line']}"
+        )
+    return first == np.arange(len(codes))
+
+
+def _concatenated(tables: list[pa.Table]) -> pa.Table:
+    """Each column of text gets one dictionary, which grouping and joining need."""
+    table = pa.concat_tables(tables)
+    tables.clear()
+    for at, name in enumerate(table.column_names):
+        if pa.types.is_dictionary(table[at].type):
+            table = table.set_column(at, name, table[at].combine_chunks())
+    return table
