@@ -176,9 +176,10 @@ def _site_agrees(hand: Hand, fine_shares: list[int]) -> bool:
             return False
         if seat.cash_out > 0:
             kept += share - seat.collected
-        elif seat.collected < share - (hand.rake or 0) - hand.big_blind or (
-            not seat.collected and share >= hand.big_blind / 2
-        ):
+            continue
+        is_short = seat.collected < share - (hand.rake or 0) - hand.big_blind
+        is_left_out = not seat.collected and share >= hand.big_blind / 2
+        if is_short or is_left_out:
             return False
     return not hand.withheld or hand.withheld <= kept + 1
 
