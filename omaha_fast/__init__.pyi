@@ -19,6 +19,8 @@ from ._equity.tables import batch_equity as batch_equity
 from ._equity.tables import expected_payouts as expected_payouts
 from ._files.run import evaluate_file as evaluate_file
 from ._files.summary import FileSummary as FileSummary
+from ._histories.reading import read_histories as read_histories
+from ._histories.result import Histories as Histories
 from ._indexing.indexer import Indexer as Indexer
 from ._inputs.notation import format_cards as format_cards
 from ._inputs.notation import parse_cards as parse_cards
