@@ -35,6 +35,7 @@ def _shows_progress(output: str) -> bool:
 @click.option(
     "--bet", multiple=True, metavar="COL", help="Each seat's bet, in the order of --hole."
 )
+@click.option("--pot", metavar="COL", help="The column of dead money, which nobody has to match.")
 @flags.chip
 @click.option(
     "--on-error",
@@ -53,7 +54,7 @@ def _shows_progress(output: str) -> bool:
 @flags.threads
 @click.option("--json", "as_json", is_flag=True, help="Print the summary, on stderr, as JSON.")
 def evaluate(
-    inputs: tuple[str, ...], output: str, output_format: str | None, as_json: bool, **options: Any
+    inputs: tuple[str, ...], output: str, output_format: Any, as_json: bool, **options: Any
 ) -> None:
     """Add scores to CSV, TSV, JSON Lines, Parquet, Feather or .npy files.
 

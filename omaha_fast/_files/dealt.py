@@ -16,9 +16,14 @@ from .paths import output_format
 
 
 def write_deals(
-    rows: int, output: str, asked_format: str | None, hole_cards: int, board_cards: int,
-    seed: int | None, progress: bool,
-) -> None:  # fmt: skip
+    rows: int,
+    output: str,
+    asked_format: str | None,
+    hole_cards: int,
+    board_cards: int,
+    seed: int | None,
+    progress: bool,
+) -> None:
     parts = deal_in_parts(rows, 4 * ROWS_PER_BLOCK, hole_cards, board_cards, seed)
     with progress_bar("Dealing", rows, progress) as advance:
         if output_format(output, asked_format)[0] != "npy":

@@ -3,6 +3,7 @@
 import glob
 import os
 import re
+import stat
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
@@ -11,6 +12,7 @@ from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from .._runtime.errors import FileError, OptionError
+from .naming import shown_name
 from .paths import STANDARD_STREAM
 
 Partitions = dict[str, str | int | None]
@@ -53,7 +55,7 @@ def find_files(names: Sequence[str], output: str = STANDARD_STREAM) -> list[str]
         matches = [name] if _is_literal(name) else glob.glob(name, recursive=True)
         if not matches:
             raise FileError(f"{name}: no such file", name)
-        found = set()  # a pattern may match both a folder and the files in it
+        found: set[str] = set()  # a pattern may match both a folder and the files in it
         for match in matches:
             if match != STANDARD_STREAM and os.path.isdir(match):
                 _refuse_output_in(match, output)
@@ -64,6 +66,23 @@ def find_files(names: Sequence[str], output: str = STANDARD_STREAM) -> list[str]
             raise FileError(f"{name}: the folder has no files", name)
         paths += sorted(found, key=_by_numbers)
     return _without_detours(paths)
+
+
+def refuse_overwriting(inputs: Sequence[str], outputs: Sequence[str]) -> None:
+    read = {_identity(path, descriptor=0) for path in inputs} - {None}
+    for path in outputs:
+        if _identity(path, descriptor=1) in read:
+            name = shown_name(path, "stdout")
+            raise FileError(f"{name}: refusing to write over an input; choose another output", path)
+
+
+def _identity(path: str, descriptor: int) -> tuple[int, int] | None:
+    """What all the names of one regular file share. "-" stands for the file `descriptor`."""
+    try:
+        status = os.stat(descriptor if path == STANDARD_STREAM else path)
+    except OSError:
+        return None
+    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
 
 
 def _is_literal(name: str) -> bool:
@@ -131,7 +150,7 @@ def _without_detours(paths: list[str]) -> list[str]:
 
 
 def _links_in(path: str) -> int:
-    return sum(map(os.path.islink, [path, *Path(path).parents]))
+    return sum(step.is_symlink() for step in [Path(path), *Path(path).parents])
 
 
 def _by_numbers(path: str) -> tuple[str, str]:

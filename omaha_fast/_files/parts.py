@@ -21,11 +21,11 @@ from typing import Any
 from .._runtime.errors import FileError, OptionError
 from .._runtime.progress import progress_bar
 from .formats.writing import whole_file
-from .inputs import Input
+from .inputs import Input, refuse_overwriting
 from .naming import naming
 from .options import Options
 from .paths import ARROW_SUFFIXES, STANDARD_STREAM, split_name
-from .streaming import refuse_overwriting, score_files
+from .streaming import score_files
 from .summary import FileSummary, add_summary
 
 RECEIPTS = ".omaha-fast"  # readers of Parquet folders skip names that start with a dot
@@ -46,25 +46,23 @@ class Part:
     def receipt(self) -> Path:
         return _receipt_of(Path(self.output))
 
-    def stamp(self, path: str) -> list[int]:
-        status = os.stat(path)
-        return [status.st_size, status.st_mtime_ns]
-
     def job(self) -> Any:
+        """All that decides the part's contents, as a receipt stores it."""
         options = asdict(self.options)
         game = options.pop("game")  # a receipt has a key for each of evaluate_file's arguments
         options |= {"hilo": game.hilo, "rules": game.rules}
-        for key in ("for_spreadsheet", "bet", "chip", "board_2"):
+        for key in ("for_spreadsheet", "bet", "chip", "board_2", "pot"):
             if options[key] == getattr(Options, key):  # older receipts, which lack it, still hold
                 del options[key]
         if self.input.partitions:
             options["partitions"] = self.input.partitions
-        return json.loads(json.dumps([self.input.path, self.stamp(self.input.path), options]))
+        return json.loads(json.dumps([self.input.path, _stamp(self.input.path), options]))
 
     def finished(self) -> FileSummary | None:
+        """What an earlier run counted, if its part is still up to date."""
         try:
             receipt = json.loads(self.receipt.read_bytes())
-            if receipt["job"] == self.job() and receipt["output"] == self.stamp(self.output):
+            if receipt["job"] == self.job() and receipt["output"] == _stamp(self.output):
                 return FileSummary(
                     receipt["rows"], receipt["bad_rows"], 0, Counter(receipt["categories"])
                 )
@@ -74,7 +72,7 @@ class Part:
 
 
 def plan_parts(
-    inputs: Sequence[Input], folder: str, output_format: str | None, options: Options, nested: bool
+    inputs: Sequence[Input], folder: str, asked_format: str | None, options: Options, nested: bool
 ) -> list[Part]:
     """Parts keep their subfolders if asked to, or if nothing else tells them apart."""
     if any(given.path == STANDARD_STREAM for given in inputs):
@@ -86,18 +84,18 @@ def plan_parts(
     def key(name: str) -> str:
         return unicodedata.normalize("NFC", name).casefold() if ignores_case else name
 
-    names = [_part_name(given.path, output_format) for given in inputs]
+    names = [_part_name(given.path, asked_format) for given in inputs]
     if len(set(map(key, names))) < len(names):  # but an earlier run's parts must not come twice
         nested = nested or not any(Path(folder, name).exists() for name in names)
     parts: dict[str, Part] = {}
     for given, name in zip(inputs, names, strict=True):
-        output = os.path.abspath(Path(folder, *given.folders * nested, name))
+        output = os.path.abspath(Path(folder, *(given.folders if nested else ()), name))
         if clash := parts.get(key(output)):
             both = f"{clash.input.path} and {given.path}"
             raise FileError(f"{both} would both be written to {clash.output}", given.path)
         given = given._replace(path=os.path.abspath(given.path))
         parts[key(output)] = Part(given, output, options, nested)
-    refuse_overwriting(inputs, [part.output for part in parts.values()])
+    refuse_overwriting([given.path for given in inputs], [part.output for part in parts.values()])
     return list(parts.values())
 
 
@@ -132,7 +130,7 @@ def score_part(part: Part, threads: int | None) -> FileSummary:
     with naming(part.output):
         part.receipt.parent.mkdir(parents=True, exist_ok=True)
     summary = score_files(
-        [part.input], part.output, None, part.options, threads, False, part.nested
+        [part.input], part.output, None, part.options, threads, in_partition=part.nested
     )
     with naming(str(part.receipt)), whole_file(str(part.receipt)) as file:
         counts = {
@@ -140,7 +138,7 @@ def score_part(part: Part, threads: int | None) -> FileSummary:
             "bad_rows": summary.bad_rows,
             "categories": summary.categories,
         }
-        file.write(json.dumps({"job": job, "output": part.stamp(part.output), **counts}).encode())
+        file.write(json.dumps({"job": job, "output": _stamp(part.output), **counts}).encode())
     return summary
 
 
@@ -160,6 +158,11 @@ def leftover_notes(folder: str, parts: list[Part]) -> list[str]:
     return [f"the output still holds parts from an earlier run, which are not counted: {names}"]
 
 
+def _stamp(path: str) -> list[int]:
+    status = os.stat(path)
+    return [status.st_size, status.st_mtime_ns]
+
+
 def _receipt_of(part: Path) -> Path:
     name = os.fsencode(f"{part.name}.json")
     if len(name) > LONGEST_NAME:
@@ -167,12 +170,12 @@ def _receipt_of(part: Path) -> Path:
     return part.parent / RECEIPTS / os.fsdecode(name)
 
 
-def _part_name(path: str, output_format: str | None) -> str:
+def _part_name(path: str, asked_format: str | None) -> str:
     stem, named, _ = split_name(path)
-    if named and not output_format:
+    if named and not asked_format:
         return Path(path).name
     usual = "parquet" if path.lower().endswith(ARROW_SUFFIXES) else "csv"
-    return f"{stem}.{output_format or usual}"
+    return f"{stem}.{asked_format or usual}"
 
 
 def _on_cluster(parts: list[Part], scheduler: str) -> Iterator[FileSummary]:

@@ -1,106 +1,191 @@
 """The one call that scores files."""
 
-import codecs
 import os
 import time
 from collections.abc import Iterable
 from decimal import Decimal
+from typing import Any, Literal
 
-from .._cards.deck import MOST_PLAYERS
-from .._lookup.game import check_hole_cards, read_game
+from .._lookup.game import read_game
 from .._pots.amounts import read_chip
-from .._runtime.checks import check_choice
-from .._runtime.errors import OptionError, quoted
+from .._runtime.errors import OptionError
 from .._runtime.threads import thread_count
-from .inputs import find_inputs
+from .._types import FilePath, Rules, SupportsArrowStream
+from .inputs import Input, find_inputs, refuse_overwriting
 from .options import Options
 from .parts import leftover_notes, plan_parts, score_parts
 from .paths import is_folder, output_format
-from .streaming import refuse_overwriting, score_files
+from .streaming import score_files
 from .summary import FileSummary
-
-PathLike = str | os.PathLike[str]
 
 
 def evaluate_file(
-    inputs: PathLike | Iterable[PathLike],
-    output: PathLike,
+    inputs: FilePath | Iterable[FilePath] | SupportsArrowStream,
+    output: FilePath,
     *,
     hole: str | Iterable[str] = (),
     board: str | None = None,
     board_2: str | None = None,
     bet: str | Iterable[str] = (),
+    pot: str | None = None,
     chip: str | float | Decimal = 1,
     hilo: bool = False,
     describe: bool = False,
     equity: bool = False,
-    rules: str = "standard",
-    on_error: str = "stop",
+    rules: Rules = "standard",
+    on_error: Literal["stop", "keep"] = "stop",
     hole_cards: int | None = None,
     encoding: str | None = None,
-    format: str | None = None,
+    format: Literal["csv", "tsv", "parquet", "jsonl", "npy"] | None = None,
     for_spreadsheet: bool = False,
     scheduler: str | None = None,
     threads: int | None = None,
     progress: bool = False,
 ) -> FileSummary:
-    """Copy files of hands to `output` with their scores added, as `omaha-fast eval` does.
+    """Copy files of hands to an output with their scores added, as ``omaha-fast eval`` does.
 
-    `inputs` are files, folders or glob patterns; "-" is stdin or stdout. An `output` that is a
-    folder, or ends in a slash, gets one file for each input. `hole` and `board` name columns;
-    several `hole` columns make a showdown, and a `bet` column for each adds its payout. A bad row
-    raises `FileError` unless `on_error` is "keep". docs/files.md has the rest.
+    The files are read a block at a time, so they may be of any size. The output appears whole or
+    not at all.
+
+    Parameters
+    ----------
+    inputs : path, list of paths, or table
+        Files, folders or glob patterns, where ``"-"`` is stdin. Or one table that has an Arrow
+        stream, such as a DuckDB relation or a dataframe.
+    output : path
+        The file to write, where ``"-"`` is stdout. A folder, or a name that ends in a slash, gets
+        one file for each input.
+    hole : str or list of str, optional
+        The hand's column: its name, its number from 1, or several joined by ``+``. A list names
+        one for each seat of a showdown. By default it is found by its name or its contents.
+    board : str, optional
+        The board's column, given or found in the same way. With `equity`, ``""`` means no board.
+    board_2 : str, optional
+        The column of a second board, which any row may leave empty.
+    bet : list of str, optional
+        For each seat, the column of all that it put in. This adds each seat's payout.
+    pot : str, optional
+        The column of dead money: chips in the middle that nobody has to match.
+    chip : str, float or Decimal, default 1
+        The smallest amount, such as 0.01. Every bet and pot must be a multiple of it.
+    hilo : bool, default False
+        Whether to add each hand's low, and to split pots between high and low.
+    describe : bool, default False
+        Whether to add each hand in words.
+    equity : bool, default False
+        Whether to add each seat's exact equity. Boards may then be short or empty.
+    rules : {"standard", "no-wheel"}, default "standard"
+        With "no-wheel", A-2-3-4-5 is not a straight.
+    on_error : {"stop", "keep"}, default "stop"
+        Whether a bad row raises `FileError`, or stays, with its cause in an ``error`` column.
+    hole_cards : int, optional
+        How many of the ids in a row of a ``.npy`` input are hole cards.
+    encoding : str, optional
+        The encoding of text inputs. By default it is detected.
+    format : {"csv", "tsv", "parquet", "jsonl", "npy"}, optional
+        The output's format. By default its extension decides.
+    for_spreadsheet : bool, default False
+        Whether to write CSV that Excel opens safely: with a byte-order mark, and no formulas.
+    scheduler : str, optional
+        The address of a Dask scheduler, whose workers then score the files into a folder.
+    threads : int, optional
+        The most threads to use. By default, one for each core.
+    progress : bool, default False
+        Whether to show a progress bar on stderr.
+
+    Returns
+    -------
+    FileSummary
+        The numbers of rows and of each kind of hand, and notes on what was assumed.
+
+    Raises
+    ------
+    FileError
+        If a file cannot be read or written, or has a bad row. It names the file and the line.
+    ValueError
+        If the options do not fit together.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> _ = Path("hands.csv").write_text("hole,board\\nAsKsQd2c,5s6sTdJdQc\\n")
+    >>> of.evaluate_file("hands.csv", "scored.csv", describe=True).rows
+    1
+    >>> Path("scored.csv").read_text().splitlines()
+    ['hole,board,score,description', 'AsKsQd2c,5s6sTdJdQc,1600,A HIGH STRAIGHT']
     """
     started = time.perf_counter()
-    seats, bets = (tuple(map(str, [x] if isinstance(x, str | int) else x)) for x in (hole, bet))
-    board, board_2 = (None if name is None else str(name) for name in (board, board_2))
-    game, describe, equity = read_game(hilo, rules), bool(describe), bool(equity)
     options = Options(
-        seats, board, game, describe, equity, on_error, hole_cards, encoding, bool(for_spreadsheet),
-        bets, str(read_chip(chip)), board_2,
-    )  # fmt: skip
-    _check(options)
+        hole=_column_names(hole),
+        board=_column_name(board),
+        board_2=_column_name(board_2),
+        bet=_column_names(bet),
+        pot=_column_name(pot),
+        chip=str(read_chip(chip)),
+        game=read_game(hilo, rules),
+        describe=bool(describe),
+        equity=bool(equity),
+        on_error=on_error,
+        hole_cards=hole_cards,
+        encoding=encoding,
+        for_spreadsheet=bool(for_spreadsheet),
+    )
+    options.check()
     threads, output = thread_count(threads), os.fspath(output)
-    if scheduler is not None and not is_folder(output):
-        raise OptionError("a scheduler needs a folder as the output, such as out/")
-    if is_folder(output) and for_spreadsheet:
-        format = format or "csv"
-    if format is not None or not is_folder(output):
-        output_format("" if is_folder(output) else output, format, for_spreadsheet)
-    given = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
-    names = [os.fspath(name) for name in given]
-    found = find_inputs(names, output)
     if is_folder(output):
-        parts = plan_parts(found, output, format, options, any(map(os.path.isdir, names)))
-        summary = score_parts(parts, scheduler, threads, progress)
-        summary.notes += leftover_notes(output, parts)
+        summary = _into_folder(inputs, output, format, options, scheduler, threads, progress)
+    elif scheduler is not None:
+        raise OptionError("a scheduler needs a folder as the output, such as out/")
     else:
-        refuse_overwriting(found, [output])
+        output_format(output, format, options.for_spreadsheet)
+        if _is_table(inputs):
+            found = [Input("the table", table=inputs)]
+        else:
+            found = find_inputs(_paths(inputs), output)
+            refuse_overwriting([given.path for given in found], [output])
         summary = score_files(found, output, format, options, threads, progress)
     summary.seconds = time.perf_counter() - started
     return summary
 
 
-def _check(options: Options) -> None:
-    check_choice("on_error", options.on_error, ("stop", "keep"))
-    for name, wanted in (
-        ("equity", options.equity),
-        ("`bet=`", options.bet),
-        ("`board_2=`", options.board_2),
-    ):
-        if wanted and len(options.hole) < 2:
-            raise OptionError(f"{name} needs a `hole=` column for each of two or more seats")
-    if len(options.bet) not in (0, len(options.hole)):
-        seats, bets = len(options.hole), len(options.bet)
-        raise OptionError(f"give a `bet=` column for each of the {seats} seats, not {bets}")
-    if options.board == "" and not options.equity:
-        raise OptionError("only equity can do without a board; name its column with `board=`")
-    if len(options.hole) > MOST_PLAYERS:
-        raise OptionError(f"a table has at most {MOST_PLAYERS} seats, not {len(options.hole)}")
-    if options.hole_cards is not None:
-        check_hole_cards(options.hole_cards)
-    if options.encoding is not None:
-        try:
-            "".encode(codecs.lookup(options.encoding).name)
-        except LookupError:
-            raise OptionError(f"{quoted(options.encoding)} is not a text encoding") from None
+def _into_folder(
+    inputs: Any,
+    folder: str,
+    asked_format: str | None,
+    options: Options,
+    scheduler: str | None,
+    threads: int,
+    progress: bool,
+) -> FileSummary:
+    if _is_table(inputs):
+        raise OptionError("a table has no name to take in a folder; write it to a file")
+    if options.for_spreadsheet:
+        asked_format = asked_format or "csv"
+    if asked_format is not None:
+        output_format("", asked_format, options.for_spreadsheet)
+    names = _paths(inputs)
+    nested = any(map(os.path.isdir, names))
+    parts = plan_parts(find_inputs(names, folder), folder, asked_format, options, nested)
+    summary = score_parts(parts, scheduler, threads, progress)
+    summary.notes += leftover_notes(folder, parts)
+    return summary
+
+
+def _is_table(inputs: object) -> bool:
+    """A pandas or Polars series has an Arrow stream too, but it is a list of paths."""
+    kind = type(inputs)  # a dataframe also has its columns as attributes
+    return hasattr(kind, "__arrow_c_stream__") and not hasattr(kind, "dtype")
+
+
+def _paths(inputs: Any) -> list[str]:
+    listed = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
+    return [os.fspath(name) for name in listed]
+
+
+def _column_name(given: str | None) -> str | None:
+    """A column's number may come as an int."""
+    return None if given is None else str(given)
+
+
+def _column_names(given: str | Iterable[str]) -> tuple[str, ...]:
+    return tuple(map(str, [given] if isinstance(given, str | int) else given))

@@ -1,7 +1,7 @@
 """Hands and boards in the columns of a table."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -29,6 +29,15 @@ from .cells import Column, cell_text, join_lists, joined
 Group = tuple[int, ...]  # the columns that together hold a hand or a board
 # What R, SQL, pandas and spreadsheets write for no value.
 NULL_WORDS = ("NA", "N/A", "n/a", "#N/A", "<NA>", "NULL", "null", "\\N", "NaN", "nan", "None")
+
+
+class Places(NamedTuple):
+    """The columns that hold each thing."""
+
+    seats: Sequence[Group]
+    boards: Sequence[Group]  # a second one may be empty in any row
+    bets: Sequence[int]  # one for each seat, or none
+    pot: int | None
 
 
 def card_column(ids: NDArray[Any]) -> pa.Array:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache, partial
 
 import pyarrow as pa
 
@@ -51,10 +52,11 @@ def conform(table: pa.Table, schema: pa.Schema, rows: int | None = None) -> pa.T
     if table.schema == schema:
         return table
     own = dict(zip(_keys(table.schema), table.columns, strict=True))
+    nulls = cache(partial(pa.nulls, len(table) if rows is None else rows))  # columns can share them
     columns = []
     for key, kind in zip(_keys(schema), schema.types, strict=True):
         if key not in own:
-            columns.append(pa.nulls(len(table) if rows is None else rows, kind))
+            columns.append(nulls(kind))
         else:
             columns.append(_converted(own[key], kind, key[0]))
     return pa.Table.from_arrays(columns, schema=schema)

@@ -6,6 +6,7 @@ from datetime import date, datetime
 from pathlib import Path
 
 import dask.dataframe as dd
+import duckdb
 import pandas as pd
 import polars as pl
 import pyarrow as pa
@@ -171,3 +172,25 @@ def test_the_longest_names(cli, stem):
     cli("eval", f"{stem}.csv", "-o", "out/")
     assert "done already" in cli("eval", f"{stem}.csv", "-o", "out/").stderr
     assert [row["score_2"] for row in rows_of(Path(f"out/{stem}.csv").read_text("utf-8"))] == SCORES
+
+
+@pytest.mark.parametrize(
+    "as_table",
+    [
+        lambda frame: frame,
+        pl.from_pandas,
+        lambda frame: pa.Table.from_pandas(frame).to_reader(max_chunksize=5),
+        lambda frame: duckdb.connect().from_df(frame),
+    ],
+    ids=["pandas", "polars", "a reader", "duckdb"],
+)
+def test_a_table_is_scored_into_a_file(tmp_path, as_table):
+    of.evaluate_file(as_table(FRAME), tmp_path / "out.parquet")
+    assert_scored(pq.read_table(tmp_path / "out.parquet"))
+    with pytest.raises(of.FileError, match="the table, row 1: '2x'"):
+        of.evaluate_file(as_table(FRAME.replace("AsKsQd2c", "AsKsQd2x")), tmp_path / "out.csv")
+
+
+def test_a_series_is_a_list_of_paths(cli):
+    write_clean("a.csv", "b.csv")
+    assert of.evaluate_file(pd.Series(["a.csv", "b.csv"]), "out.csv").rows == 6

@@ -69,8 +69,8 @@ def test_expected_payouts_from_python(tmp_path):
         ("1,2.50,0", "'b2', the bet '2.50' is not a whole number of chips"),
         ("1,-2,0", "negative"),
         ("1,lots,0", "not an amount"),
-        ('1,"1,000",0', "thousands separator"),
         ("1,1.000,0", "thousands separator"),
+        ("1,-,0", "'b2' is empty"),
         ("1,,0", "'b2' is empty"),
         (f"{2**62},{2**62},0", "add up to more than"),
     ],
@@ -85,7 +85,18 @@ def test_a_bad_bet_names_its_line_and_cause(cli, bets, cause):
 
 
 @pytest.mark.parametrize(
-    "amount", ["1,250.00", "$1,250.0", "1.250,00", "1 250,00 €", "1'250", "1250,000", "1250.000"]
+    "amount",
+    [
+        "1,250.00",
+        "$1,250.0",
+        "1.250,00",
+        "1 250,00 €",
+        "1'250",
+        "1250,000",
+        "1250.000",
+        "$1,250",
+        "¥1250",
+    ],
 )
 def test_thousands_separators(cli, amount):
     text = f'{HEADER}KsTs3c3d,QsQh4c4d,,2c7d9hJsQd,,"{amount}","1,000,000",0\n'
@@ -99,3 +110,70 @@ def test_a_pot_won_before_the_flop(cli):
     won, contested = rows_of(cli("eval", "-", *FLAGS, "--on-error", "keep", stdin=text).stdout)
     assert payouts_of([won]) == [["0", "15", "0"]] and not won["score_p2"]
     assert "the board has no cards" in contested["error"]
+
+
+# A big-blind ante, a dead blind on two boards, chips that the site adds, and no dead money.
+DEAD_MONEY = (
+    "p1,p2,p3,board,second,b1,b2,b3,dead\n"
+    'JsThTd6d,AdTsTc8h,,3c2dKcQh8c,,"$100,000",100000,-,"$100,000"\n'
+    "AdJdJcKs,,5d2s5c2h,2d4hAc7hQs,TdQc2cKcAh,4800,500,4800,200\n"
+    ",,AhAcAs7h,,,1,2,6,20\n"
+    "KsTs3c3d,QsQh4c4d,,2c7d9hJsQd,,5,5,,\n"
+)
+WITH_DEAD_MONEY = [[150_000, 150_000, 0], [5150, 0, 5150], [0, 0, 29], [10, 0, 0]]
+
+
+def test_dead_money_joins_the_main_pot(cli):
+    paid = payouts_of(rows_of(cli("eval", *FLAGS, "--pot", "dead", stdin=DEAD_MONEY).stdout))
+    assert [list(map(int, row)) for row in paid] == WITH_DEAD_MONEY
+    rows = rows_of(cli("eval", *FLAGS, "--pot", "dead", "--equity", stdin=DEAD_MONEY).stdout)
+    assert [[float(row[f"expected_p{seat}"]) for seat in "123"] for row in rows] == WITH_DEAD_MONEY
+
+
+def test_a_pot_needs_no_bets(cli):
+    rows = rows_of(cli("eval", *FLAGS[:10], "--pot", "dead", stdin=DEAD_MONEY).stdout)
+    assert payouts_of(rows)[:2] == [["50000", "50000", "0"], ["100", "0", "100"]]
+    assert "two or more seats" in cli("eval", "--pot", "dead", stdin=DEAD_MONEY, status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("pot", "cause"),
+    [("-5", "in 'dead', the pot '-5' is negative"), (2**63 - 1, "add up to more than")],
+)
+def test_a_bad_pot_names_its_line_and_cause(cli, pot, cause):
+    text = f"{DEAD_MONEY.rstrip()}{pot}\n"
+    message = cli("eval", *FLAGS, "--pot", "dead", stdin=text, status=1).stderr
+    assert "line 5" in message and cause in message
+
+
+def test_a_rerun_with_a_pot_does_the_parts_again(cli):
+    Path("a.csv").write_text(DEAD_MONEY)
+    cli("eval", "a.csv", *FLAGS, "-o", "out/")
+    cli("eval", "a.csv", *FLAGS, "--pot", "dead", "-o", "out/")
+    assert rows_of(Path("out/a.csv").read_text())[0]["payout_p1"] == "150000"
+
+
+def test_a_sum_of_floats_is_a_whole_number_of_cents(cli):
+    row = {"p1": "KsTs3c3d", "p2": "QsQh4c4d", "p3": None, "board": "2c7d9hJsQd", "second": None}
+    bets = {"b1": 0.1 + 0.2, "b2": 0.3, "b3": float("nan")}
+    pq.write_table(pa.Table.from_pylist([row | bets]), "a.parquet")
+    rows = rows_of(cli("eval", "a.parquet", *FLAGS, "--chip", "0.01").stdout)
+    assert payouts_of(rows) == [["0.60", "0.00", "0.00"]]
+
+
+@pytest.mark.parametrize("chip", ["0.01", "0.25", "0.00000001", "5", "1.0", "0.999999999999"])
+def test_payouts_are_written_in_full(cli, chip):
+    amounts = [f"{Decimal(chip) * chips:f}" for chips in (1, 7, 4 * 10**15)]
+    text = HEADER + "".join(f"KsTs3c3d,KhTh6c6d,,2c7d9hJsQd,,{bet},{bet},\n" for bet in amounts)
+    rows = rows_of(cli("eval", *FLAGS, "--chip", chip, stdin=text).stdout)
+    assert [Decimal(row["payout_p1"]) for row in rows] == list(map(Decimal, amounts))
+    assert {Decimal(row["payout_p3"]) for row in rows} == {0}
+
+
+def test_a_card_on_two_boards_that_have_parted_is_noted_once(cli):
+    row = "KsTs3c3d,QsQh4c4d,,2c7d9hJsQd,{},1,1,\n"
+    text = HEADER + row.format("2c7d9hJsQc") + row.format("2d8dJs5h6h") * 2
+    (note,) = [
+        line for line in cli("eval", *FLAGS, stdin=text).stderr.splitlines() if "Note" in line
+    ]
+    assert "line 3" in note and "Js" in note

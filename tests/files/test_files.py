@@ -287,9 +287,34 @@ def test_objects_keyed_by_player_do_not_swell(cli, monkeypatch, shape, piece):
     assert len(written) < len(json_lines(*values))
 
 
-def test_lines_keyed_by_player_are_refused_past_the_limit(cli):
-    lines = [json_lines(1).replace('"v"', f'"p{number}"') for number in range(1001)]
-    assert "over 1,000 different keys" in cli("eval", stdin="".join(lines), status=1).stderr
+def keyed_by_player(players):
+    return [json_lines(number).replace('"v"', f'"p{number}"') for number in range(players)]
+
+
+def test_lines_with_keys_of_their_own_get_a_column_for_each(cli):
+    rows = rows_of(cli("eval", stdin="".join(keyed_by_player(1100))).stdout)
+    filled = [{key: cell for key, cell in row.items() if cell} for row in rows]
+    deal = {"hole": DEALS[0][0], "board": DEALS[0][1], "score": SCORES[0]}
+    assert filled == [deal | {f"p{number}": str(number)} for number in range(1100)]
+
+
+def test_lines_with_keys_of_their_own_pass_into_json_lines(cli):
+    lines = [*keyed_by_player(1100), json_lines("mine").replace('"v"', '"score"')]
+    written = cli("eval", "--format", "jsonl", stdin="".join(lines)).stdout.splitlines()
+    assert list(map(json.loads, written)) == [
+        json.loads(line) | {"score_2": 1600} for line in lines
+    ]
+
+    flops = "".join(lines).replace("JdQc", "")
+    late_turn = '{"hole": "AsKsQd2c", "board": "5s6sTd", "turn": "Jd"}'
+    message = cli("eval", "--format", "jsonl", stdin=flops + late_turn, status=1).stderr
+    assert "line 1102: the board may or may not include 'turn'" in message
+
+
+def test_lines_with_keys_of_their_own_are_refused_past_the_limit(cli):
+    lines = [json_lines(1)] * 100
+    lines += [json.dumps({f"p{n}.{key}": 1 for key in range(200)}) + "\n" for n in range(501)]
+    assert "over 100,000 different keys" in cli("eval", stdin="".join(lines), status=1).stderr
 
 
 def test_a_huge_integer_beside_a_float_stays_a_number(cli):

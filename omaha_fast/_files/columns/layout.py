@@ -5,11 +5,22 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
 from ..._cards.deck import BOARD_SIZES, FULL_BOARD, HOLE_SIZES
-from ..._frames.card_columns import NULL_WORDS, Group, group_name
-from ..._frames.ids import id_count
-from ..._frames.scoring import Places
+from ..._frames.card_columns import (
+    NULL_WORDS,
+    Group,
+    Places,
+    as_card_text,
+    group_name,
+    trimmed_text,
+)
+from ..._frames.ids import id_count, spelt_ids
 from ..._inputs.faults import read_ids
+from ..._runtime.arrow import decoded, is_list, is_text, to_numpy
 from ..._runtime.errors import CardError, FileError, quoted
 from ..options import Options
 from .names import (
@@ -21,6 +32,7 @@ from .names import (
     names_board_cards,
 )
 
+SAMPLE_ROWS = 50  # looked at to tell which columns hold cards
 ID_ORDER = "0 is 2c, 1 is 2d, 2 is 2h, 3 is 2s, and so on to 51, As"
 # What `omaha-fast history` writes. Its hand, table and hole_cards are no cards, and its hole and
 # board may be empty for many rows.
@@ -29,20 +41,12 @@ HISTORY_COLUMNS = frozenset(["site", "hand", "seat", "player", "hole", "board"])
 
 @dataclass(frozen=True)
 class Layout:
-    seats: tuple[Group, ...]
-    board: Group
-    guesses: tuple[str, ...] = ()  # notes on the columns that were chosen by their contents
-    # Unused columns that were blank in the sample, and how many cards the board lacked there.
-    watched: Group = ()
-    board_room: int = 0
-    ids: Group = ()  # the columns of cards that were not spelt in the sample
-    notes: tuple[str, ...] = ()
-    board_2: Group = ()
-    bets: Group = ()
-
-    @property
-    def places(self) -> Places:
-        return Places(self.seats, [self.board, self.board_2][: 1 + bool(self.board_2)], self.bets)
+    places: Places
+    ids: Group  # the columns of cards that were not spelt in the sample
+    board_room: int  # how many cards a board that no flag named lacked in the sample
+    watched: Group  # unused columns that were blank there, and may yet hold those cards
+    guesses: tuple[str, ...]  # notes on the columns that were chosen by their contents
+    notes: tuple[str, ...]
 
 
 def find_layout(names: Sequence[str], sample: Sequence[Sequence[Any]], options: Options) -> Layout:
@@ -50,19 +54,23 @@ def find_layout(names: Sequence[str], sample: Sequence[Sequence[Any]], options: 
     if HISTORY_COLUMNS.issubset(names) and not options.hole and options.board is None:
         options = replace(options, hole=("hole",), board="board")
     finder = _Finder(names, sample)
+
+    # The flags come first.
     seats = [finder.flagged(flag, "`hole=`") for flag in options.hole]
     board = finder.flagged(options.board, "`board=`") if options.board else ()
-    board_2 = finder.flagged(options.board_2, "`board_2=`") if options.board_2 else ()
-    bets = sum((finder.flagged(flag, "`bet=`") for flag in options.bet), ())
-    if len(bets) != len(options.bet):
-        raise FileError("each `bet=` is one column, with all that its seat put in")
+    more_boards = [finder.flagged(options.board_2, "`board_2=`")] if options.board_2 else []
+    bets = tuple(finder.flagged_amount(flag, "`bet=`") for flag in options.bet)
+    pot = finder.flagged_amount(options.pot, "`pot=`") if options.pot else None
+
+    # Then the columns' names.
     holes, boards = finder.candidates(seats)
     if not seats and (hole := finder.choose(holes, "the hand", "`hole=`")):
         seats = [hole]
     if options.board is None:
         board = finder.choose(boards, "the board", "`board=`")
-
     by_name = set(finder.taken)
+
+    # Then their contents.
     if not seats and not board:
         hole, board = map(finder.take, finder.both_by_contents())
         seats = [hole]
@@ -73,25 +81,39 @@ def find_layout(names: Sequence[str], sample: Sequence[Sequence[Any]], options: 
         raise finder.missing("found no column of hands: name it with `hole=`")
     if not board and not options.equity:
         raise finder.missing("found no column of boards: name it with `board=`")
+    guesses = tuple(
+        f"took {finder.shown([group])} for {what}, by its contents"
+        for group, what in ((seats[0], "the hand"), (board, "the board"))
+        if set(group) - by_name
+    )
+
+    # No card may be left out without a word.
     room = FULL_BOARD - finder.cards_in(board) if options.board is None else 0
     if room > 0:
         finder.refuse_strays(finder.unspelt_streets(board), "the board", "`board=`")
     if not options.hole and len(seats[0]) > 1 and finder.cards_in(seats[0]) < HOLE_SIZES[-1]:
         finder.refuse_strays([], "the hand", "`hole=`")
-    guesses = [
-        f"took {finder.shown([group])} for {what}, by its contents"
-        for group, what in ((seats[0], "the hand"), (board, "the board"))
-        if set(group) - by_name
-    ]
     watched = finder.blank_columns() if room > 0 else ()
-    unspelt = [group for group in [*seats, board, board_2] if not finder.is_spelt(group)]
-    numbered = [group for group in unspelt if any(map(finder.ids_in, group))]
-    ids, notes = sum(unspelt, ()) if numbered else (), []
-    if typed := list(filter(finder.is_text, numbered)):
-        notes.append(f"read the numbers in {finder.shown(typed)} as our card ids: {ID_ORDER}")
-    return Layout(
-        tuple(seats), board, tuple(guesses), watched, room, ids, tuple(notes), board_2, bets
-    )
+
+    places = Places(seats, [board, *more_boards], bets, pot)
+    ids, notes = finder.id_columns([*places.seats, *places.boards])
+    return Layout(places, ids, room, watched, guesses, notes)
+
+
+def refuse_late_cards(table: pa.Table, layout: Layout, place: Callable[[int], str]) -> None:
+    """A column that was blank when the layout was chosen may turn out to hold board cards."""
+    for column in layout.watched:
+        if table.column(column).null_count == len(table):
+            continue
+        values, name = decoded(table.column(column)), table.field(column).name
+        if not (is_text(values.type) or is_list(values.type) or names_board_cards(name)):
+            continue
+        if layout.ids and names_board_cards(name):
+            values = spelt_ids(values)[0]
+        texts = trimmed_text(as_card_text(values))
+        for row in np.flatnonzero(to_numpy(pc.binary_length(texts)))[:SAMPLE_ROWS].tolist():
+            if 0 < card_count(texts[row].as_py()) <= layout.board_room:
+                raise _stray_error("the board", quoted(name), "`board=`", place(row))
 
 
 def card_count(value: Any) -> int:
@@ -111,7 +133,7 @@ def _is_blank(value: Any) -> bool:
     return value == [] or str(value).strip() in ("", *NULL_WORDS)
 
 
-def stray_error(what: str, columns: str, option: str, place: str = "") -> FileError:
+def _stray_error(what: str, columns: str, option: str, place: str = "") -> FileError:
     return FileError(
         f"{place}{what} may or may not include {columns}; "
         f"name its columns with {option}, joined by +"
@@ -119,6 +141,8 @@ def stray_error(what: str, columns: str, option: str, place: str = "") -> FileEr
 
 
 class _Finder:
+    """What the names and the sample say of each column, and which columns have a use already."""
+
     def __init__(self, names: Sequence[str], sample: Sequence[Sequence[Any]]) -> None:
         self.names, self.keys, self.sample = names, keys_of(names), sample
         self.counts = [_usual_count(values, card_count) for values in sample]
@@ -142,6 +166,12 @@ class _Finder:
         if not (group := columns_of(flag, self.names)):
             raise self.missing(f"{option} {quoted(flag)} names no column")
         return self.take(group)
+
+    def flagged_amount(self, flag: str, option: str) -> int:
+        column, *more = self.flagged(flag, option)
+        if more:
+            raise FileError(f"each {option} is one column, with the whole amount")
+        return column
 
     def choose(self, groups: list[Group], what: str, option: str) -> Group:
         """The one free group, or none. Among several, `hand` may be an id: contents decide."""
@@ -201,9 +231,19 @@ class _Finder:
             return []
         return [
             (n,)
-            for n, key in enumerate(self.keys)
-            if n not in self.taken and names_board_cards(key) and self.ids_in(n)
+            for n, name in enumerate(self.names)
+            if n not in self.taken and names_board_cards(name) and self.ids_in(n)
         ]
+
+    def id_columns(self, groups: list[Group]) -> tuple[Group, tuple[str, ...]]:
+        """The columns to read as ids, and a note if those were typed: other programs' differ."""
+        unspelt = [group for group in groups if not self.is_spelt(group)]
+        numbered = [group for group in unspelt if any(map(self.ids_in, group))]
+        if not numbered:
+            return (), ()
+        typed = [group for group in numbered if self.is_text(group)]
+        note = f"read the numbers in {self.shown(typed)} as our card ids: {ID_ORDER}"
+        return sum(unspelt, ()), (note,) if typed else ()
 
     def blank_columns(self) -> Group:
         free = (n for n in range(len(self.names)) if n not in self.taken)
@@ -212,7 +252,7 @@ class _Finder:
     def refuse_strays(self, strays: list[Group], what: str, option: str) -> None:
         """An unused column of single cards may be the rest of a group that has room for it."""
         if strays := self.holding(range(1, BOARD_SIZES[0])) + strays:
-            raise stray_error(what, self.shown(strays), option)
+            raise _stray_error(what, self.shown(strays), option)
 
     def board_by_contents(self, seats: list[Group], options: Options) -> Group:
         board = self.choose(self.holding(BOARD_SIZES), "the board", "`board=`")
@@ -255,8 +295,9 @@ def default_names(columns: int, layout: Layout | None = None) -> list[str]:
     """Names for the columns of a file that has no header."""
     names = [f"column_{number}" for number in range(1, columns + 1)]
     if layout is not None:
-        holes = [(layout.seats[0], "hole")] if len(layout.seats) == 1 else []
-        for group, name in [*holes, (layout.board, "board")]:
+        seats, board = layout.places.seats, layout.places.boards[0]
+        holes = [(seats[0], "hole")] if len(seats) == 1 else []
+        for group, name in [*holes, (board, "board")]:
             for number, column in enumerate(group, start=1):
                 names[column] = name if len(group) == 1 else f"{name[0]}{number}"
     return names

@@ -59,9 +59,9 @@ def board_candidates(keys: list[str]) -> list[Group]:
     return _named(keys, _BOARD, _BOARD_CARD, BOARD_SIZES[0]) + [flop + turn + river] * bool(flop)
 
 
-def names_board_cards(key: str) -> bool:
+def names_board_cards(name: str) -> bool:
     """Whether this begins with the name of a part of the board."""
-    return any(re.match(pattern, key) for pattern in [*_STREETS, _BOARD_CARD])
+    return any(re.match(pattern, _key(name)) for pattern in [*_STREETS, _BOARD_CARD])
 
 
 def is_header(cells: list[str], options: Options) -> bool:

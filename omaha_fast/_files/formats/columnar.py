@@ -9,10 +9,10 @@ import numpy as np
 import pyarrow as pa
 
 from ..._runtime.arrow import TEXT, from_numpy
-from ..columns.layout import find_layout
+from ..columns.layout import SAMPLE_ROWS, find_layout
 from ..inputs import Input
 from ..options import Options
-from .source import ROWS_PER_BLOCK, SAMPLE_ROWS, Block, Source, sample_of
+from .source import ROWS_PER_BLOCK, Block, Pending, Source, sample_of
 
 Batches = Callable[[int], Iterator[pa.RecordBatch]]  # from the start, of at most so many rows
 
@@ -76,6 +76,8 @@ def _without_views(kind: pa.DataType) -> pa.DataType:
     """Polars stores text as views, which much of Arrow cannot yet work on."""
     if pa.types.is_struct(kind):
         return pa.struct([field.with_type(_without_views(field.type)) for field in kind])
+    if pa.types.is_list(kind):
+        return pa.list_(kind.value_field.with_type(_without_views(kind.value_type)))
     if pa.types.is_large_list(kind):
         return pa.large_list(_without_views(kind.value_type))
     if pa.types.is_fixed_size_list(kind):
@@ -98,14 +100,14 @@ def _source(
     sample += [[]] * (index is not None) + list(more.values())
     layout = find_layout([*schema.names, *more], sample, options)
 
-    def blocks() -> Iterator[tuple[Callable[[], Block], float]]:
+    def blocks() -> Iterator[Pending]:
         done = 0
         for batch in batches(ROWS_PER_BLOCK):
             start, done, columns = done, done + len(batch), batch.columns
             if index is not None:
                 columns.append(from_numpy(index.start + index.step * np.arange(start, done)))
             table = pa.Table.from_arrays(columns, schema=schema)
-            yield partial(Block, table, "row", range(start + 1, done + 1)), done / rows
+            yield Pending(partial(Block, table, "row", range(start + 1, done + 1)), done / rows)
 
     return Source(schema, layout, blocks(), notes)
 

@@ -7,22 +7,22 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.csv
 
 from ..._cards.deck import BOARD_SIZES, HOLE_SIZES
 from ..._cards.spelling import CARD_PATTERN
+from ..._compile.arguments import Ints
 from ..._frames.ids import id_count
-from ..._runtime.arrow import TEXT
+from ..._runtime.arrow import TEXT, from_numpy, from_text
 from ..._runtime.errors import FileError
-from ..columns.layout import Layout, card_count, default_names, find_layout
+from ..columns.layout import SAMPLE_ROWS, Layout, card_count, default_names, find_layout
 from ..columns.names import is_header
 from ..options import Options
-from .records import LONGEST_LINE, tidy_records
-from .source import SAMPLE_ROWS, Block, Source
+from .records import LONGEST_LINE, split_records
+from .source import Block, Pending, Source
 from .text_stream import TextStream, too_long
 
 DELIMITERS = "\t;,|"  # commas come late: they also separate the cards in a cell
@@ -183,28 +183,27 @@ def _search(
     return None
 
 
-def _blocks(
-    text: TextStream, delimiter: str, schema: pa.Schema
-) -> Iterator[tuple[Callable[[], Block], float]]:
+def _blocks(text: TextStream, delimiter: str, schema: pa.Schema) -> Iterator[Pending]:
+    width = len(schema)
     while text.pending or not text.ended:
         size = len(text.pending)
-        tidied = np.empty(2 * size + len(schema), dtype=np.uint8)
-        lines, surplus = np.empty(size // 2 + 1, np.int64), np.empty((size // 3 + 1, 3), np.int64)
-        read, written, rows, overlong, next_line = tidy_records(
-            np.frombuffer(text.pending, np.uint8), ord(delimiter), len(schema), text.line,
-            tidied, lines, surplus.reshape(-1),
-        )  # fmt: skip
-        too_many = f"the row has more than {len(schema)} cells; the rest is "
+        contents = np.empty(size, np.uint8)
+        bounds = np.empty(size + width + 1, np.int64)
+        lines = np.empty(size // 2 + 1, np.int64)  # a record takes two bytes or more
+        surplus = np.empty((size // 3 + 1, 3), np.int64)
+        pending = np.frombuffer(text.pending, np.uint8)
+        read, rows, overlong, next_line = split_records(
+            pending, ord(delimiter), width, text.line, contents, bounds, lines, surplus
+        )
+        too_many = f"the row has more than {width} cells; the rest is "
         problems = {
             row: too_many + repr(text.pending[start:stop].decode())
             for row, start, stop in surplus[:overlong].tolist()
         }
         text.consume(read, next_line)
         if rows:
-            parse = partial(
-                _parse, tidied[:written], delimiter, schema, lines[:rows].copy(), problems
-            )
-            yield parse, text.fraction()
+            cells = from_text(contents, bounds[: rows * width + 1])
+            yield Pending(partial(_block, cells, schema, lines[:rows], problems), text.fraction())
         if not read and len(text.pending) > LONGEST_LINE + 1:
             raise too_long(text.line, ", or a quote on it is never closed")
         if not read and text.ended:
@@ -213,16 +212,8 @@ def _blocks(
             text.read_more()
 
 
-def _parse(
-    tidied: Any, delimiter: str, schema: pa.Schema, lines: Any, problems: dict[int, str]
-) -> Block:
-    keys = [str(number) for number in range(len(schema))]  # names may repeat
-    table = pyarrow.csv.read_csv(
-        pa.BufferReader(pa.py_buffer(tidied)),
-        pyarrow.csv.ReadOptions(column_names=keys, use_threads=False, block_size=len(tidied) + 1),
-        pyarrow.csv.ParseOptions(
-            delimiter=delimiter, newlines_in_values=True, ignore_empty_lines=False
-        ),
-        pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(keys, TEXT), check_utf8=False),
-    )
-    return Block(table.rename_columns(schema.names), "line", lines, problems)
+def _block(cells: pa.Array, schema: pa.Schema, lines: Ints, problems: dict[int, str]) -> Block:
+    """`cells` run row by row."""
+    width = len(schema)
+    columns = [cells.take(from_numpy(np.arange(n, len(cells), width))) for n in range(width)]
+    return Block(pa.Table.from_arrays(columns, schema=schema), "line", lines, problems)

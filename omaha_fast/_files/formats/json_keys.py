@@ -11,18 +11,22 @@ import pyarrow as pa
 
 from ..._runtime.errors import FileError
 
-MOST_KEYS = 1000
+MOST_KEYS = 100_000
 
 
-def scattered_keys(objects: list[dict[str, Any]], size: int) -> set[str]:
-    """The keys to keep as text, in objects that were `size` bytes long."""
+def scattered_values(objects: list[dict[str, Any]], size: int) -> set[str]:
+    """The keys whose values must stay text, in objects that were `size` bytes long."""
     columns = _members(objects)
-    refuse_scattered_lines(len(columns), len(objects), size)
     return {key for key, values in columns.items() if _cells(values, len(objects)) > size}
 
 
-def refuse_scattered_lines(keys: int, rows: int, size: int) -> None:
-    if keys > MOST_KEYS and keys * rows > size:
+def is_sparse(keys: int, rows: int, size: int) -> bool:
+    """Whether a table of these lines would have more cells than they have bytes."""
+    return keys * rows > size
+
+
+def refuse_too_many_keys(keys: int, rows: int, size: int) -> None:
+    if keys > MOST_KEYS and is_sparse(keys, rows, size):
         raise FileError(
             f"the lines have over {MOST_KEYS:,} different keys, each in few of them; "
             'put such keys inside one object, as in "stacks": {"ann": 100}'

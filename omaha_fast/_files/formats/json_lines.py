@@ -3,7 +3,9 @@
 import json
 import os
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -11,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.json
 
+from ..._compile.arguments import Ints
 from ..._frames.cells import Column, joined
 from ..._frames.schemas import conform, merged
 from ..._runtime.arrow import (
@@ -24,60 +27,119 @@ from ..._runtime.arrow import (
     to_numpy,
 )
 from ..._runtime.errors import FileError
-from ..columns.layout import find_layout
+from ..columns.layout import SAMPLE_ROWS, Layout, find_layout
+from ..columns.names import names_board_cards
 from ..options import Options
-from .json_keys import refuse_scattered_lines, scattered_keys, width
+from .json_keys import is_sparse, refuse_too_many_keys, scattered_values, width
 from .records import LONGEST_LINE, NEWLINE
-from .source import SAMPLE_ROWS, Block, Source, sample_of
+from .source import CELLS_PER_BLOCK, Block, Pending, Source, sample_of
 from .text_stream import TextStream, too_long
 
 KeyPath = tuple[str, ...]
 MOST_BRACKETS = 200  # a line with more is checked for depth before Arrow recurses into it
+MANY_KEYS = 1000
+SPARSE_ROWS = 128  # typed at a time, where each line has keys of its own
 _dumps = json.JSONEncoder(ensure_ascii=False).encode
 
 
-def read_json_lines(file: Any, options: Options) -> Source:
-    schema, first, huge, rows, size = pa.schema([]), None, set(), 0, 0
-    as_text: set[str] = set()
+def read_json_lines(file: Any, options: Options, into_json: bool) -> Source:
+    """With `into_json` the lines pass through as written, so not every key needs a column."""
     notes: list[str] = []
+    survey = _Survey()
     for lines, numbers, _ in _lines(file, options, notes):
-        known = schema if rows else _survey(lines[:SAMPLE_ROWS], numbers, schema, set()).schema
-        table = _survey(lines, numbers, known, as_text)
-        schema = merged([schema, table.schema])
-        huge |= _huge(table, pa.types.is_integer)
-        first = first if first is not None and first.num_columns else table
-        rows, size = rows + len(lines), size + len(text_bytes(lines))
-        refuse_scattered_lines(len(schema), rows, size)
-    if first is None or not len(schema):
-        raise FileError("the file is empty" if first is None else "no line is a JSON object")
-    as_text |= {field.name for field in schema if width(field.type) * rows > size}
-    schema = pa.schema(
-        field.with_type(TEXT) if field.name in as_text or _needs_text(field, huge) else field
-        for field in schema
-    )
-    layout = find_layout(schema.names, sample_of(conform(first[:SAMPLE_ROWS], schema)), options)
+        survey.add(lines, numbers)
+    schema = survey.final_schema()
+    sample = conform(survey.first, schema)
+    layout = find_layout(schema.names, sample_of(sample), options)
 
-    def block(lines: pa.Array, numbers: Any) -> Block:
-        parsed = _parse(lines, numbers, as_text)
+    keys, unread = None, ()
+    if into_json and len(schema) > MANY_KEYS and is_sparse(len(schema), survey.rows, survey.size):
+        needed, layout = _needed_columns(schema.names, layout)
+        keys, unread = set(schema.names[:needed]), tuple(schema.names[needed:])
+        schema = pa.schema(list(schema)[:needed])
+
+    def block(lines: pa.Array, numbers: Ints) -> Block:
+        parsed = _parse(lines, numbers, survey.as_text, keys)
         parsed.table = conform(parsed.table, schema, len(lines))
         return parsed
 
-    pieces = _lines(file, options, [])
-    blocks = ((partial(block, *piece), fraction) for *piece, fraction in pieces)
-    return Source(schema, layout, blocks, notes)
+    def blocks() -> Iterator[Pending]:
+        step = max(1, CELLS_PER_BLOCK // len(schema))
+        for lines, numbers, fraction in _lines(file, options, []):
+            for rows in _slices(len(lines), step):
+                yield Pending(partial(block, lines[rows], numbers[rows]), fraction)
+
+    return Source(schema, layout, blocks(), notes, unread=unread)
 
 
-def _survey(lines: pa.Array, numbers: Any, known: pa.Schema, as_text: set[str]) -> pa.Table:
-    """Arrow is given no new key until they are counted. Scattered ones are added to `as_text`."""
-    size = len(text_bytes(lines))
-    fits = not as_text and width(pa.struct(known)) * len(lines) <= size and _is_shallow(lines)
-    if fits and (table := _by_arrow(lines, known)) is not None:
-        return table
-    as_text |= scattered_keys([_object(text) or {} for text in lines.to_pylist()], size)
-    return _parse(lines, numbers, as_text).table
+class _Survey:
+    """What the first pass has learnt of the keys."""
+
+    def __init__(self) -> None:
+        self.schema = pa.schema([])
+        self.first = pa.Table.from_arrays([], [])  # the first rows that have any key
+        self.as_text: set[str] = set()  # keys whose objects are keyed by data
+        self.huge_integers: set[KeyPath] = set()
+        self.rows = self.size = 0
+
+    def add(self, lines: pa.Array, numbers: Ints) -> None:
+        if not self.rows and len(lines) > SAMPLE_ROWS:  # a few lines usually show every key
+            self.add(lines[:SAMPLE_ROWS], numbers[:SAMPLE_ROWS])
+            lines, numbers = lines[SAMPLE_ROWS:], numbers[SAMPLE_ROWS:]
+        schemas = [self.schema]
+        for table in self._tables(lines, numbers):
+            schemas.append(table.schema)
+            self.huge_integers |= _huge(table, pa.types.is_integer)
+            if not self.first.num_columns:
+                self.first = table[:SAMPLE_ROWS]
+        self.schema = merged(schemas)
+        self.rows += len(lines)
+        self.size += len(text_bytes(lines))
+
+    def final_schema(self) -> pa.Schema:
+        if not len(self.schema):
+            raise FileError("no line is a JSON object" if self.rows else "the file is empty")
+        fields = []
+        for field in self.schema:
+            if is_sparse(width(field.type), self.rows, self.size):
+                self.as_text.add(field.name)
+            is_text = field.name in self.as_text or _needs_text(field, self.huge_integers)
+            fields.append(field.with_type(TEXT) if is_text else field)
+        return pa.schema(fields)
+
+    def _tables(self, lines: pa.Array, numbers: Ints) -> Iterator[pa.Table]:
+        """Arrow gives each key a cell in every row, so new keys are counted before it sees them."""
+        size = len(text_bytes(lines))
+        is_dense = not self.as_text and not is_sparse(
+            width(pa.struct(self.schema)), len(lines), size
+        )
+        if is_dense and _is_shallow(lines) and (table := _by_arrow(lines, self.schema)) is not None:
+            yield table
+            return
+        objects = [_object(text) or {} for text in lines.to_pylist()]
+        keys = set().union(*objects)
+        all_keys = len(keys.union(self.schema.names))
+        refuse_too_many_keys(all_keys, self.rows + len(lines), self.size + size)
+        self.as_text |= scattered_values(objects, size)
+        step = SPARSE_ROWS if is_sparse(len(keys), len(lines), size) else len(lines)
+        for rows in _slices(len(lines), step):
+            yield _parse(lines[rows], numbers[rows], self.as_text).table
 
 
-def _lines(file: Any, options: Options, notes: list[str]) -> Iterator[tuple[pa.Array, Any, float]]:
+def _needed_columns(names: list[str], layout: Layout) -> tuple[int, Layout]:
+    """How many of the first columns hold all that scoring reads, and the layout of just those."""
+    seats, boards, bets, pot = layout.places
+    streets = [column for column in layout.watched if names_board_cards(names[column])]
+    needed = 1 + max(chain(*seats, *boards, bets, [pot or 0], streets))
+    watched = tuple(column for column in layout.watched if column < needed)
+    return needed, replace(layout, watched=watched)
+
+
+def _slices(length: int, step: int) -> Iterator[slice]:
+    return (slice(start, start + step) for start in range(0, length, step))
+
+
+def _lines(file: Any, options: Options, notes: list[str]) -> Iterator[tuple[pa.Array, Ints, float]]:
     """The lines that are not blank, their numbers, and the fraction read; a piece at a time."""
     size = max(1, file.seek(0, os.SEEK_END))
     file.seek(0)
@@ -175,9 +237,12 @@ def _object(text: str) -> dict[str, Any] | None:
     return value if isinstance(value, dict) else None
 
 
-def _parse(lines: pa.Array, numbers: Any, as_text: set[str]) -> Block:
-    table = _by_arrow(lines) if not as_text and _is_shallow(lines) else None
-    if table is not None:
+def _parse(
+    lines: pa.Array, numbers: Ints, as_text: set[str], only: set[str] | None = None
+) -> Block:
+    """The lines as a table, of all their keys or `only` of some."""
+    is_regular = not as_text and only is None and _is_shallow(lines)
+    if is_regular and (table := _by_arrow(lines)) is not None:
         return Block(table, "line", numbers, json_lines=lines)
 
     # Only an irregular piece is read line by line, to tell its good lines from its bad ones.
@@ -189,6 +254,7 @@ def _parse(lines: pa.Array, numbers: Any, as_text: set[str]) -> Block:
             value[key] = value[key] if isinstance(value[key], str | None) else _dumps(value[key])
         objects.append(value)
     keys = list(dict.fromkeys(key for value in objects for key in value))
+    keys = [key for key in keys if only is None or key in only]
     columns = [_column([value.get(key) for value in objects]) for key in keys]
     names = [key.encode(errors="replace").decode() for key in keys]
     return Block(pa.Table.from_arrays(columns, names), "line", numbers, problems, strings(texts))

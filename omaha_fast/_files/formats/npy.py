@@ -1,6 +1,6 @@
 """Read .npy files: rows of ids, or records with `hole` and `board` fields."""
 
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Container, Iterator
 from functools import partial
 from typing import Any
 
@@ -15,9 +15,9 @@ from ..._frames.card_columns import card_column
 from ..._inputs.faults import read_ids
 from ..._runtime.arrow import from_numpy, strings
 from ..._runtime.errors import CardError, FileError
-from ..columns.layout import find_layout
+from ..columns.layout import SAMPLE_ROWS, find_layout
 from ..options import Options
-from .source import ROWS_PER_BLOCK, SAMPLE_ROWS, Block, Source, sample_of
+from .source import ROWS_PER_BLOCK, Block, Pending, Source, sample_of
 
 
 def read_npy(file: Any, options: Options) -> Source:
@@ -54,12 +54,12 @@ def read_npy(file: Any, options: Options) -> Source:
 
     first = _block({name: values[:SAMPLE_ROWS] for name, values in fields().items()}, 0).table
     layout = find_layout(first.schema.names, sample_of(first), options)
-    cards = set(layout.board).union(*layout.seats)
+    cards = set(layout.places.boards[0]).union(*layout.places.seats)
 
-    def blocks() -> Iterator[tuple[Callable[[], Block], float]]:
+    def blocks() -> Iterator[Pending]:
         for start in range(0, shape[0], ROWS_PER_BLOCK):
             fraction = min(1, (start + ROWS_PER_BLOCK) / shape[0])
-            yield partial(_block, fields(), start, cards), fraction
+            yield Pending(partial(_block, fields(), start, cards), fraction)
 
     return Source(_block(fields(), shape[0], cards).table.schema, layout, blocks())
 

@@ -26,7 +26,7 @@ from .columnar import read_arrow, read_parquet
 from .delimited import read_delimited
 from .json_lines import read_json_lines
 from .npy import read_npy
-from .source import Block, Source
+from .source import Block, Pending, Source
 from .text_stream import TextStream
 
 # How files begin.
@@ -58,14 +58,19 @@ _NOT_TEXT = re.compile(rb"(?s)(?!\xff\xfe|\xfe\xff).{0,512}?([\x01-\x08\x0e-\x19
 
 
 @contextmanager
-def open_source(given: Input, options: Options) -> Iterator[Source]:
+def open_source(given: Input, options: Options, into_json: bool) -> Iterator[Source]:
+    """`into_json` tells whether the output is JSON Lines, into which JSON passes as written."""
     with ExitStack() as stack:
         with naming(given.path):
-            source = _with_partitions(_open(given, options, stack), given.partitions)
+            if given.table is None:
+                source = _open(given, options, into_json, stack)
+            else:
+                source = read_arrow(_spooled_table(given.table, stack), options, given)
+            source = _with_partitions(source, given.partitions)
         yield source
 
 
-def _open(given: Input, options: Options, stack: ExitStack) -> Source:
+def _open(given: Input, options: Options, into_json: bool, stack: ExitStack) -> Source:
     path = given.path
     file: Any = sys.stdin.buffer if path == STANDARD_STREAM else Path(path).open("rb")  # noqa: SIM115
     if path != STANDARD_STREAM:
@@ -97,7 +102,20 @@ def _open(given: Input, options: Options, stack: ExitStack) -> Source:
         stream = spooled
     if kind in ("parquet", "arrow"):
         return (read_arrow if kind == "arrow" else read_parquet)(stream, options, given)
-    return (read_npy if kind == "npy" else read_json_lines)(stream, options)
+    if kind == "npy":
+        return read_npy(stream, options)
+    return read_json_lines(stream, options, into_json)
+
+
+def _spooled_table(table: Any, stack: ExitStack) -> Any:
+    """An Arrow stream as a temporary file, as it may be larger than memory and is read twice."""
+    spooled = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+    batches = pa.RecordBatchReader.from_stream(table)
+    with pa.ipc.new_stream(spooled, batches.schema) as writer:
+        for batch in batches:
+            writer.write_batch(batch)
+    spooled.seek(0)
+    return spooled
 
 
 def _starting(head: bytes, marks: dict[bytes, str]) -> str | None:
@@ -107,10 +125,8 @@ def _starting(head: bytes, marks: dict[bytes, str]) -> str | None:
 def _with_partitions(source: Source, partitions: Partitions) -> Source:
     """Add the columns that only the names of the file's folders hold."""
     values = {
-        key: pa.nulls(1) if value is None
-        else strings([value]) if isinstance(value, str) else from_numpy(np.array([value]))
-        for key, value in partitions.items() if key not in source.schema.names
-    }  # fmt: skip
+        key: _one_cell(value) for key, value in partitions.items() if key not in source.schema.names
+    }
 
     def widened(read: Callable[[], Block]) -> Block:
         block = read()
@@ -119,6 +135,12 @@ def _with_partitions(source: Source, partitions: Partitions) -> Source:
         return block
 
     fields = [*source.schema, *((key, value.type) for key, value in values.items())]
-    blocks = ((partial(widened, read), fraction) for read, fraction in source.blocks)
+    blocks = (Pending(partial(widened, read), fraction) for read, fraction in source.blocks)
     schema = pa.schema(fields, source.schema.metadata)
     return replace(source, schema=schema, blocks=blocks, partitions=tuple(values))
+
+
+def _one_cell(value: str | int | None) -> pa.Array:
+    if value is None:
+        return pa.nulls(1)
+    return strings([value]) if isinstance(value, str) else from_numpy(np.array([value]))

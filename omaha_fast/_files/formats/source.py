@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 
-from ..columns.layout import Layout
+from ..columns.layout import SAMPLE_ROWS, Layout
 
 ROWS_PER_BLOCK = 1 << 16
-SAMPLE_ROWS = 50  # looked at to tell which columns hold cards
+CELLS_PER_BLOCK = 1 << 23  # which limits the rows if there are very many columns
 
 
 @dataclass
@@ -32,21 +32,30 @@ class Block:
         return Block(self.table[start:stop], self.unit, self.numbers[start:stop], problems, lines)
 
 
+class Pending(NamedTuple):
+    """A block whose reading any thread may finish."""
+
+    read: Callable[[], Block]
+    fraction: float  # of the file, up to the end of this block
+
+
 @dataclass
 class Source:
     schema: pa.Schema
     layout: Layout
-    # Each block is a call that finishes reading it, which any thread may make, and the fraction
-    # of the file that lies up to its end.
-    blocks: Iterator[tuple[Callable[[], Block], float]]
+    blocks: Iterator[Pending]
     notes: list[str] = field(default_factory=list)  # what was assumed about the file, so far
     partitions: tuple[str, ...] = ()  # the columns that came from the names of its folders
+    unread: tuple[str, ...] = ()  # keys of JSON lines that pass through without being columns
 
 
 def sample_of(table: pa.Table) -> list[list[Any]]:
-    """The first values of each column."""
-    plain = (pa.types.is_temporal, pa.types.is_struct, pa.types.is_map)  # never cards
-    return [
-        [] if any(test(column.type) for test in plain) else column[:SAMPLE_ROWS].to_pylist()
-        for column in table.columns
-    ]
+    """The values in the first rows of each column, without nulls."""
+    never_cards = (pa.types.is_temporal, pa.types.is_struct, pa.types.is_map)
+    sample = []
+    for column in table[:SAMPLE_ROWS].columns:
+        is_empty = column.null_count == len(column)
+        is_skipped = is_empty or any(test(column.type) for test in never_cards)
+        values = [] if is_skipped else column.to_pylist()
+        sample.append([value for value in values if value is not None])
+    return sample

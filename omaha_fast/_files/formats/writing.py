@@ -15,13 +15,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ..._compile.vectors import LANES
 from ..._frames.cells import csv_text, joined, json_members, without_formulas
 from ..._runtime.arrow import literal, strings, text_bytes, to_text
 from ..._runtime.errors import FileError
 from ..naming import naming, shown_name
 from ..paths import STANDARD_STREAM, TEXT_FORMATS, closed_pipe, output_format
 from .npy_writing import RecordWriter
-from .records import append_cells
+from .records import join_cells
 from .source import ROWS_PER_BLOCK
 
 
@@ -107,16 +108,17 @@ def whole_file(path: str) -> Iterator[Any]:
 
 
 def _delimited(table: pa.Table, delimiter: str, for_spreadsheet: bool) -> memoryview:
-    """Arrow's writer quotes every string or none, and its join takes twice as long."""
-    cells = map(without_formulas, table.columns) if for_spreadsheet else table.columns
-    columns = [to_text(csv_text(column, delimiter)) for column in cells]
-    starts = sum(bounds - bounds[0] for _, bounds in columns) + len(columns) * np.arange(
-        len(table) + 1
-    )
-    rows, endings = np.empty(starts[-1], dtype=np.uint8), delimiter * (len(columns) - 1) + "\n"
-    for (text, bounds), ending in zip(columns, endings, strict=True):
-        append_cells(text, bounds, ord(ending), starts[:-1], rows)
-    return rows.data
+    texts, size = [], 0
+    bounds = np.empty((table.num_columns, len(table) + 1), np.int64)
+    for number, column in enumerate(table.columns):
+        cells = csv_text(without_formulas(column) if for_spreadsheet else column, delimiter)
+        text, own_bounds = to_text(cells)
+        texts.append(text[own_bounds[0] : own_bounds[-1]])
+        np.add(own_bounds, size - own_bounds[0], out=bounds[number])
+        size += len(texts[-1])
+    padded = np.concatenate([*texts, np.zeros(LANES, np.uint8)])
+    lines = np.empty(len(padded) + bounds.size, np.uint8)
+    return lines[: join_cells(padded, bounds, ord(delimiter), lines)].data
 
 
 def _json_lines(rows: Rows) -> memoryview:
