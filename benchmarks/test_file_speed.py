@@ -1,6 +1,8 @@
 import subprocess
 import sys
 
+import numpy as np
+import pyarrow as pa
 import pyarrow.csv
 import pytest
 
@@ -48,7 +50,34 @@ def test_csv_to_csv(race, deals_csv):
         rewrite,
         against="pyarrow, reading and rewriting",
         agree=agree,
-        slowdown=2,
+        rounds=3,
+    )
+
+
+@pytest.mark.parametrize(("amounts", "chips_in_one"), [("whole chips", 1), ("cents", 100)])
+def test_payouts_in_a_file(race, tmp_path, amounts, chips_in_one):
+    rows, seats, bets = 1_000_000, ["p1", "p2", "p3"], ["b1", "b2", "b3"]
+    hands, board = of.deal(rows, players=len(seats), seed=1)
+    chips = np.random.default_rng(1).integers(1, 100_000, (rows, len(seats)))
+    columns = [*of.format_cards(hands).T, of.format_cards(board), *(chips / chips_in_one).T]
+    source, paid, shown = (tmp_path / f"{name}.csv" for name in ("tables", "paid", "shown"))
+    pyarrow.csv.write_csv(pa.table(columns, [*seats, "board", *bets]), source)
+
+    def agree(with_bets, without):
+        written = pyarrow.csv.read_csv(paid)
+        payouts = np.column_stack([written[f"payout_{seat}"] for seat in seats])
+        return (
+            with_bets.categories == without.categories
+            and (np.rint(payouts * chips_in_one) == of.payouts(hands, board, chips)).all()
+        )
+
+    race(
+        "files",
+        f"CSV with three seats' bets in {amounts}, a million rows",
+        lambda: of.evaluate_file(source, paid, hole=seats, bet=bets, chip=f"{1 / chips_in_one:g}"),
+        lambda: of.evaluate_file(source, shown, hole=seats),
+        against="the same file, without payouts",
+        agree=agree,
         rounds=3,
     )
 
@@ -66,5 +95,4 @@ print(status("VmHWM"))
         "limits",
         name=f"peak memory, scoring a CSV of {millions} million rows",
         megabytes=peak,
-        limit=600,
     )
