@@ -20,7 +20,7 @@ class FileSummary:
     seconds : float
         How long the run took.
     categories : collections.Counter
-        The number of hands of each `Category`, by its label, such as ``"Full house"``.
+        The number of hands of each `Category`, by its label, such as ``"full house"``.
     notes : list of str
         What was assumed, skipped or renamed, and what looks like a mistake in the input.
 
@@ -30,7 +30,7 @@ class FileSummary:
     >>> _ = Path("bare.csv").write_text("AsKsQd2c,5s6sTdJdQc\\n")
     >>> summary = of.evaluate_file("bare.csv", "scored.csv")
     >>> summary.rows, summary.categories.most_common(1)
-    (1, [('Straight', 1)])
+    (1, [('straight', 1)])
     >>> summary.notes
     ['bare.csv: found no header, and named the columns hole, board']
     """
