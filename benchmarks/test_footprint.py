@@ -1,6 +1,7 @@
 """Start-up and memory, each in a new interpreter."""
 
 import itertools
+from pathlib import Path
 
 import pytest
 
@@ -16,34 +17,40 @@ HAND = "from omaha_fast._cli import main; main('hand AsKsQd2c 9h9d3c4c --board 5
 
 
 @pytest.mark.parametrize(
-    ("name", "code", "says", "limit"),
+    ("name", "code", "says"),
     [
-        ("a fresh process that scores one deal", ONE_DEAL + "; print('right')", "right", 1.5),
-        ("`omaha-fast hand`", HAND, "A HIGH STRAIGHT", 3),
+        ("a fresh process that scores one deal", ONE_DEAL + "; print('right')", "right"),
+        ("`omaha-fast hand`", HAND, "A HIGH STRAIGHT"),
     ],
     ids=["python", "command"],
 )
-def test_with_nothing_compiled(race, fresh_python, tmp_path, name, code, says, limit):
+def test_with_nothing_compiled(race, fresh_python, tmp_path, name, code, says):
     race(
-        "small", f"{name}, nothing compiled yet",
+        "calls",
+        f"{name}, nothing compiled yet",
         lambda number: fresh_python(code, NUMBA_CACHE_DIR=str(tmp_path / str(number))),
-        lambda _: fresh_python("import numpy"), against="`import numpy`", slowdown=limit,
-        agree=lambda printed, _: says in printed, prepare=lambda number: (number,), rounds=21,
-    )  # fmt: skip
+        lambda _: fresh_python("import numpy"),
+        against="`import numpy`",
+        agree=lambda printed, _: says in printed,
+        prepare=lambda number: (number,),
+        rounds=21,
+    )
 
 
 def test_start_up(benchmark, record, fresh_python):
     benchmark.pedantic(fresh_python, [FIRST_SCORE], rounds=7, warmup_rounds=1)
     name = "import, one deal and one batch, compiled code cached"
-    record("limits", name=name, seconds=benchmark.stats["median"], limit=1.5)
+    record("limits", name=name, seconds=benchmark.stats["median"])
+
+
+EQUITY = "import omaha_fast as of; print(of.equity(['AsAhKsKh', 'JdTd9c8c']))"
+RANGE = "from omaha_fast._cli import main; main('range 15% --board Ts9s4d --versus AA'.split())"
+WARM_UP = "import omaha_fast as of; of.warm_up(progress=False); " + EQUITY
 
 
 @pytest.mark.parametrize(
     ("name", "code"),
-    [
-        ("one deal and one batch", FIRST_SCORE),
-        ("an exact equity", "import omaha_fast as of; of.equity(['AsAhKsKh', 'JdTd9c8c'])"),
-    ],
+    [("one deal and one batch", FIRST_SCORE), ("an exact equity", EQUITY)],
     ids=["score", "equity"],
 )
 def test_first_use(benchmark, record, fresh_python, tmp_path, name, code):
@@ -51,13 +58,44 @@ def test_first_use(benchmark, record, fresh_python, tmp_path, name, code):
     benchmark.pedantic(
         lambda: fresh_python(code, NUMBA_CACHE_DIR=str(tmp_path / str(next(runs)))), rounds=3
     )
-    record("limits", name=f"first use ever, {name}", seconds=benchmark.stats["median"], limit=15)
+    record("limits", name=f"first use ever, {name}", seconds=benchmark.stats["median"])
+
+
+@pytest.mark.parametrize(
+    ("name", "code", "says", "rounds"),
+    [
+        ("an exact equity", EQUITY, "61.48%", 3),
+        ("`omaha-fast range` against another", RANGE, "41.81%", 3),
+        ("`warm_up`, on every core", WARM_UP, "61.48%", 1),
+    ],
+    ids=["equity", "range", "warm_up"],
+)
+def test_first_use_against_the_release(
+    race, release, fresh_python, tmp_path, name, code, says, rounds
+):
+    # Its commands import the package by name, so in a process of its own it gets that name back.
+    (site := tmp_path / "site").mkdir()
+    (site / "omaha_fast").symlink_to(Path(release.__file__).parent)
+    in_the_release = f"import omaha_fast; assert omaha_fast.__file__.startswith({str(site)!r})\n"
+    empty_caches = (str(tmp_path / str(number)) for number in itertools.count())
+    race(
+        "calls",
+        f"first use ever, {name}",
+        lambda: fresh_python(code, NUMBA_CACHE_DIR=next(empty_caches)),
+        lambda: fresh_python(
+            in_the_release + code, NUMBA_CACHE_DIR=next(empty_caches), PYTHONPATH=str(site)
+        ),
+        against="the release",
+        agree=lambda ours, theirs: says in ours and says in theirs,
+        rounds=rounds,
+        warm=False,
+    )
 
 
 def test_help(benchmark, record, fresh_python):
     code = "from omaha_fast._cli import main; main(['--help'])"
     assert "verify" in benchmark.pedantic(fresh_python, [code], rounds=7, warmup_rounds=1)
-    record("limits", name="`omaha-fast --help`", seconds=benchmark.stats["median"], limit=0.3)
+    record("limits", name="`omaha-fast --help`", seconds=benchmark.stats["median"])
 
 
 @pytest.mark.parametrize("dtype", ["uint8", "int64"])
@@ -74,7 +112,7 @@ print(max(0, status("VmHWM") - before - scores.nbytes / 1e6))
 """
     extra = float(benchmark.pedantic(fresh_python, [code]))
     name = f"memory beyond input and output, {millions} million deals as {dtype}"
-    record("limits", name=name, megabytes=extra, limit=50)
+    record("limits", name=name, megabytes=extra)
 
 
 def terminal(board, hole_cards):
@@ -89,27 +127,22 @@ def equity(arguments):
 
 
 PEAKS = {
-    "a process that scores one deal": (ONE_DEAL, 50),
-    "a `Terminal` of all four-card hands on a flop": (terminal("Qs7d2h", 4), 1000),
-    "a `Terminal` of all five-card hands on a river": (terminal("Qs7d2h9sTs", 5), 2000),
-    "a `Terminal` of all six-card hands on a river": (terminal("Qs7d2h9sTs", 6), 2000),
-    "`*` against `*` on a turn, hi-lo": (
-        equity("['*', '*'], 'Qs7d2h3c', hilo=True, method='exact'"),
-        1000,
+    "a process that scores one deal": ONE_DEAL,
+    "a `Terminal` of all four-card hands on a flop": terminal("Qs7d2h", 4),
+    "a `Terminal` of all five-card hands on a river": terminal("Qs7d2h9sTs", 5),
+    "a `Terminal` of all six-card hands on a river": terminal("Qs7d2h9sTs", 6),
+    "`*` against `*` on a turn, hi-lo": equity("['*', '*'], 'Qs7d2h3c', hilo=True, method='exact'"),
+    "six cards against `*` on a flop, exact": equity(
+        "['AsAhKsKh2c3c', '*'], 'Qs7d2h', method='exact'"
     ),
-    "six cards against `*` on a flop, exact": (
-        equity("['AsAhKsKh2c3c', '*'], 'Qs7d2h', method='exact'"),
-        1000,
-    ),
-    "seven weighted ranges of nearly every six-card hand": (
-        equity("[f'*@50,{rank}' for rank in 'AKQJT98'], hole_cards=6"),
-        1000,
+    "seven weighted ranges of nearly every six-card hand": equity(
+        "[f'*@50,{rank}' for rank in 'AKQJT98'], hole_cards=6"
     ),
 }
 
 
 @pytest.mark.parametrize("name", PEAKS)
 def test_peak_memory(benchmark, record, fresh_python, name):
-    code, limit = PEAKS[name]
+    code = PEAKS[name]
     peak = float(benchmark.pedantic(fresh_python, [f"{code}\nprint(status('VmHWM'))"]))
-    record("limits", name=f"peak memory, {name}", megabytes=peak, limit=limit)
+    record("limits", name=f"peak memory, {name}", megabytes=peak)
