@@ -145,11 +145,3 @@ def count_river(
                 )
             cards = next_subset(cards, deck & suit)
     give_high(work.moved, 1, 0, weight, work, tally)
-
-
-def __getattr__(name: str) -> Any:
-    if name != "hand_strength":
-        raise AttributeError(name)
-    from ..strength.calls import hand_strength
-
-    return hand_strength

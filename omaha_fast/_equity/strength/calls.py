@@ -65,6 +65,19 @@ def hand_strength(
 @overload
 def hand_strength(
     hole: Cards,
+    board: CardBatch,
+    *,
+    hilo: bool = ...,
+    rules: Rules = ...,
+    rivals: int = ...,
+    trials: int | None = ...,
+    seed: Seed = ...,
+    threads: int | None = ...,
+    progress: bool = ...,
+) -> Floats: ...
+@overload
+def hand_strength(
+    hole: Cards,
     board: Cards,
     *,
     hilo: bool = ...,
@@ -131,7 +144,7 @@ def hand_strength(
     >>> round(of.hand_strength("AsAhKsKh", "Qs7d2h"), 4)
     0.6971
     >>> round(of.hand_strength("AsAhKsKh", "", rivals=5, trials=100_000, seed=1), 1)
-    0.4
+    0.3
     """
     game, sampling = read_game(hilo, rules), _read_sampling(rivals, trials, seed)
     call = partial(_read_and_answer, game, sampling, progress)
@@ -178,7 +191,12 @@ def _read_and_answer(
     if sampling:
         _check_room(holes, sampling.rivals, deals.shape)
         numbers = np.arange(deals.size) if row_numbers is None else np.ravel(row_numbers)
-        strengths = sample_strengths(holes, boards, numbers, sampling, game, threads, progress)
+        sizes, strengths = np.bitwise_count(holes), np.empty(deals.size)
+        for size in np.flatnonzero(np.bincount(sizes)).tolist():
+            rows, sized = sizes == size, game._replace(hole_cards=size)
+            strengths[rows] = sample_strengths(
+                holes[rows], boards[rows], numbers[rows], sampling, sized, threads, progress
+            )
     else:
         strengths = _exact_strengths(holes, boards, game, threads, progress)
     return [strengths.reshape(deals.shape) if deals.shape else strengths.item()]
@@ -215,11 +233,12 @@ def _exact_strengths(
     strengths, left = np.empty(len(holes)), np.ones(len(holes), dtype=np.bool_)
     crowds = list(_crowded_boards(holes, boards))
 
-    def sweep(rows: Ints) -> None:
-        board, size = int(boards[rows[0]]), int(holes[rows[0]]).bit_count()
+    def sweep(rows: Ints | slice) -> None:
+        hands, board = holes[rows], int(boards[rows][0])
+        size = int(hands[0]).bit_count()
         own_bar = progress and len(crowds) == 1
         question = Question(board, game._replace(hole_cards=size), 0, threads, own_bar)
-        points = sum_by_class(holes[rows], question).points
+        points = sum_by_class(hands, question).points
         strengths[rows] = points / (runouts_of_a_hand(board, size) * most_points(size))
         left[rows] = False
 
@@ -238,11 +257,15 @@ def _exact_strengths(
     return strengths
 
 
-def _crowded_boards(holes: Sets, boards: Sets) -> Iterator[Ints]:
+def _crowded_boards(holes: Sets, boards: Sets) -> Iterator[Ints | slice]:
     """The rows of each board that has many hands of one size."""
     if len(holes) < WORTH_A_SWEEP:
         return
-    keys = boards | (np.bitwise_count(holes).astype(np.int64) << DECK_SIZE)
+    sizes = np.bitwise_count(holes)
+    if (boards == boards[0]).all() and (sizes == sizes[0]).all():  # the usual case needs no sort
+        yield slice(None)
+        return
+    keys = boards | (sizes.astype(np.int64) << DECK_SIZE)
     order = np.argsort(keys, kind="stable")
     bounds = np.flatnonzero(np.diff(keys[order], prepend=-1, append=-1))
     for group in np.flatnonzero(np.diff(bounds) >= WORTH_A_SWEEP):

@@ -8,7 +8,7 @@ Subsets fall into classes too, and all those of one class share a counter.
 
 from functools import lru_cache
 from math import comb
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -68,10 +68,11 @@ def most_points(hole_cards: int) -> int:
 
 def class_of(sets: Sets, suit: int) -> Sets:
     """The set that stands for each of these, if `suit` is the set of the flush's suit, or 0."""
-    counts: Sets = rank_counts(sets & ~suit)  # type: ignore[arg-type, assignment]
-    classes = (sets & suit) * (SPADES // suit) if suit else np.zeros_like(sets)
+    others: Any = sets & ~suit  # the functions of ranks.py serve arrays too
+    counts = rank_counts(others)
+    classes: Any = (sets & suit) * (SPADES // suit) if suit else np.zeros_like(sets)
     for copy in range(3 if suit else 4):
-        classes |= at_least(copy + 1, counts) << copy  # type: ignore[arg-type]
+        classes |= at_least(copy + 1, counts) << copy
     return classes
 
 

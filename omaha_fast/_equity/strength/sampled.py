@@ -1,26 +1,28 @@
-"""Strength by playing random deals, against any number of random hands."""
+"""Strength by playing random deals, against any number of random hands.
+
+A row's trials are dealt in blocks, each from a random stream of its own. So a row's estimate does
+not depend on how the work is split, among threads or Dask's chunks.
+"""
 
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..._cards.deck import DECK, DECK_SIZE, FULL_BOARD, MOST_PLAYERS
+from ..._cards.deck import DECK, DECK_SIZE, FULL_BOARD
 from ..._cards.sets import Sets
-from ..._compile.arguments import BytesOut, Floats, Ints, IntsOut
+from ..._compile.arguments import BytesOut, Floats, IntRows, IntRowsOut, Ints, IntsOut
 from ..._compile.helpers import inlined
 from ..._compile.kernels import kernel
 from ..._compile.primitives import lowest, popcount, scaled, stack_array
+from ..._dealing.drawing import write_words
 from ..._dealing.streams import INCREMENT, new_stream, scramble
 from ..._lookup.game import Game
-from ..._lookup.one_deal import high_on, low, read_board
-from ..._lookup.tables import NO_LOW, TablesHolder
-from ..._runtime.threads import run_spans, units_per_task
+from ..._runtime.threads import run_spans
+from ..sampling.trials import show_down
 from ..tally import pot_size
 
-BLOCK = 1024  # trials of one row that share a random stream, so that threads change no answer
-PLAYER_NANOSECONDS = 30
-POT = pot_size(MOST_PLAYERS)
-HALF_POT_AMONG = np.array([0, *(POT // (2 * winners) for winners in range(1, MOST_PLAYERS + 1))])
+BLOCK = 1024  # trials
+TRIALS_PER_TASK = 1 << 15
 
 
 class Sampling(NamedTuple):
@@ -38,89 +40,101 @@ def sample_strengths(
     threads: int | None,
     progress: bool,
 ) -> Floats:
-    """Each row's mean share of the pot. Its number in the whole batch picks its random streams."""
-    blocks, won = -(-sampling.trials // BLOCK), np.zeros(len(holes))
+    """Each row's mean share of the pot, for hands of the game's size.
 
-    def task(span: slice) -> tuple[slice, Ints]:
+    A row's number in the whole batch picks its random streams.
+    """
+    blocks, block_length = -(-sampling.trials // BLOCK), min(sampling.trials, BLOCK)
+    won = np.zeros(len(holes))
+
+    def task(span: slice) -> tuple[slice, Floats]:
         rows = slice(span.start // blocks, (span.stop - 1) // blocks + 1)
-        part = np.zeros(rows.stop - rows.start, np.int64)
-        first, last = (end - rows.start * blocks for end in (span.start, span.stop))
+        first, last = span.start - rows.start * blocks, span.stop - rows.start * blocks
+        words = np.empty((2 + sampling.rivals, (last - first) * block_length), np.int64)
+        ends = np.zeros(1 + rows.stop - rows.start, np.int64)
         deals = holes[rows], boards[rows], row_numbers[rows]
-        play_blocks(*deals, first, last, sampling, game.hilo, game.holder, part)
-        return rows, part
+        deal_blocks(*deals, first, last, sampling, words, ends[1:])
+        shares = _our_shares(words[:, : ends[-1]], game)
+        return rows, np.add.reduceat(shares, ends[:-1])
 
-    def collect(result: tuple[slice, Ints]) -> None:
-        rows, part = result
-        won[rows] += part
+    def collect(result: tuple[slice, Floats]) -> None:
+        rows, shares = result
+        won[rows] += shares
 
-    step = units_per_task(min(sampling.trials, BLOCK) * (1 + sampling.rivals) * PLAYER_NANOSECONDS)
-    run_spans(task, len(holes) * blocks, step, threads, collect, "Sampling" if progress else None)
-    return won / (POT * sampling.trials)
+    step, label = TRIALS_PER_TASK // block_length, "Sampling" if progress else None
+    run_spans(task, len(holes) * blocks, step, threads, collect, label)
+    return won / (pot_size(1 + sampling.rivals) * sampling.trials)
+
+
+def _our_shares(words: IntRows, game: Game) -> Floats:
+    trials = words.shape[1]
+    board = write_words(words[0], np.empty((trials, FULL_BOARD), np.uint8))
+    hands = [write_words(seat, np.empty((trials, game.hole_cards), np.uint8)) for seat in words[1:]]
+    return show_down(hands, [board], trials, game).shares(0)
 
 
 @kernel
-def play_blocks(
+def deal_blocks(
     holes: Sets,
     boards: Sets,
     row_numbers: Ints,
     first: int,
     last: int,
     sampling: Sampling,
-    hilo: bool,
-    holder: TablesHolder,
-    won: IntsOut,
+    words: IntRowsOut,
+    ends: IntsOut,
 ) -> None:
-    """Add to `won` for the blocks from `first` up to `last`, which run row by row."""
-    tables, deck = holder[0], stack_array(DECK_SIZE, np.uint8)
+    """Deal the blocks from `first` up to `last`, which run row by row, and note where rows end.
+
+    `words` is [the board, our hand or a rival's; trial], with an id in each byte of a word.
+    """
+    deck, start = stack_array(DECK_SIZE, np.uint8), 0
     blocks = (sampling.trials + BLOCK - 1) // BLOCK
     for number in range(first, last):
         row, block = number // blocks, number % blocks
-        hole, shown = holes[row], boards[row]
-        size, to_come = popcount(hole), FULL_BOARD - popcount(shown)
-        unseen = DECK & ~(hole | shown)
+        hole, board = holes[row], boards[row]
+        size, to_come = popcount(hole), FULL_BOARD - popcount(board)
+        hole_word, board_word = word_of(hole), word_of(board)
+        unseen = DECK & ~(hole | board)
         in_deck = popcount(unseen)
         for place in range(in_deck):
             deck[place] = lowest(unseen)
             unseen &= unseen - 1
 
-        state, total = new_stream(sampling.key, row_numbers[row] * blocks + block), 0
-        for _ in range(min(BLOCK, sampling.trials - block * BLOCK)):
-            state, runout = draw(state, deck, in_deck, to_come)
-            board, left = shown | runout, in_deck - to_come
-            board_row, suit = read_board(board, tables)
-            our_high = high_on(hole, board, board_row, suit, tables)
-            our_low = low(hole, board, tables) if hilo else NO_LOW
-            high_winners, low_winners = 1, 1  # if we are among them
-            high_lost = low_lost = False
-            for _ in range(sampling.rivals):
-                state, rival = draw(state, deck, left, size)
+        state = new_stream(sampling.key, row_numbers[row] * blocks + block)
+        ends[row] = end = start + min(BLOCK, sampling.trials - block * BLOCK)
+        for trial in range(np.uint64(start), np.uint64(end)):
+            state, words[0, trial] = draw(state, deck, in_deck, to_come, board_word)
+            words[1, trial] = hole_word
+            left = in_deck - to_come
+            for rival in range(sampling.rivals):
+                state, words[2 + rival, trial] = draw(state, deck, left, size, np.int64(0))
                 left -= size
-                their_high = high_on(rival, board, board_row, suit, tables)
-                high_lost |= their_high < our_high
-                high_winners += their_high == our_high
-                if hilo:
-                    their_low = low(rival, board, tables)
-                    low_lost |= their_low < our_low
-                    low_winners += their_low == our_low
-            high_half = HALF_POT_AMONG[high_winners] * (not high_lost)
-            low_half = high_half if our_low == NO_LOW else HALF_POT_AMONG[low_winners]
-            total += high_half + low_half * (not low_lost)
-        won[row] += total
+        start = end
 
 
 @inlined
-def draw(state: Any, deck: BytesOut, left: int, count: int) -> tuple[Any, int]:
-    """Move random cards from the first `left` of the deck to the end of those. Return their set.
+def word_of(cards: int) -> int:
+    word = 0
+    while cards:
+        word = (word << 8) | lowest(cards)
+        cards &= cards - 1
+    return word
 
-    One random number gives up to six cards, each uniform to one part in 2**30.
+
+@inlined
+def draw(state: Any, deck: BytesOut, left: int, count: int, word: Any) -> tuple[Any, int]:
+    """Add random cards to `word`, from the first `left` of the deck, and move them to their end.
+
+    One random number gives up to six cards, each uniform to one part in 2**29.
     """
     state += INCREMENT
-    fraction, cards = scramble(state), 0
+    fraction = scramble(state)
     for _ in range(count):
         place = np.uint64(scaled(fraction, left))
         fraction *= np.uint64(left)
         left -= 1
         card = deck[place]
         deck[place], deck[np.uint64(left)] = deck[np.uint64(left)], card
-        cards |= 1 << (np.int64(card) & 63)  # type: ignore[assignment]
-    return state, cards
+        word = (word << 8) | np.int64(card)
+    return state, word

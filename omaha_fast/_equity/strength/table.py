@@ -155,7 +155,7 @@ def strength_table(
     --------
     >>> table = of.strength_table("Ts9s4d", ["QsJs8d7c", "TdTh2c2h"], bins=4)
     >>> table.mean.round(2)
-    array([0.68, 0.79])
+    array([0.73, 0.78])
     """
     shown, bins = read_set(board, BOARD, BOARD_SIZES), check_count("bins", bins, least=0)
     game = read_game(hilo, rules, FEWEST_HOLE if hole_cards is None else hole_cards)

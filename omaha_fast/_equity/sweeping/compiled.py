@@ -80,7 +80,7 @@ def _sweep(data: NodeData, *arguments: Any) -> None:
     """The sweep for the node's size of hand, which numba picks as it compiles."""
 
 
-@numba.extending.overload(_sweep)  # type: ignore[untyped-decorator]
+@numba.extending.overload(_sweep)
 def _sweep_for_type(data, *arguments):  # type: ignore[no-untyped-def]
     sweep = _SWEEPS[data.instance_class]
     return lambda data, *arguments: sweep(*arguments)
