@@ -57,10 +57,9 @@ class Solver:
     def payoffs(self, history: str, player: int, reach: np.ndarray) -> np.ndarray:
         if history.endswith("f"):
             wins = len(history) % 2 == player
-            return POT * self.node.fold(reach) if wins else np.zeros(len(reach))
-        if history == "kk":
-            return POT * self.node.showdown(reach)
-        return (POT + 2 * BET) * self.node.showdown(reach) - BET * self.node.fold(reach)
+            return self.node.values(reach, pot=0, stake=-POT if wins else 0)
+        bet = 0 if history == "kk" else BET
+        return self.node.values(reach, pot=POT + 2 * bet, stake=bet)
 
 
 def normalised(amounts: np.ndarray) -> np.ndarray:
