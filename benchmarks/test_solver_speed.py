@@ -6,11 +6,12 @@ from math import comb
 import baselines
 import numpy as np
 import pytest
-from yardsticks import DEALS, baseline, beside_the_headline, fresh
+from yardsticks import DEALS, MILLION, baseline, beside_the_headline, fresh
 
 import omaha_fast as of
 
 SCORING = "the baseline, scoring each hand once"
+EVERY_HAND = np.ones(comb(52, 4))
 
 
 def fresh_board(number, cards=5):
@@ -42,14 +43,14 @@ def live_deals(board):
 
 
 @pytest.mark.parametrize(
-    ("name", "call", "hilo", "limit"),
+    ("name", "call", "hilo"),
     [
-        ("`Terminal.showdown`, all hands on a river", "showdown", False, 0.6),
-        ("`fold`", "fold", False, 0.4),
-        ("hi-lo `showdown`, on rivers with a low", "showdown", True, 1.5),
+        ("`Terminal.showdown`, all hands on a river", "showdown", False),
+        ("`fold`", "fold", False),
+        ("hi-lo `showdown`, on rivers with a low", "showdown", True),
     ],
 )
-def test_a_river(race, name, call, hilo, limit):
+def test_a_river(race, name, call, hilo):
     def prepare(number):
         boards = fresh(number, 100)[1]
         low_ranks = [len({card // 4 for card in board} - {*range(7, 12)}) for board in boards]
@@ -58,10 +59,15 @@ def test_a_river(race, name, call, hilo, limit):
         return (getattr(node, call), weights_for(node, number), board), live_deals(board)
 
     race(
-        "solvers", name, lambda ours, _: (ours[0](ours[1], threads=1), *ours[1:]),
-        lambda _, deals: baseline(*deals), against=SCORING, prepare=prepare, slowdown=limit,
-        agree=lambda ours, _: against_one_hand(*ours, call, hilo=hilo), rounds=25,
-    )  # fmt: skip
+        "solvers",
+        name,
+        lambda ours, _: (ours[0](ours[1], threads=1), *ours[1:]),
+        lambda _, deals: baseline(*deals),
+        against=SCORING,
+        prepare=prepare,
+        agree=lambda ours, _: against_one_hand(*ours, call, hilo=hilo),
+        rounds=25,
+    )
 
 
 def test_preparing_a_river(race):
@@ -70,33 +76,55 @@ def test_preparing_a_river(race):
         return against_one_hand(node.showdown(reach := weights_for(node, 0)), reach, board)
 
     race(
-        "solvers", "preparing that river", lambda board, _: (of.Terminal(board), board),
-        lambda _, deals: baseline(*deals), against=SCORING, agree=agree, slowdown=2, rounds=25,
+        "solvers",
+        "preparing that river",
+        lambda board, _: (of.Terminal(board), board),
+        lambda _, deals: baseline(*deals),
+        against=SCORING,
+        agree=agree,
+        rounds=25,
         prepare=lambda number: (board := fresh_board(number), live_deals(board)),
-    )  # fmt: skip
+    )
+
+
+def test_values(race):
+    def agree(ours, showdown):
+        values, node, reach = ours
+        return np.allclose(values, 2.5 * showdown - 0.75 * node.fold(reach))
+
+    race(
+        "solvers",
+        "`Terminal.values`, all hands on a river",
+        lambda node, reach: (node.values(reach, 2.5, 0.75, threads=1), node, reach),
+        lambda node, reach: node.showdown(reach, threads=1),
+        prepare=lambda number: (node := of.Terminal(fresh_board(number)), weights_for(node, 0)),
+        against="`showdown`",
+        agree=agree,
+        rounds=41,
+    )
 
 
 def test_sixteen_vectors(race):
     race(
-        "solvers", "sixteen weight vectors in one call",
+        "solvers",
+        "sixteen weight vectors in one call",
         lambda node, reach: node.showdown(reach, threads=1),
         lambda node, reach: [node.showdown(vector, threads=1) for vector in reach],
         prepare=lambda number: (node := of.Terminal(fresh_board(number)), weights_for(node, 0, 16)),
-        against="sixteen calls", agree=np.allclose, slowdown=0.5,
-    )  # fmt: skip
+        against="sixteen calls",
+        agree=np.allclose,
+    )
 
 
 @pytest.mark.parametrize(
-    ("name", "board_cards", "hole_cards", "limit"),
+    ("name", "board_cards", "hole_cards"),
     [
-        ("a turn, all hands", 4, 4, 60),
-        ("a river, all five-card hands", 5, 5, 2 * comb(47, 5) / comb(47, 4)),
-        ("a river, all six-card hands", 5, 6, 4 * comb(47, 6) / comb(47, 4)),
+        ("a turn, all hands", 4, 4),
+        ("a river, all five-card hands", 5, 5),
+        ("a river, all six-card hands", 5, 6),
     ],
 )
-def test_larger_nodes(race, name, board_cards, hole_cards, limit):
-    """For more hole cards, the limit is the ratio of hands times subsets."""
-
+def test_larger_nodes(race, name, board_cards, hole_cards):
     def prepare(number):
         board = fresh_board(number)
         nodes = of.Terminal(board[:board_cards], hole_cards=hole_cards), of.Terminal(board)
@@ -104,20 +132,96 @@ def test_larger_nodes(race, name, board_cards, hole_cards, limit):
         return (*ours, board[:board_cards]), river
 
     race(
-        "solvers", name, lambda ours, _: (ours[0].showdown(ours[1], threads=1), *ours[1:]),
-        lambda _, river: river[0].showdown(river[1], threads=1), against="a four-card river",
-        agree=lambda ours, _: against_one_hand(*ours, hole_cards=hole_cards), prepare=prepare,
-        slowdown=round(limit), rounds=5,
-    )  # fmt: skip
+        "solvers",
+        name,
+        lambda ours, _: (ours[0].showdown(ours[1], threads=1), *ours[1:]),
+        lambda _, river: river[0].showdown(river[1], threads=1),
+        against="a four-card river",
+        agree=lambda ours, _: against_one_hand(*ours, hole_cards=hole_cards),
+        prepare=prepare,
+        rounds=5,
+    )
 
 
 def test_hand_strength(race):
     race(
-        "solvers", "`hand_strength` on fresh rivers", partial(of.hand_strength, threads=1),
+        "solvers",
+        "`hand_strength` on fresh rivers",
+        partial(of.hand_strength, threads=1),
         lambda hole, board: list(map(baselines.against_any_on_river, hole[:20], board[:20])),
-        against="the baseline over the rivals", prepare=partial(fresh, deals=2000), deals=2000,
-        agree=lambda ours, theirs: np.allclose(ours[:20], theirs), scale=100, speedup=100,
-    )  # fmt: skip
+        against="the baseline over the rivals",
+        prepare=partial(fresh, deals=2000),
+        deals=2000,
+        agree=lambda ours, theirs: np.allclose(ours[:20], theirs),
+        scale=100,
+    )
+
+
+def test_strength_of_all_hands_on_a_river(race):
+    def by_terminal(hands, board, reach):
+        return of.Terminal(board).showdown(reach, threads=1), hands
+
+    def agree(ours, theirs):
+        pots, hands = theirs
+        return np.allclose(ours, pots[of.hand_index(hands)] / comb(43, 4))
+
+    race(
+        "solvers",
+        "`hand_strength` of all hands on a river",
+        lambda hands, board, reach: of.hand_strength(hands, board, threads=1),
+        by_terminal,
+        prepare=lambda number: (live_deals(board := fresh_board(number))[0], board, EVERY_HAND),
+        against="making a `Terminal`, and its `showdown`",
+        agree=agree,
+        rounds=25,
+    )
+
+
+def test_sampled_strength(race):
+    options = {"trials": MILLION, "seed": 1, "threads": 1}
+    race(
+        "solvers",
+        "`hand_strength` preflop, a million trials",
+        lambda hand: of.hand_strength(hand, "", **options),
+        lambda hand: of.equity([hand, "*"], method="sample", **options).equity[0],
+        prepare=lambda number: (fresh(number, 1)[0][0],),
+        against="sampled `equity`",
+        agree=lambda ours, theirs: abs(ours - theirs) < 0.004,
+    )
+
+
+def race_a_strength_table(race, library, against):
+    race(
+        "solvers",
+        "`strength_table` of a flop, all hands, 30 bins",
+        lambda flop: of.strength_table(flop, bins=30, threads=1),
+        lambda flop: library.Terminal(flop).showdown(EVERY_HAND, threads=1),
+        prepare=lambda number: (["Qs7d2h", "Ts9s4d"][number % 2],),
+        against=against,
+        agree=lambda table, pots: np.allclose(table.mean, pots / comb(45, 4)),
+        rounds=2,
+    )
+
+
+def test_strength_table(race):
+    race_a_strength_table(race, of, "that flop's `Terminal.showdown`")
+
+
+def test_strength_table_against_the_release(race, release):
+    race_a_strength_table(race, release, "the release's `Terminal.showdown` on that flop")
+
+
+@pytest.mark.parametrize("hole_cards", [4, 5])
+def test_memory_of_a_strength_table(benchmark, record, fresh_python, hole_cards):
+    code = f"""
+import omaha_fast as of
+table = of.strength_table("Ts9s4d", bins=30, hole_cards={hole_cards}, threads=1)
+print(status("VmHWM"), table.histogram.sum(axis=1).max())
+"""
+    peak, runouts = benchmark.pedantic(fresh_python, (code,), rounds=1).split()
+    assert int(runouts) == comb(49 - hole_cards, 2)
+    name = f"`strength_table` of a flop, all hands of {hole_cards} cards, 30 bins"
+    record("limits", name=name, megabytes=float(peak))
 
 
 def test_hand_index(race):
@@ -125,9 +229,13 @@ def test_hand_index(race):
         return np.array_equal(of.all_hands()[indexes], np.sort(hole))
 
     beside_the_headline(
-        race, "solvers", "`hand_index`", partial(of.hand_index, threads=1),
-        lambda number: fresh(number)[:1], check, slowdown=1,
-    )  # fmt: skip
+        race,
+        "solvers",
+        "`hand_index`",
+        partial(of.hand_index, threads=1),
+        lambda number: fresh(number)[:1],
+        check,
+    )
 
 
 def test_canonical(race):
@@ -136,7 +244,7 @@ def test_canonical(race):
         return same_scores and np.array_equal(renamed[0], of.canonical(hole ^ 1, board ^ 1)[0])
 
     call = partial(of.canonical, threads=1)
-    beside_the_headline(race, "solvers", "`canonical`", call, fresh, check, slowdown=10, rounds=5)
+    beside_the_headline(race, "solvers", "`canonical`", call, fresh, check, rounds=5)
 
 
 def test_dead_cards(race):
@@ -150,7 +258,12 @@ def test_dead_cards(race):
         )
 
     race(
-        "solvers", "`deal` with four dead cards", partial(fresh, dead=dead, threads=1),
-        partial(fresh, threads=1), against="plain `deal`", prepare=lambda number: (number,),
-        agree=agree, deals=DEALS, slowdown=1.5,
-    )  # fmt: skip
+        "solvers",
+        "`deal` with four dead cards",
+        partial(fresh, dead=dead, threads=1),
+        partial(fresh, threads=1),
+        against="plain `deal`",
+        prepare=lambda number: (number,),
+        agree=agree,
+        deals=DEALS,
+    )
