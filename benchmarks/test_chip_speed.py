@@ -10,10 +10,14 @@ import omaha_fast as of
 TABLES, SEATS = 200_000, 6
 
 
+def tables_with_bets(number):
+    bets = np.random.default_rng(number).integers(1, 1000, (TABLES, SEATS))
+    return *fresh(number, TABLES, players=SEATS), bets
+
+
 def test_payouts(race):
     def prepare(number):
-        hands, board = fresh(number, TABLES, players=SEATS)
-        bets = np.random.default_rng(number).integers(1, 1000, (TABLES, SEATS))
+        hands, board, bets = tables_with_bets(number)
         return (hands, board, bets), (hands.reshape(-1, 4), board.repeat(SEATS, axis=0))
 
     def agree(ours, scores):
@@ -25,21 +29,41 @@ def test_payouts(race):
         return (paid.sum(axis=1) == bets.sum(axis=1)).all() and (paid[best] == matched).all()
 
     race(
-        "chips", "`payouts`, 200,000 tables of six different bets",
+        "chips",
+        "`payouts`, 200,000 tables of six different bets",
         lambda tables, _: (of.payouts(*tables, threads=1), tables[2]),
-        lambda _, deals: baseline(*deals), against="the baseline, scoring their hands",
-        agree=agree, prepare=prepare, speedup=6, rounds=15,
-    )  # fmt: skip
+        lambda _, deals: baseline(*deals),
+        against="the baseline, scoring their hands",
+        agree=agree,
+        prepare=prepare,
+        rounds=15,
+    )
+
+
+def test_payouts_against_the_release(race, release):
+    race(
+        "chips",
+        "`payouts`, 200,000 tables of six different bets",
+        partial(of.payouts, threads=1),
+        partial(release.payouts, threads=1),
+        against="the release",
+        agree=np.array_equal,
+        prepare=tables_with_bets,
+        rounds=15,
+    )
 
 
 def test_expected_payouts(race):
     race(
-        "chips", "`expected_payouts`, three seats and two pots, preflop",
+        "chips",
+        "`expected_payouts`, three seats and two pots, preflop",
         partial(of.expected_payouts, bets=[100, 300, 300], threads=1),
-        partial(of.batch_equity, threads=1), against="`batch_equity`",
+        partial(of.batch_equity, threads=1),
+        against="`batch_equity`",
         agree=lambda chips, equities: np.allclose(chips[:, 0], 300 * equities[:, 0]),
-        prepare=partial(fresh, deals=2000, players=3, board_cards=0), deals=2000, slowdown=1.5,
-    )  # fmt: skip
+        prepare=partial(fresh, deals=2000, players=3, board_cards=0),
+        deals=2000,
+    )
 
 
 def test_two_flops(race):
@@ -53,12 +77,24 @@ def test_two_flops(race):
             for hands, first, second in zip(*tables, strict=True)
         ], tables
 
+    def first_alone(*tables):
+        """The second flop is dead, so that both calls draw from the same deck."""
+        return [
+            of.equity(hands, first, second, threads=1).equity
+            for hands, first, second in zip(*tables, strict=True)
+        ]
+
     def agree(ours, firsts):
         hands, first, second = ours[1]
         return np.allclose(ours[0], (firsts + of.batch_equity(hands, second, dead=first)) / 2)
 
     race(
-        "chips", "exact `equity`, two flops, six known hands", both,
-        lambda hands, *boards: [result.equity for result in map(of.equity, hands, *boards)],
-        against="one flop", agree=agree, prepare=prepare, calls=50, slowdown=50,
-    )  # fmt: skip
+        "chips",
+        "exact `equity`, two flops, six known hands",
+        both,
+        first_alone,
+        against="one flop",
+        agree=agree,
+        prepare=prepare,
+        calls=50,
+    )

@@ -55,12 +55,6 @@ def read_stakes(
     )
 
 
-def read_amounts(bets: str, chip: str, players: int) -> tuple[list[int], Decimal]:
-    from .._pots.amounts import read_chip
-
-    return _read_bets(bets, read_chip(chip), ["hand"] * players), read_chip(chip)
-
-
 def _read_bets(bets: str, chip: Decimal, players: Sequence[str]) -> list[int]:
     from .._pots.amounts import NO_AMOUNT, could_be_one_amount
 

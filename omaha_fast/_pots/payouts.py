@@ -7,7 +7,8 @@ from typing import Annotated, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._cards.deck import ALL_LEGAL, BOARD_SIZES, MOST_BOARDS
+from .._cards.deck import ALL_LEGAL, MOST_BOARDS
+from .._cards.sets import WORTH_VECTORS
 from .._compile.arguments import Array, IntRows, Ints
 from .._compile.helpers import inlined
 from .._compile.kernels import kernel
@@ -18,10 +19,12 @@ from .._inputs.parted import warn_of_stray_card
 from .._inputs.routing import Operand
 from .._inputs.seated import Seated
 from .._lookup.game import Game, read_game
-from .._lookup.tables import NO_LOW, NO_SCORE, WORST_SCORE
+from .._lookup.tables import NO_LOW, NO_SCORE
 from .._types import Cards, Rules
 from .chips import match_bets, next_pot
-from .showdown import new_scores, score_tables, table_operands
+from .scores import new_scores, score_tables
+from .showdown import table_operands
+from .sole_winners import pay_sole_winners
 from .splitting import winners
 from .stakes import (
     BySeat,
@@ -143,21 +146,15 @@ def table_payouts(
 ) -> NDArray[np.int64]:
     rows = result_rows(seated, by_pot)
     stakes, buttons = read_stakes(bets, pot, seated), read_buttons(button, seated)
-    paid = np.zeros((seated.size, seated.players if by_pot else 1, seated.players), dtype=np.int64)
-    boards = [seated.board, *seated.more_boards]
-    may_be_short = any(side.padded or side.ids.shape[-1] not in BOARD_SIZES for side in boards)
+    paid = np.empty((seated.size, seated.players if by_pot else 1, seated.players), dtype=np.int64)
 
     def work(chunk: Chunk) -> int:
-        tables = seated.tables(chunk)
-        if (bad := seated.first_illegal(tables)) != ALL_LEGAL:
+        highs, lows = new_scores(1 + len(seated.more_boards), chunk.size, seated.players)
+        if (bad := score_tables(seated, chunk, game, highs, lows)) != ALL_LEGAL:
             return bad
-        highs, lows = new_scores(len(boards), chunk.size, seated.players)
-        score_tables(seated, chunk, tables, game, highs, lows)
-        if may_be_short:  # a last seat wins also before the flop, where it has no score
-            np.minimum(highs, WORST_SCORE, out=highs, where=tables.live != 0)
         own_pot, own_buttons = _by_row(stakes.pot, chunk), _by_row(buttons, chunk)
         own_bets = chunk.part_of(stakes.bets, 1)
-        pay_out(highs, lows, own_bets, own_pot, own_buttons, game.hilo, paid[chunk.rows])
+        _pay(highs, lows, own_bets, own_pot, own_buttons, game.hilo, paid[chunk.rows])
         return ALL_LEGAL
 
     seated.run(work, threads, CHUNK)
@@ -172,14 +169,25 @@ def pay_scored(
     highs: Any, lows: Any, bets: IntRows, pot: Ints, buttons: Ints, hilo: bool
 ) -> NDArray[np.int64]:
     """Pay checked bets [table, seat] by scores [board, table, seat] that are already known."""
-    paid = np.zeros((len(bets), 1, bets.shape[1]), dtype=np.int64)
-    arrays = highs, lows, bets, pot, buttons % max(1, bets.shape[1])
-    pay_out(*map(np.ascontiguousarray, arrays), hilo, paid)  # type: ignore[call-arg]
+    paid = np.empty((len(bets), 1, bets.shape[1]), dtype=np.int64)
+    highs, lows, bets, pot = map(np.ascontiguousarray, (highs, lows, bets, pot))
+    _pay(highs, lows, bets, pot, buttons % max(1, bets.shape[1]), hilo, paid)
     return paid[:, 0]
 
 
-@kernel(plain=lambda highs, *_: 30 * highs.size)
-def pay_out(
+def _pay(
+    highs: Any, lows: Any, bets: IntRows, pots: Ints, buttons: Ints, hilo: bool, paid: Any
+) -> None:
+    """Fill `paid`. `pots` and `buttons` have an entry for each table, or one."""
+    settled = np.zeros(len(bets), dtype=np.bool_)
+    if len(bets) >= WORTH_VECTORS and len(highs) == paid.shape[1] == 1 and not hilo:
+        pay_sole_winners(highs[0], bets, pots, paid[:, 0], settled)
+    pay_tables(np.flatnonzero(~settled), highs, lows, bets, pots, buttons, hilo, paid)
+
+
+@kernel(plain=lambda tables, highs, *_: 30 * highs.size)
+def pay_tables(
+    tables: Ints,
     highs: BoardScores,
     lows: BoardLows,
     bets: IntRows,
@@ -188,35 +196,38 @@ def pay_out(
     hilo: bool,
     paid: PaidOut,
 ) -> None:
-    """`pots` and `buttons` have an entry for each table, or one for all."""
-    for table in range(len(bets)):
-        pot = int(pots[min(table, len(pots) - 1)])
-        button = int(buttons[min(table, len(buttons) - 1)])
-        pay_table(highs[:, table], lows[:, table], bets[table], pot, button, hilo, paid[table])
+    for table in tables:
+        pot = int(pots[np.uint64(min(table, len(pots) - 1))])
+        button = int(buttons[np.uint64(min(table, len(buttons) - 1))])
+        row = np.uint64(table)
+        pay_table(highs, lows, row, bets[row], pot, button, hilo, paid[row])
 
 
 @inlined
 def pay_table(
-    highs: Any, lows: Any, bets: Any, pot: int, button: int, hilo: bool, paid: Any
+    highs: Any, lows: Any, table: Any, bets: Any, pot: int, button: int, hilo: bool, paid: Any
 ) -> None:
-    """Add to `paid`, which has a row for each pot or a single row for all.
+    """Fill `paid`, which has a row for each pot or a single row for all.
 
-    Scores are [board, seat], and a seat that has folded has NO_SCORE.
+    Scores are [board, table, seat], and a seat that has folded has NO_SCORE.
     """
     part_winners = stack_array(MOST_PARTS, np.int64)
     by_pot, boards = len(paid) > 1, len(highs)
     still_in = 0
-    for place in range(len(bets)):
-        still_in = 2 * still_in + int(highs[0, np.uint64(len(bets) - 1 - place)] != NO_SCORE)
+    for seat in range(len(bets)):
+        still_in |= int(highs[0, table, seat] != NO_SCORE) << seat
+        paid[0, seat] = 0
+    if by_pot:
+        paid.fill(0)
     top_seat, matched, in_play = match_bets(bets)
-    paid[len(paid) - 1, top_seat] += bets[top_seat] - matched
+    paid[-1, np.uint64(top_seat)] = bets[np.uint64(top_seat)] - matched
 
     row, below = 0, -pot
     while still_in:
         takers = 0
         for board in range(boards):
-            high = winners(highs[board], NO_SCORE, still_in)
-            low = winners(lows[board], NO_LOW, still_in) if hilo else 0
+            high = winners(highs[board, table], NO_SCORE, still_in)
+            low = winners(lows[board, table], NO_LOW, still_in) if hilo else 0
             part_winners[2 * board], part_winners[2 * board + 1] = high, low
             takers |= high | low
         # A sole winner takes every pot that it plays for, so those need not be cut apart.
@@ -224,9 +235,9 @@ def pay_table(
         cutters = takers if alone and not by_pot else still_in
         level, still_in = next_pot(bets, matched, in_play, still_in, cutters)
         if alone:
-            paid[row, lowest(takers)] += level - below
+            paid[np.uint64(row), lowest(takers)] += level - below
         else:
-            split_pot(level - below, part_winners, boards, button, paid[row])
+            split_pot(level - below, part_winners, boards, button, paid[np.uint64(row)])
         row += by_pot and level > below
         below = level
 
@@ -237,31 +248,33 @@ def split_pot(chips: int, part_winners: Any, boards: int, button: int, paid: Any
 
     Parts with the same winners are joined first, so that one seat does not get every odd chip.
     """
-    part_chips = stack_array(MOST_PARTS, np.int64)
-    for board in range(boards):
-        on_board = portion(chips, boards, board)
-        low_half = on_board // 2 if part_winners[2 * board + 1] else 0
-        part_chips[2 * board], part_chips[2 * board + 1] = on_board - low_half, low_half
+    joined = stack_array(MOST_PARTS, np.int64)  # at the first part that has those winners
+    each_board, odd_chips = even_shares(chips, boards)
     for part in range(2 * boards):
-        seats, joined = int(part_winners[part]), int(part_chips[part])
-        for later in range(part + 1, 2 * boards):
-            if part_winners[later] == seats:
-                joined += int(part_chips[later])
-                part_winners[later] = 0
-        divide(joined, seats, button, paid)
+        on_board = each_board + ((part >> 1) < odd_chips)
+        low_half = on_board >> 1 if part_winners[part | 1] else 0
+        first = 0
+        while part_winners[first] != part_winners[part]:
+            first += 1
+        joined[part] = 0
+        joined[first] += low_half if part & 1 else on_board - low_half
+    for part in range(2 * boards):
+        if joined[part]:
+            divide(int(joined[part]), int(part_winners[part]), button, paid)
 
 
 @inlined
 def divide(chips: int, seats: int, button: int, paid: Any) -> None:
-    """Pay `seats` in turn, from the left of the button."""
-    takers = popcount(seats)
-    for turn in range(takers):
+    """Pay `seats`. The odd chips go one each to the first of them from the left of the button."""
+    each, odd_chips = even_shares(chips, popcount(seats))
+    while seats:
         seat = lowest((seats & (-2 << button)) or seats)
-        paid[seat] += portion(chips, takers, turn)
-        seats ^= 1 << seat
+        paid[seat] += each + (odd_chips > 0)
+        seats, odd_chips = seats ^ (1 << seat), odd_chips - 1
 
 
 @inlined
-def portion(chips: int, takers: int, turn: int) -> int:
-    """One taker's chips. The odd ones go one each to the first takers."""
-    return chips if takers == 1 else chips // takers + (turn < chips % takers)
+def even_shares(chips: int, takers: int) -> tuple[int, int]:
+    """Each taker's chips, and the odd ones. The usual one or two takers need no slow division."""
+    each = chips >> (takers >> 1) if takers <= 2 else chips // takers
+    return each, chips - each * takers

@@ -9,19 +9,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._cards.deck import ALL_LEGAL, BOARD_SIZES
-from .._cards.rows import repeated_rows
-from .._cards.sets import WORTH_VECTORS, Ids, IdsOut, SeatSets, Sets
+from .._cards.sets import Ids, Sets
 from .._compile.arguments import BytesOut, FloatRowsOut, FloatsOut
 from .._compile.helpers import inlined
 from .._compile.kernels import kernel
-from .._inputs.batch import Chunk, filled
+from .._inputs.batch import Chunk
 from .._inputs.faults import HAND, board_name, listed_boards
 from .._inputs.one_hand import plain_set, plain_table
 from .._inputs.parted import warn_of_stray_card
 from .._inputs.routing import Operand, route
-from .._inputs.seated import Seated, TableSets
+from .._inputs.seated import Seated
 from .._lookup.game import Game, read_game
-from .._lookup.one_deal import high_on, low, prefetch_row, rank_row, read_board
 from .._lookup.tables import (
     NO_LOW,
     NO_SCORE,
@@ -32,8 +30,8 @@ from .._lookup.tables import (
 )
 from .._pickles import public
 from .._runtime.threads import thread_count
-from .._scoring.calls import evaluate, evaluate_low
 from .._types import Cards, Rules
+from .scores import new_scores, score_table, score_tables
 from .splitting import EVERY_SEAT, add_parts, winners
 from .stakes import BySeat, seat_players
 
@@ -156,9 +154,8 @@ def play(seated: Seated, game: Game, threads: int | None) -> list[NDArray[Any]]:
     shares = np.zeros(highs.shape[1:])
 
     def work(chunk: Chunk) -> int:
-        tables, rows = seated.tables(chunk), chunk.rows
-        if (bad := seated.first_illegal(tables)) == ALL_LEGAL:
-            score_tables(seated, chunk, tables, game, highs[:, rows], lows[:, rows])
+        rows = chunk.rows
+        if (bad := score_tables(seated, chunk, game, highs[:, rows], lows[:, rows])) == ALL_LEGAL:
             for board in range(len(highs)):
                 add_shares(
                     highs[board, rows], lows[board, rows], game.hilo, 1 / len(highs), shares[rows]
@@ -168,32 +165,6 @@ def play(seated: Seated, game: Game, threads: int | None) -> list[NDArray[Any]]:
     seated.run(work, threads)
     shape = (*seated.shape, seated.players)
     return [*(half.reshape(len(half), *shape) for half in (highs, lows)), shares.reshape(shape)]
-
-
-def new_scores(boards: int, tables: int, players: int) -> tuple[Any, Any]:
-    shape = (boards, tables, players)
-    return np.empty(shape, np.uint16), np.empty(shape, np.uint8)
-
-
-def score_tables(
-    seated: Seated, chunk: Chunk, tables: TableSets, game: Game, highs: Any, lows: Any
-) -> None:
-    """Fill [board, table, seat] for legal tables. A seat that is out gets NO_SCORE and NO_LOW."""
-    even = not (seated.hole.padded or seated.board.padded) and chunk.board.shape[-1] in BOARD_SIZES
-    in_vectors = even and seated.size * seated.players >= WORTH_VECTORS
-    for number in range(1 if in_vectors else 0, len(tables.boards)):
-        score_seats(
-            tables.live, tables.boards[number], game.hilo, game.holder, highs[number], lows[number]
-        )
-    if in_vectors:  # the batch kernel scores the first board
-        hands = filled(chunk.hole, chunk.size).reshape(highs[0].size, -1)
-        board = repeated_rows(filled(chunk.board, chunk.size), seated.players)
-        evaluate(hands, board, rules=game.rules, threads=1, out=highs[0].reshape(-1))
-        if game.hilo:
-            evaluate_low(hands, board, threads=1, out=lows[0].reshape(-1))
-        if tables.folded is not None:
-            np.putmask(highs[0], tables.folded, NO_SCORE)
-            np.putmask(lows[0], tables.folded, NO_LOW)
 
 
 @kernel(plain=lambda hands, *_: 30 * len(hands))
@@ -210,22 +181,6 @@ def show_down(
     add_parts(high, low, 1.0, shares)
 
 
-@kernel(plain=lambda hands, *_: 20 * hands.size)
-def score_seats(
-    hands: SeatSets,
-    boards: Sets,
-    hilo: bool,
-    holder: TablesHolder,
-    highs: ScoreRowsOut,
-    lows: IdsOut,
-) -> None:
-    tables = holder[0]
-    for table in range(len(boards)):
-        ahead = int(boards[min(table + 3, len(boards) - 1)])
-        prefetch_row(tables.unsuited, rank_row(ahead, tables))
-        play_table(hands[table], int(boards[table]), hilo, tables, highs[table], lows[table])
-
-
 @kernel(plain=lambda highs, *_: 10 * highs.size)
 def add_shares(
     highs: ScoreRowsOut, lows: Ids, hilo: bool, pot: float, shares: FloatRowsOut
@@ -240,11 +195,6 @@ def play_table(
     hands: Any, board: int, hilo: bool, tables: Any, highs: Any, lows: Any
 ) -> tuple[int, int]:
     """Write each seat's scores, its low only in hi-lo; return the winners of high and of low."""
-    row, suit = read_board(board, tables)
-    for seat in range(len(hands)):
-        highs[seat] = high_on(int(hands[seat]), board, row, suit, tables)
-    if not hilo:
-        return winners(highs, NO_SCORE, EVERY_SEAT), 0
-    for seat in range(len(hands)):
-        lows[seat] = low(int(hands[seat]), board, tables)
-    return winners(highs, NO_SCORE, EVERY_SEAT), winners(lows, NO_LOW, EVERY_SEAT)
+    score_table(hands, board, hilo, tables, highs, lows)
+    low = winners(lows, NO_LOW, EVERY_SEAT) if hilo else 0
+    return winners(highs, NO_SCORE, EVERY_SEAT), low

@@ -10,11 +10,12 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from .._cards.deck import MOST_PLAYERS
 from .._inputs.routing import Operand, is_dask_array, route
 from .._inputs.seated import Seated
 from .._runtime.errors import CardError, as_row, quoted
 from .._types import SupportsArray
-from .chips import TOO_MANY_CHIPS, overflowing
+from .chips import MOST_CHIPS, TOO_MANY_CHIPS, overflowing
 
 # An entry for each seat, of one table or of many.
 BySeat: TypeAlias = SupportsArray | Sequence["float | BySeat | None"]
@@ -22,6 +23,7 @@ BySeat: TypeAlias = SupportsArray | Sequence["float | BySeat | None"]
 ByTable: TypeAlias = float | SupportsArray | Sequence["ByTable"]
 
 EXACT_IN_FLOATS = 2**53
+SAFE_TO_ADD = MOST_CHIPS // (MOST_PLAYERS + 1)  # for every bet and the pot
 
 
 class Stakes(NamedTuple):
@@ -37,10 +39,11 @@ def read_stakes(bets: Any, pot: Any, seated: Seated) -> Stakes:
     if (missing := _missing(bets)).any():
         _refuse_bets(missing & _has_hand(seated), bets, "is missing, though the seat has a hand")
         bets = np.where(missing, 0, bets)
-    bets = _whole_chips(bets, _refuse_bets)
-    pot = _whole_chips(_as_given(pot, _by_table(pot, "pot", seated)), _refuse_pot)
-    for index in overflowing(bets, pot)[:1]:
-        raise CardError(TOO_MANY_CHIPS, as_row(tuple(index)))
+    pot = _as_given(pot, _by_table(pot, "pot", seated))
+    if not (_plainly_fine(bets) and _plainly_fine(pot)):
+        bets, pot = _whole_chips(bets, _refuse_bets), _whole_chips(pot, _refuse_pot)
+        for index in overflowing(bets, pot)[:1]:
+            raise CardError(TOO_MANY_CHIPS, as_row(tuple(index)))
     return Stakes(bets.astype(np.int64, copy=False), pot.astype(np.int64))
 
 
@@ -145,6 +148,11 @@ def _is_missing(cell: Any) -> bool:
 
 def _has_hand(seated: Seated) -> NDArray[np.bool_]:
     return seated.hole.sets() != 0
+
+
+def _plainly_fine(amounts: NDArray[Any]) -> bool:
+    """In one pass over the usual array: read as unsigned, a negative amount is a huge one."""
+    return amounts.dtype == np.int64 and amounts.view(np.uint64).max(initial=0) <= SAFE_TO_ADD
 
 
 def _whole_chips(amounts: NDArray[Any], refuse: Callable[..., None]) -> NDArray[Any]:

@@ -171,6 +171,37 @@ def test_a_card_on_two_boards_that_have_parted_gets_a_warning(call):
         call([BEST, SET], BOARD, *bets, more_boards=["2c7d9hJs6h"])
 
 
+@pytest.mark.parametrize(("players", "most"), [(2, 3), (6, 9), (11, 2**58)])
+def test_many_high_only_tables_equal_the_sum_of_their_pots(players, most):
+    hands, boards = of.deal(5001, players=players, seed=4)
+    generator = np.random.default_rng(4)
+    bets, pots = generator.integers(most, size=(5001, players)), generator.integers(3, size=5001)
+    folded = generator.random((5001, players)) < 0.3
+    folded[:, 1] = False
+    paid = of.payouts(hands, boards, bets, folded=folded, pot=pots)
+    by_pot = of.payouts(hands, boards, bets, folded=folded, pot=pots, by_pot=True)
+    assert_array_equal(paid, by_pot.sum(axis=1))
+    for row in range(0, 5001, 200):
+        live = [None if folded[row, seat] else hands[row, seat].tolist() for seat in range(players)]
+        table = live, [boards[row].tolist()], bets[row].tolist()
+        assert by_pot[row].tolist() == plain.by_pot(*table, pot=int(pots[row]))
+
+
+def test_a_bad_table_among_many_is_named():
+    hands, boards = of.deal(5000, players=3, seed=5)
+    bets, folded = [1, 2, 3], np.zeros((5000, 3), dtype=bool)
+    folded[4000] = True
+    with pytest.raises(of.CardError, match="row 4000: every seat has folded"):
+        of.payouts(hands, boards, bets, folded=folded)
+    second = boards.copy()
+    second[3000, 4] = hands[3000, 2, 0]
+    with pytest.raises(of.CardError, match=r"row 3000: .* player 3's hand and board 2"):
+        of.showdown(hands, boards, more_boards=[second])
+    hands[2000, 0, 0] = hands[2000, 2, 3]
+    with pytest.raises(of.CardError, match=r"row 2000: .* player 1's hand and player 3's"):
+        of.payouts(hands, boards, bets, folded=folded)
+
+
 def test_real_pots(samples):
     pots = [json.loads(line) for line in (samples / "pots.jsonl").read_text().splitlines()]
     assert len(pots) == 193

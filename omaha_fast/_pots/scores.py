@@ -1,0 +1,107 @@
+"""Check tables of hands, and score every seat on every board."""
+
+from functools import reduce
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._cards.deck import ALL_LEGAL, FEWEST_BOARD
+from .._cards.rows import narrowed, repeated_rows
+from .._cards.sets import WORTH_VECTORS, Ids, IdsOut, SeatSets, Sets
+from .._compile.helpers import inlined
+from .._compile.kernels import kernel
+from .._compile.primitives import popcount
+from .._inputs.batch import Chunk, filled
+from .._inputs.seated import Seated
+from .._lookup.game import Game
+from .._lookup.one_deal import high_on, low, prefetch_row, rank_row, read_board
+from .._lookup.tables import NO_LOW, NO_SCORE, WORST_SCORE, ScoreRowsOut, TablesHolder
+from .._scoring.batches import score_ids
+
+
+def new_scores(
+    boards: int, tables: int, players: int
+) -> tuple[NDArray[np.uint16], NDArray[np.uint8]]:
+    shape = (boards, tables, players)
+    return np.empty(shape, np.uint16), np.empty(shape, np.uint8)
+
+
+def score_tables(seated: Seated, chunk: Chunk, game: Game, highs: Any, lows: Any) -> int:
+    """Fill [board, table, seat], and return the first illegal table or ALL_LEGAL.
+
+    A seat that is out gets NO_SCORE and NO_LOW. Lows are filled in hi-lo only.
+    """
+    if _score_as_deals(seated, chunk, game, highs, lows):
+        return ALL_LEGAL
+    tables = seated.tables(chunk)
+    if (bad := seated.first_illegal(tables)) == ALL_LEGAL:
+        hands = tables.live
+        for number, board in enumerate(tables.boards):
+            score_seats(hands, board, game.hilo, game.holder, highs[number], lows[number])
+            if (np.bitwise_count(board) < FEWEST_BOARD).any():  # a last seat wins with no score
+                np.minimum(highs[number], WORST_SCORE, out=highs[number], where=hands != 0)
+    return bad
+
+
+def _score_as_deals(seated: Seated, chunk: Chunk, game: Game, highs: Any, lows: Any) -> bool:
+    """Give the batch kernel each seat as a deal, if the tables are many, full and plainly legal."""
+    boards = [seated.board, *seated.more_boards]
+    deals, cards = chunk.size * seated.players, chunk.hole.shape[-1]
+    if deals < WORTH_VECTORS or any(side.padded for side in [seated.hole, *boards]):
+        return False
+    hands = filled(chunk.hole, chunk.size)
+    if not hands_are_apart(hands.reshape(chunk.size, seated.players * cards)):
+        return False
+    for number, board in enumerate(boards):
+        shared = repeated_rows(narrowed(chunk.part_of(board.ids, 1)), seated.players)
+        sides = hands.reshape(deals, cards), shared
+        for is_low, scores in [(False, highs), (True, lows)][: 1 + game.hilo]:
+            out = scores[number].reshape(-1)
+            if score_ids(*sides, False, is_low, game.rules, deals, out) != ALL_LEGAL:
+                return False
+    if seated.folded is None:
+        return True
+    folded = chunk.part_of(seated.folded, 1)
+    # Every bit of NO_SCORE and NO_LOW is set.
+    highs |= folded * np.uint16(NO_SCORE)
+    lows |= folded * np.uint8(NO_LOW)
+    return not reduce(np.logical_and, folded.T).any()
+
+
+@kernel
+def hands_are_apart(tables: Ids) -> bool:
+    """Whether no id is twice in a row. The batch kernel checks each hand with its board."""
+    apart = True
+    for table in range(len(tables)):
+        seen = 0
+        for place in range(tables.shape[1]):
+            seen |= 1 << (tables[table, place] & 63)
+        apart &= popcount(seen) == tables.shape[1]
+    return apart
+
+
+@kernel(plain=lambda hands, *_: 20 * hands.size)
+def score_seats(
+    hands: SeatSets,
+    boards: Sets,
+    hilo: bool,
+    holder: TablesHolder,
+    highs: ScoreRowsOut,
+    lows: IdsOut,
+) -> None:
+    tables = holder[0]
+    for table in range(len(boards)):
+        ahead = int(boards[min(table + 3, len(boards) - 1)])
+        prefetch_row(tables.unsuited, rank_row(ahead, tables))
+        score_table(hands[table], int(boards[table]), hilo, tables, highs[table], lows[table])
+
+
+@inlined
+def score_table(hands: Any, board: int, hilo: bool, tables: Any, highs: Any, lows: Any) -> None:
+    row, suit = read_board(board, tables)
+    for seat in range(len(hands)):
+        highs[seat] = high_on(int(hands[seat]), board, row, suit, tables)
+    if hilo:
+        for seat in range(len(hands)):
+            lows[seat] = low(int(hands[seat]), board, tables)
