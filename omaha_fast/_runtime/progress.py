@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from importlib.util import find_spec
 
 
 @contextmanager
@@ -15,7 +16,10 @@ def progress_bar(label: str, total: float | None, shown: bool) -> Iterator[Calla
     from rich.console import Console
     from rich.progress import Progress
 
-    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+    console = Console(stderr=True)
+    if console.is_jupyter and not find_spec("ipywidgets"):  # rich would warn, and draw nothing
+        console = Console(stderr=True, force_jupyter=False, force_terminal=True)
+    with Progress(console=console, transient=True, redirect_stdout=False) as bar:
         task = bar.add_task(label, total=total)
         yield lambda steps: bar.advance(task, steps)
 
