@@ -95,34 +95,6 @@ def _agree(wanted, found, literals):
     return all((a == b) == (x == y) for (a, x), (b, y) in combinations(pairs, 2))
 
 
-def payouts(hands, boards, bets, hilo=False, button=-1, rules="standard"):
-    """A hand of None has folded. Bets that are Fractions divide exactly, with no odd chip."""
-
-    def divided(chips, ways):
-        if isinstance(chips, Fraction):
-            return [chips / ways] * ways
-        return [chips // ways + (turn < chips % ways) for turn in range(ways)]
-
-    seats, matched = range(len(hands)), [0, *sorted(bets)][-2]
-    paid = [max(0, bet - matched) for bet in bets]
-    left = [bet - back for bet, back in zip(bets, paid, strict=True)]
-    staked, in_turn = list(left), [(button + 1 + step) % len(hands) for step in seats]
-    cuts = sorted({staked[seat] for seat in seats if hands[seat]})
-    for floor, cut in zip([0, *cuts], cuts, strict=False):
-        taken = left if cut == cuts[-1] else [min(chips, cut - floor) for chips in left]
-        left = [chips - gone for chips, gone in zip(left, taken, strict=True)]
-        players = [seat for seat in in_turn if hands[seat] and staked[seat] >= cut]
-        for board, part in zip(boards, divided(sum(taken), len(boards)), strict=True):
-            contests = [{seat: high(hands[seat], board, rules) for seat in players}]
-            lows = {seat: low(hands[seat], board) for seat in players} if hilo else {0: 255}
-            contests += [lows] * (min(lows.values()) < 255)
-            for scores, half in zip(contests, divided(part, len(contests)), strict=True):
-                best = [seat for seat in players if scores[seat] == min(scores.values())]
-                for seat, chips in zip(best, divided(half, len(best)), strict=True):
-                    paid[seat] += chips
-    return paid
-
-
 CLASSES = [
     *["straightflush", "quads", "fullhouse", "flush", "straight", "set", "trips", "twopair"],
     *["overpair", "toppair", "pair", "nothing"],

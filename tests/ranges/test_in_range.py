@@ -144,6 +144,11 @@ def test_arrays_of_other_libraries(call):
     assert_array_equal(call(Tensor(hole), Tensor(board)), call(hole, board))
 
 
+def test_one_hand_or_board_from_another_library():
+    held = of.Range("*", board=Tensor([10, 11, 12]))
+    assert Tensor([0, 1, 2, 3]) in held and Tensor([0, 1, 2, 10]) not in held
+
+
 @pytest.mark.parametrize("call", BATCH_CALLS)
 def test_cards_that_are_refilled_during_a_call_give_a_result_or_a_card_error(call):
     legal, board = of.deal(100, seed=4, board_cards=3)
