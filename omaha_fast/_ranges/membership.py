@@ -16,6 +16,7 @@ from .._inputs.routing import Operand, route
 from .._lookup.game import Game, read_game
 from .._reading.words import Masks, deal_word_masks
 from .._runtime.errors import quoted
+from .._scoring.batches import score_chunk
 from .._types import CardBatch, Cards, Floats, OneSet, Rules
 from .notation.syntax import Item, Node, Union, Word
 from .range import Range, read_text, warn_of_ordering, weights_at
@@ -179,9 +180,12 @@ def _read_rows(
         if not legal.all():  # a bad row's set has every bit, so it overlaps the other side
             return int(legal.argmin())
         rows.sizes[chunk.rows], rows.indexes[chunk.rows] = held, indexes_of(holes)
-        if wanted:
-            rows.words[chunk.rows] = deal_word_masks(holes, boards, wanted, game)
-        return ALL_LEGAL
+        if not wanted:
+            return ALL_LEGAL
+        scores = np.empty(chunk.size, dtype=np.uint16)
+        bad = score_chunk(deals, chunk, game, False, scores)
+        rows.words[chunk.rows] = deal_word_masks(holes, boards, scores, wanted, game)
+        return bad
 
     deals.run(work, threads, size=CHUNK, label=label)
     return rows
@@ -209,8 +213,8 @@ def _weights_in(node: Node, scale: float, rows: Rows, game: Game) -> NDArray[Any
 
     # A branch without words is the same on every board, so one table of all hands serves.
     levels, palette = weigh(node if scale == 1 else Item((node,), (), scale), game, 0)
-    found = levels.take(rows.indexes)
-    return palette.take(found) if palette is not None and len(palette) > 2 else found != 0
+    found = levels[rows.indexes]
+    return palette[found] if palette is not None and len(palette) > 2 else found != 0
 
 
 def _joining_plain(nodes: Sequence[Node], join: Callable[[tuple[Node, ...]], Node]) -> list[Node]:

@@ -7,7 +7,6 @@ ace at both ends. A mask of runs marks the lowest step of each run on the ladder
 from .._cards.deck import CLUBS, DEUCES
 from .._cards.ranks import at_least
 from .._compile.helpers import inlined
-from .._compile.primitives import highest
 
 ACE_SHIFT = 48  # of the ace in a mask of ranks
 EVERY_RUN = 0x11_1111_1111
@@ -23,7 +22,7 @@ def straight_cards(held: int, shown: int, wheel: bool) -> int:
     within_reach &= straight_runs(wheel)
     complete = at_least(5, in_either)
     made = within_reach & complete & at_least(3, on_board)
-    higher = within_reach & (-2 << highest(made)) if made else within_reach
+    higher = within_reach & ~from_highest_down(made)
 
     outs = steps_of(higher) & ~(hand | board)
     # With no rank missing, the board needs a third, so that only two come from the hand.
@@ -38,6 +37,15 @@ def has_top_straight(held: int, shown: int, wheel: bool) -> bool:
     possible = straight_runs(wheel) & at_least(3, run_counts(board))
     made = possible & at_least(2, run_counts(hand)) & at_least(5, run_counts(hand | board))
     return made > (possible ^ made)
+
+
+@inlined
+def from_highest_down(ranks: int) -> int:
+    """A mask of ranks or of runs, with all those below its highest added."""
+    ranks |= ranks >> 4
+    ranks |= ranks >> 8
+    ranks |= ranks >> 16
+    return ranks | (ranks >> 32)
 
 
 @inlined

@@ -11,14 +11,14 @@ from .._cards.sets import Sets
 from .._compile.arguments import Array
 from .._compile.helpers import inlined
 from .._compile.kernels import kernel
-from .._compile.primitives import highest, lowest, popcount
+from .._compile.primitives import lowest, popcount
 from .._inputs.faults import BOARD, HAND, read_set
 from .._lookup.game import Game
 from .._lookup.one_deal import PAIR_COLUMN, high_on, low_ranks, rank_row, read_board
 from .._lookup.tables import NO_LOW, Scores, Tables, TablesHolder
-from .classes import FLUSH, SET, STRAIGHT, TWO_PAIR, MadeHand, has_wheel, made_class, made_hand_of
+from .classes import FLUSH, SET, STRAIGHT, TWO_PAIR, MadeHand, has_wheel, made_class
 from .nuts import rank_nuts
-from .straights import has_top_straight, straight_cards
+from .straights import from_highest_down, has_top_straight, straight_cards
 
 MADE_WORDS = tuple(made.label.replace(" ", "") for made in MadeHand)
 STRAIGHT_DRAWS = ("wrap", "oesd", "gutshot")
@@ -56,10 +56,11 @@ def word_masks(hands: Sets, board: int, game: Game) -> Masks:
     return masks
 
 
-def deal_word_masks(holes: Sets, boards: Sets, wanted: int, game: Game) -> Masks:
-    """The words that hold for legal deals, each on its own board. Only the `wanted` are sure."""
+def deal_word_masks(holes: Sets, boards: Sets, scores: Scores, wanted: int, game: Game) -> Masks:
+    """The words that hold for legal deals with these high scores. Only the `wanted` are sure."""
     masks = np.empty(len(holes), dtype=np.uint32)
-    mark_deal_words(holes, boards, wanted, game.holder, masks)
+    lows = bool(wanted & ANY_LOW_WORD)
+    mark_deal_words(holes, boards, scores, lows, game.holder, masks)
     if wanted & NUTS:
         ranks = np.empty(len(holes), dtype=np.uint8)
         rank_nuts(holes, boards, False, game.holder, ranks)
@@ -108,7 +109,7 @@ def mark_words(
             masks[row] = 0
             continue
         score = int(high_on(hole, board, number, suit, tables))
-        mask = high_words(hole, board, made_class(hole, board, score, wheel), wheel)
+        mask = high_words(hole, board, score, wheel)
         rival = 0
         while pairs[rival] & hole and pair_scores[rival] < score:
             rival += 1
@@ -119,57 +120,61 @@ def mark_words(
 
 @kernel(plain=lambda holes, *_: 100 * len(holes))
 def mark_deal_words(
-    holes: Sets, boards: Sets, wanted: int, holder: TablesHolder, masks: MasksOut
+    holes: Sets, boards: Sets, scores: Scores, lows: bool, holder: TablesHolder, masks: MasksOut
 ) -> None:
     tables = holder[0]
     wheel = has_wheel(tables)
     for row in range(len(masks)):
-        hole, board, mask = int(holes[row]), int(boards[row]), 0
-        if wanted & ~ANY_LOW_WORD:
-            mask |= high_words(hole, board, made_hand_of(hole, board, tables), wheel)
-        if wanted & ANY_LOW_WORD:
-            mask |= low_words(hole, board, tables)
-        masks[row] = mask
+        masks[row] = high_words(int(holes[row]), int(boards[row]), int(scores[row]), wheel)
+    # In a loop of their own, as their branches would keep the one above out of vectors.
+    for row in range(len(masks) if lows else 0):
+        masks[row] |= low_words(int(holes[row]), int(boards[row]), tables)
 
 
 @inlined
-def high_words(hole: int, board: int, made: int, wheel: bool) -> int:
-    """All the high words but `nuts`, for a hand whose class is `made`."""
+def high_words(hole: int, board: int, score: int, wheel: bool) -> int:
+    """All the high words but `nuts`. Free of branches, like `made_class`."""
+    made = made_class(hole, board, score, wheel)
     held, shown = ranks_of(hole), ranks_of(board)
     mask = 1 << (made - 1)
-    if made == SET:
-        pockets = at_least(2, rank_counts(hole))
-        mask |= TOP_SET * ((pockets >> highest(shown)) & 1)
-    elif made == TWO_PAIR:
-        top = highest(shown)
-        second = highest(shown ^ (1 << top))
-        mask |= TOP_TWO * ((held >> top) & (held >> second) & 1)
-    elif made == STRAIGHT:
-        mask |= NUT_STRAIGHT * int(has_top_straight(held, shown, wheel))
 
-    if made > STRAIGHT and popcount(board) < FULL_BOARD:
-        outs = popcount(straight_cards(held, shown, wheel) & ~hole & ~board)
-        draw = GUTSHOT * int(outs > 0)
-        draw = OESD if outs >= FEWEST_OESD else draw
-        mask |= WRAP if outs >= FEWEST_WRAP else draw
-    return mask | suit_words(hole, board, made)
+    sets = at_least(2, rank_counts(hole)) & shown
+    top_hits = shown & ~from_highest_down(shown & ~held)  # above any board rank that is missed
+    mask |= TOP_SET * int((made == SET) & (sets > (shown ^ sets)))
+    mask |= TOP_TWO * int((made == TWO_PAIR) & (without_lowest(top_hits) != 0))
+    mask |= NUT_STRAIGHT * int((made == STRAIGHT) & has_top_straight(held, shown, wheel))
+
+    board_cards = popcount(board)
+    outs = popcount(straight_cards(held, shown, wheel) & ~hole & ~board)
+    draw = GUTSHOT * int(outs > 0)
+    draw = OESD if outs >= FEWEST_OESD else draw
+    draw = WRAP if outs >= FEWEST_WRAP else draw
+    mask |= draw * int((made > STRAIGHT) & (board_cards < FULL_BOARD))
+
+    possible = NUT_FLUSH * int(made == FLUSH)
+    possible |= (FD | NFD) * int((made > FLUSH) & (board_cards < FULL_BOARD))
+    possible |= BDFD * int((made > FLUSH) & (board_cards == FEWEST_BOARD))
+    for shift in range(4):
+        mask |= possible & suit_words(hole, board, CLUBS << shift)
+    return mask
 
 
 @inlined
-def suit_words(hole: int, board: int, made: int) -> int:
-    """The nut flush and the flush draws."""
-    mask = 0
-    for shift in range(4):
-        suit = CLUBS << shift
-        has_top_card = int((hole & suit) > (suit & ~hole & ~board))
-        shown = popcount(board & suit)
-        words = BDFD * int(shown == 1)
-        words = FD | (NFD * has_top_card) if shown == 2 else words
-        words = NUT_FLUSH * has_top_card if shown >= 3 else words
-        mask |= words * int(popcount(hole & suit) >= 2)
-    possible = (FD | NFD) * int(popcount(board) < FULL_BOARD)
-    possible |= BDFD * int(popcount(board) == FEWEST_BOARD)
-    return mask & (possible if made > FLUSH else NUT_FLUSH * int(made == FLUSH))
+def suit_words(hole: int, board: int, suit: int) -> int:
+    """The words that one suit would give, if the hand's class and the street allow them."""
+    held, shown = hole & suit, board & suit
+    has_top_card = int(held > (suit & ~hole & ~board))
+    after_one = without_lowest(shown)
+    words = BDFD * int(shown != 0)
+    words = FD | (NFD * has_top_card) if after_one else words
+    words = NUT_FLUSH * has_top_card if without_lowest(after_one) else words
+    return words * int(without_lowest(held) != 0)
+
+
+@inlined
+def without_lowest(bits: int) -> int:
+    """In vectors, this tells one bit from several more quickly than counting them."""
+    return bits & (bits - 1)
 
 
 @inlined
