@@ -163,7 +163,10 @@ def _search(
     lines: list[bytes], delimiters: str, is_data: Callable[[list[str]], bool], options: Options
 ) -> Head | None:
     tried = []
+    text = b"".join(lines)
     for delimiter in delimiters:
+        if delimiter.encode() not in text:
+            continue
         records = _records(lines, delimiter)
         for number in reversed(range(_first(records, _holds_cards))):
             if is_header(records[number].cells, options):
