@@ -10,18 +10,25 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from .._compile.arguments import BytesOut, Ints, IntsOut
+from .._compile.kernels import kernel
 from .._runtime.arrow import (
     TEXT,
     decoded,
     from_numpy,
+    from_text,
     is_list,
     list_lengths,
     literal,
     strings,
     text_bytes,
+    to_numpy,
 )
 
 Column: TypeAlias = pa.Array | pa.ChunkedArray
+MOST_PLACES = 6  # with more decimals, Arrow gives small amounts an exponent
+LONGEST_AMOUNT = 20  # the digits of an int64, and a point
+POINT, ZERO = np.uint64(ord(".")), np.uint64(ord("0"))
 
 
 def joined(parts: Sequence[Any], separator: str = "") -> pa.Array:
@@ -51,6 +58,8 @@ def cell_text(column: Column) -> pa.Array:
         return _null_where_null(array, json_text(array))
     if array.type == pa.uint16():  # scores: looking them up is quicker than spelling them
         return _small_numbers().take(array)
+    if pa.types.is_decimal128(array.type) and (texts := _money_text(array)) is not None:
+        return texts
     try:
         return array.cast(TEXT)
     except pa.ArrowException:  # bytes that are not text, and types with no text form in Arrow
@@ -59,6 +68,40 @@ def cell_text(column: Column) -> pa.Array:
             None if value is None else value.hex() if isinstance(value, bytes) else str(value)
             for value in values
         )
+
+
+def _money_text(amounts: pa.Array) -> pa.Array | None:
+    """Decimals of a usual size, as Arrow would spell them at three times the cost; else None."""
+    places = amounts.type.scale
+    if not (len(amounts) and 0 < places <= MOST_PLACES):
+        return None
+    words = np.frombuffer(amounts.buffers()[1], np.int64, 2 * len(amounts), 16 * amounts.offset)
+    low_words, high_words = words[::2], words[1::2]
+    present = to_numpy(amounts.is_valid())
+    if (present & ((high_words != 0) | (low_words < 0))).any():
+        return None
+    text, bounds = (
+        np.empty(len(amounts) * LONGEST_AMOUNT, np.uint8),
+        np.empty(len(amounts) + 1, np.int64),
+    )
+    spell_amounts(low_words * present, places, text, bounds)
+    return from_text(text, bounds, present)
+
+
+@kernel(plain=lambda units, *_: 10 * len(units))
+def spell_amounts(units: Ints, places: int, text: BytesOut, bounds: IntsOut) -> None:
+    """Write each number with a point before its last `places` digits, backwards from the end."""
+    at = bounds[len(units)] = len(text)
+    for row in range(len(units) - 1, -1, -1):
+        rest, digits = np.uint64(units[row]), 0
+        while rest or digits <= places:
+            if digits == places:
+                at -= 1
+                text[at] = POINT
+            at -= 1
+            text[at] = ZERO + rest % np.uint64(10)
+            rest, digits = rest // np.uint64(10), digits + 1
+        bounds[row] = at
 
 
 def without_formulas(column: Column) -> pa.Array:

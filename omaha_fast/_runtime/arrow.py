@@ -19,34 +19,38 @@ def _bits(flags: NDArray[np.bool_]) -> pa.Buffer:
     return pa.py_buffer(np.packbits(flags, bitorder="little"))
 
 
+def _validity(present: NDArray[np.bool_] | None) -> pa.Buffer | None:
+    return None if present is None or present.all() else _bits(present)
+
+
 def from_numpy(values: NDArray[Any], present: NDArray[np.bool_] | None = None) -> pa.Array:
     """Numbers or truths, null wherever they are not `present`."""
     values = np.ascontiguousarray(values, values.dtype.newbyteorder("="))
     data = _bits(values) if values.dtype == np.bool_ else pa.py_buffer(values)
-    validity = None if present is None or present.all() else _bits(present)
-    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [validity, data])
+    kind = pa.from_numpy_dtype(values.dtype)
+    return pa.Array.from_buffers(kind, len(values), [_validity(present), data])
 
 
 def to_numpy(array: pa.Array) -> NDArray[Any]:
     """Numbers or truths. What lies under a null is undefined."""
     if pa.types.is_boolean(array.type):
         return to_numpy(array.cast(pa.uint8())).view(np.bool_)
-    kind = (
-        "f"
-        if pa.types.is_floating(array.type)
-        else "u"
-        if pa.types.is_unsigned_integer(array.type)
-        else "i"
-    )
+    if pa.types.is_floating(array.type):
+        kind = "f"
+    else:
+        kind = "u" if pa.types.is_unsigned_integer(array.type) else "i"
     dtype = np.dtype(f"{kind}{array.type.byte_width}")
     if not len(array):
         return np.empty(0, dtype)
     return np.frombuffer(array.buffers()[1], dtype, len(array), array.offset * dtype.itemsize)
 
 
-def from_text(data: Any, bounds: NDArray[Any]) -> pa.Array:
-    """The strings between consecutive `bounds` of UTF-8 bytes."""
-    buffers = [None, pa.py_buffer(bounds.astype(np.int64, copy=False)), pa.py_buffer(data)]
+def from_text(
+    data: Any, bounds: NDArray[Any], present: NDArray[np.bool_] | None = None
+) -> pa.Array:
+    """The strings between consecutive `bounds` of UTF-8 bytes, null where not `present`."""
+    offsets = pa.py_buffer(bounds.astype(np.int64, copy=False))
+    buffers = [_validity(present), offsets, pa.py_buffer(data)]
     return pa.Array.from_buffers(TEXT, len(bounds) - 1, buffers)
 
 
@@ -69,9 +73,8 @@ def text_bytes(texts: pa.Array) -> memoryview:
 def strings(values: Iterable[str | None]) -> pa.Array:
     values = list(values)
     parts = [(value or "").encode(errors="replace") for value in values]
-    texts = from_text(b"".join(parts), np.cumsum([0, *map(len, parts)]))
     present = np.array([value is not None for value in values], dtype=np.bool_)
-    return texts if present.all() else texts.take(from_numpy(np.arange(len(values)), present))
+    return from_text(b"".join(parts), np.cumsum([0, *map(len, parts)]), present)
 
 
 @cache

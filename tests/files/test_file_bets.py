@@ -9,8 +9,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from file_samples import SEAT_FLAGS, rows_of
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import omaha_fast as of
+from omaha_fast._files.formats.writing import write_table
 
 HEADER = "p1,p2,p3,board,second,b1,b2,b3\n"
 POTS = (
@@ -177,3 +180,14 @@ def test_a_card_on_two_boards_that_have_parted_is_noted_once(cli):
         line for line in cli("eval", *FLAGS, stdin=text).stderr.splitlines() if "Note" in line
     ]
     assert "line 3" in note and "Js" in note
+
+
+@settings(max_examples=40)
+@given(st.lists(st.none() | st.integers(-5, 1005) | st.integers(0, 2**65)), st.integers(0, 7))
+def test_decimals_are_written_as_arrow_spells_them(tmp_path_factory, units, places):
+    amounts = [None if unit is None else Decimal(unit).scaleb(-places) for unit in units]
+    column = pa.array([0, *amounts], pa.decimal128(38, places))[1:]
+    path = tmp_path_factory.getbasetemp() / "amounts.csv"
+    write_table(pa.table({"row": range(len(column)), "amount": column}), str(path))
+    written = [row["amount"] or None for row in rows_of(path.read_text())]
+    assert written == column.cast(pa.string()).to_pylist()

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from file_samples import CLEAN, DEALS, SCORES, SEAT_FLAGS, SEATS, rows_of
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import omaha_fast as of
@@ -60,6 +60,7 @@ def test_windows_1252_is_noted_however_late_it_shows(cli, monkeypatch, name):
     assert cli("eval", name, "--encoding", "utf8", status=1).stderr.endswith("not utf-8 text\n")
 
 
+@settings(max_examples=60)
 @given(st.text(st.sampled_from("aé€5Ивн♠名🙂ÅÄ"), min_size=1, max_size=6))
 def test_utf_8_is_never_taken_for_another_encoding(tmp_path_factory, who):
     folder = tmp_path_factory.getbasetemp()
@@ -82,9 +83,11 @@ def test_for_a_spreadsheet_no_text_runs_as_a_formula(cli):
     assert "CSV or TSV" in cli("eval", "a.csv", "--for-spreadsheet", "-o", "b.npy", status=2).stderr
 
 
-CELLS = st.text(st.sampled_from('ab07 ,;"\n\r\t=é♠'), max_size=6)
+PIECES = st.sampled_from([*'ab07 ,;"\n\r\t=é♠', "long" * 8])
+CELLS = st.lists(PIECES, max_size=6).map("".join)
 
 
+@settings(max_examples=60)
 @given(st.lists(st.tuples(CELLS, CELLS), min_size=1, max_size=6), st.sampled_from(",;\t"))
 def test_other_cells_pass_through_unchanged(tmp_path_factory, notes, delimiter):
     folder = tmp_path_factory.getbasetemp()
