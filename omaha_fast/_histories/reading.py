@@ -1,8 +1,10 @@
 """Read files of hands in batches, in this process or in several."""
 
+import gc
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 
 from .._files.inputs import find_files
 from .._runtime.checks import check_count
@@ -107,6 +109,20 @@ def _read_batches(batches: Iterator[Batch], workers: int) -> Iterable[Part]:
     return Parallel(n_jobs=workers, batch_size=1)(map(delayed(_read_batch), batches))
 
 
+@contextmanager
+def _no_garbage_collection() -> Iterator[None]:
+    """A batch makes many objects and no cycles. Searching them would add a sixth to its time."""
+    if not gc.isenabled():
+        yield
+        return
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+@_no_garbage_collection()
 def _read_batch(batch: Batch) -> Part:
     results = [result for found in batch for result in _read_text(found)]
     faults = judge_showdowns([result for result in results if isinstance(result, Hand)])

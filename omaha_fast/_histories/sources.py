@@ -121,10 +121,10 @@ def _cut(family: Family, text: str, blocks: Iterator[str]) -> Iterator[tuple[int
         for start in family.start.finditer(text, searched):
             if start.start() > end:
                 break
-            begins = start.end() - len(start[0].lstrip())
+            begins = start.start(1)
             yield part_line, format_name, head or text[at:begins]
             line += text.count("\n", at, begins)
-            part_line, format_name, head = line, start.lastgroup, ""
+            part_line, format_name, head = line, family.format_of(start[1]), ""
             at, searched = begins, start.end()
         if block is None:
             yield part_line, format_name, head or text[at:]

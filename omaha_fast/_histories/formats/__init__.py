@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from ..ledger import Hand
 from . import ipoker, ohh, phh
@@ -34,24 +34,23 @@ TEXT_FORMATS = {
 FORMATS: Mapping[str, Format] = {**TEXT_FORMATS, "ipoker": ipoker, "ohh": ohh, "phh": phh}
 
 
-class Family(NamedTuple):
+class Family:
     """Formats that may share a file."""
 
-    mark: re.Pattern[str]  # is found in such a file
-    start: re.Pattern[str]  # is found where a hand begins; its last group names the format
+    def __init__(self, starts: Mapping[str, str], before: str = "", mark: str = "") -> None:
+        self._starts = {name: re.compile(start) for name, start in starts.items()}
+        self.start = re.compile(f"{before}({'|'.join(starts.values())})")  # of any hand
+        self.mark = re.compile(mark) if mark else self.start  # is found in such a file
 
-
-def _family(starts: Mapping[str, str], before: str = "", mark: str | None = None) -> Family:
-    choices = "|".join(f"(?:{start})(?P<{name}>)" for name, start in starts.items())
-    start = re.compile(f"{before}(?:{choices})")
-    return Family(re.compile(mark) if mark else start, start)
+    def format_of(self, start: str) -> str:
+        return next(name for name, pattern in self._starts.items() if pattern.match(start))
 
 
 FAMILIES = (
-    _family({name: text.start for name, text in TEXT_FORMATS.items()}, before="\n *"),
-    _family({"ipoker": ipoker.START}, mark=r"<session\s+sessioncode|<game\s+gamecode"),
-    _family({"ohh": ohh.START}),
-    _family({"phh": phh.START}, before="\n", mark=phh.MARK),
+    Family({name: text.start for name, text in TEXT_FORMATS.items()}, before="\n[ \t]*+"),
+    Family({"ipoker": ipoker.START}, mark=r"<session\s+sessioncode|<game\s+gamecode"),
+    Family({"ohh": ohh.START}),
+    Family({"phh": phh.START}, before="\n[ \t]*+", mark=phh.MARK),
 )
 
 

@@ -2,8 +2,10 @@
 
 from ..ledger import Cards, Hand, Seat
 from .text import BUTTON, CLOCK, TextFormat, Wordings
+from .values import AMOUNT
 
-FIRST_LINES = r"(?:Game #\w+ starts\.\s+)?(?:#Game No ?: \w+\s+)?\*{5} Hand History"
+OLD_TITLE, TITLE = r"\*\*\*\*\* Hand History for Game", r"\*\*\*\*\* Hand History For Game"
+STARTS, NUMBER = r"Game #\w+ starts\.\s+", r"#Game No ?: \w+\s+"
 TABLE = r"Table (?P<table>.*?) ?\( ?(?:Real|Play) Money ?\)"
 SEATING = rf"[-\s]+(?:{BUTTON}\s+)?(?:Total number of players.*\n)?"
 TOURNAMENT = r"(?=(?P<tournament>.*(?:Trny|Tourn|Buy-?[Ii]n))?)"
@@ -59,12 +61,12 @@ def _recap_cash_out(hand: Hand, seat: Seat, net: int, cards: Cards) -> None:
 
 OLD_PARTYPOKER = TextFormat(
     site="PartyPoker",
-    start=FIRST_LINES + r" for Game",
+    start=rf"{OLD_TITLE}|{NUMBER}{OLD_TITLE}|{STARTS}(?:{NUMBER})?{OLD_TITLE}",
     header=(
-        rf"{FIRST_LINES} for Game (?P<id>\w+) \*+\s+{TOURNAMENT}(?P<title>.*?) ?- ?\w+, ?"
+        rf"[^*]*{OLD_TITLE} (?P<id>\w+) \*+\s+{TOURNAMENT}(?P<title>.*?) ?- ?\w+, ?"
         rf"(?P<month>\w+) (?P<day>\d\d?), ?{CLOCK} \S+ (?P<year>\d{{4}})\s+{TABLE}{SEATING}"
     ),
-    seat=r"[Ss]eat ?(\d{1,2}): (.+) \( ?({amount}) ?\)",
+    seat=rf"[Ss]eat ?(\d\d?): (.+) \( ?({AMOUNT}) ?\)",
     states_rake=False,
     counts_uncalled=(True,),
     actions={
@@ -79,12 +81,12 @@ OLD_PARTYPOKER = TextFormat(
 
 PARTYPOKER = TextFormat(
     site="PartyPoker",
-    start=FIRST_LINES + r" For Game",
+    start=TITLE,
     header=(
-        rf"{FIRST_LINES} For Game (?P<id>\w+) \*+\s+{TOURNAMENT}(?P<title>.*?) - \w+ "
+        rf"{TITLE} (?P<id>\w+) \*+\s+{TOURNAMENT}(?P<title>.*?) - \w+ "
         rf"(?P<month>\w+) (?P<day>\d\d?) {CLOCK} \S+ (?P<year>\d{{4}})\s+{TABLE}{SEATING}"
     ),
-    seat=r"Seat (\d{1,2}): (.+) \( ?({amount}) ?\)",
+    seat=rf"Seat (\d\d?): (.+) \( ?({AMOUNT}) ?\)",
     counts_uncalled=(True, False),
     actions={
         **ACTIONS,

@@ -10,7 +10,7 @@ from ..settling import CUT_SHORT, NOT_OMAHA
 from .values import cents_of_number, check_nesting, read_cards, text_hash
 
 MARK = r"""(?m:^[ \t]*variant[ \t]*=[ \t]*["'])"""
-START = r"""[ \t]*\[(?!_)[\w"' -]+\][ \t]*(?:#.*)?(?=\n)"""
+START = r"""\[(?!_)[\w"' -]+\](?=[ \t]*(?:#.*)?(?:\n|\Z))"""
 VARIANTS = {"PO": Variant(), "FO/8": Variant(hilo=True)}
 
 

@@ -2,23 +2,23 @@
 
 from ..ledger import Hand
 from .text import BUTTON, CLOCK, TextFormat
-from .values import card_names
+from .values import AMOUNT, card_names
 
-FIRST_LINES = r"(?:#Game No ?: \d+\s+)?\*{5} \S[^*\n]{0,40} Hand History for Game"
+TITLE = r"\*\*\*\*\* \S[^*\n]{0,40} Hand History for Game"
 BRACKETED = r" ?\[ ?{amount} ?\]"
 DUTCH_RANKS = {"H": "K", "V": "Q", "B": "J"}
 SWEDISH_RANKS = {"E": "A", "D": "Q", "Kn": "J"}
 
 POKER888 = TextFormat(
     site="888poker",
-    start=FIRST_LINES,
+    start=rf"{TITLE}|#Game No ?: \d+\s+{TITLE}",
     header=(
-        rf"{FIRST_LINES} (?P<id>\d+) \*+\s+(?P<title>.*?) - \*\*\* "
+        rf"[^*]*{TITLE} (?P<id>\d+) \*+\s+(?P<title>.*?) - \*\*\* "
         rf"(?P<day>\d\d?) (?P<month>\d\d?) (?P<year>\d{{4}}) {CLOCK}\s+"
         r"(?P<tournament>Tournament .*)?Table (?P<table>.*?)(?: \d+ Max)?(?: \([\w ]+\))?\s+"
         rf"{BUTTON}\s+(?:Total number of players.*\n)?"
     ),
-    seat=r"Seat (\d{1,2}): (.+) \( ?({amount}) ?\)",
+    seat=rf"Seat (\d\d?): (.+) \( ?({AMOUNT}) ?\)",
     states_rake=False,
     card_names=card_names(DUTCH_RANKS | SWEDISH_RANKS),
     actions={

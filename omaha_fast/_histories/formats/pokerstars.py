@@ -23,7 +23,8 @@ def _recap_fold(hand: Hand, seat: Seat, cards: Cards) -> None:
     if not seat.folded and seat.left < seat.stack:
         raise Unreadable("the summary gives a player another result", seat.name)
     seat.dealt_in = seat.folded = True
-    hand.show(seat, cards)
+    if cards:
+        hand.show(seat, cards)
 
 
 def _recap_premium(hand: Hand, seat: Seat, premium: int) -> None:
@@ -38,7 +39,7 @@ POKERSTARS = TextFormat(
         r"[^#]*#(?P<id>\w+): +(?=(?P<tournament>.*Tournament )?)(?P<title>.*?) - \[?"
         rf"{YEAR_FIRST}.*\s+Table '(?P<table>.*)'(?:.*{BUTTON})?.*\n"
     ),
-    seat=r"Seat (\d{1,2}): (.+) \(({amount}) in chips[^()\n]*\)(?: is sitting out| out of hand.*)*",
+    seat=r"Seat (\d\d?): (.+) \((\S++) in chips[^)]*+\)(?: is sitting out| out of hand.*|)",
     separator=": ",
     actions={
         r"folds ?{cards}": Hand.fold,
@@ -91,4 +92,4 @@ POKERSTARS = TextFormat(
     },
 )
 
-GGPOKER = replace(POKERSTARS, site="GGPoker", start=r"(?:GG ?)?Poker Hand #")
+GGPOKER = replace(POKERSTARS, site="GGPoker", start=r"Poker Hand #|GG ?Poker Hand #")

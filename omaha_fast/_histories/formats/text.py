@@ -11,7 +11,7 @@ from datetime import datetime
 from functools import cached_property, lru_cache
 from typing import Any
 
-from ..ledger import Cards, Hand, Seat, Unreadable, Variant
+from ..ledger import LAST_SEAT_NUMBER, Cards, Hand, Seat, Unreadable, Variant
 from ..settling import CUT_SHORT
 from .values import (
     AMOUNT,
@@ -28,6 +28,8 @@ Wordings = Mapping[str, Callable[..., None]]
 Event = tuple[Callable[..., None], tuple[Any, ...]]
 
 LONGEST_LINE = 600  # bounds what a pattern may backtrack over
+LABEL = len("Seat 1:")
+SEAT_LABELS = [f"Seat {number}:"[:LABEL] for number in range(LAST_SEAT_NUMBER + 1)]
 MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
 CLOCK = r"(?P<hour>\d\d?):(?P<minute>\d\d?)(?::(?P<second>\d\d?))?"
 YEAR_FIRST = rf"(?P<year>\d{{4}})[/-](?P<month>\d\d?)[/-](?P<day>\d\d?)[ -]+{CLOCK}"
@@ -49,7 +51,7 @@ ANY_SITES_CHATTER = (
 @dataclass(frozen=True)
 class TextFormat:
     site: str
-    start: str  # begins a hand's first line
+    start: str  # begins a hand's first line; is quickest if each alternative begins with a letter
     # Matches up to the first seat. Its groups: id, title (the game and stakes), year to second,
     # and if the site has them, table, button and tournament.
     header: str
@@ -110,39 +112,36 @@ class TextFormat:
 
     def _play(self, hand: Hand, lines: list[str]) -> None:
         """Most lines are a name and an action that has been seen before, so try that first."""
-        by_name, separator, read_action = hand.by_name, self.separator, self._actions
-        names = tuple(by_name)
-        by_label = {f"Seat {seat.number}": seat for seat in hand.seats} if self.recaps else {}
+        by_name, separator, names = hand.by_name, self.separator, tuple(hand.by_name)
+        read_action, read_recap, read_other = self._actions, self._recaps, self._others
+        by_label = {SEAT_LABELS[seat.number]: seat for seat in hand.seats}
         for line in filter(None, lines):
             name, _, rest = line.partition(separator)
-            if (seat := by_name.get(name)) and (event := read_action(rest)):
-                event[0](hand, seat, *event[1])
-            elif line.startswith(names) and self._play_any_name(hand, line):
-                continue
-            elif seat := by_label.get(line.partition(": ")[0]):
-                self._play_recap(hand, seat, line)
-            elif event := self._others(line):
+            if name in by_name and (event := read_action(rest)):
+                seat = by_name[name]
+            elif (label := line[:LABEL]) in by_label and (
+                event := read_recap(line[LABEL + 1 :].lstrip().removeprefix(by_label[label].name))
+            ):
+                seat = by_label[label]
+            elif line.startswith(names) and (found := self._read_any_name(hand, line)):
+                seat, event = found
+            elif event := read_other(line):
                 event[0](hand, *event[1])
+                continue
             else:
                 _check_harmless(hand, line)
+                continue
+            event[0](hand, seat, *event[1])
 
-    def _play_any_name(self, hand: Hand, line: str) -> bool:
+    def _read_any_name(self, hand: Hand, line: str) -> tuple[Seat, Event] | None:
         """A name may hold the separator, or begin with another name. The longest that fits wins."""
         for name in sorted(filter(line.startswith, hand.by_name), key=len, reverse=True):
             rest = line[len(name) :]
             if rest.startswith((self.separator, " ")) and (
                 event := self._actions(rest.removeprefix(self.separator))
             ):
-                event[0](hand, hand.by_name[name], *event[1])
-                return True
-        return False
-
-    def _play_recap(self, hand: Hand, seat: Seat, line: str) -> None:
-        rest = line.partition(": ")[2]
-        if rest.startswith(seat.name) and (event := self._recaps(rest[len(seat.name) :])):
-            event[0](hand, seat, *event[1])
-        else:
-            _check_harmless(hand, rest)
+                return hand.by_name[name], event
+        return None
 
     @cached_property
     def _header(self) -> re.Pattern[str]:
@@ -153,7 +152,7 @@ class TextFormat:
 
     @cached_property
     def _seat(self) -> re.Pattern[str]:
-        return re.compile(r"\s*" + self.seat.replace("{amount}", AMOUNT) + r"[^\S\n]*(?:\n|\Z)")
+        return re.compile(r"\s*+" + self.seat + r"[^\S\n]*+(?:\n|\Z)")
 
     @cached_property
     def _actions(self) -> Callable[[str], Event | None]:
@@ -171,7 +170,8 @@ class TextFormat:
         """Join the wordings into one pattern. An empty group ends each, and tells which matched."""
 
         def cards(text: str) -> Cards:
-            return read_cards(text.translate(NOT_CARDS).split(), self.card_names)
+            written = text[1:-1].replace(",", " ").replace("]", " ").replace("[", " ")
+            return read_cards(written.split(), self.card_names)
 
         placeholders = PLACEHOLDERS | {
             "cards": (f"({BRACKETS})?", cards),
@@ -182,9 +182,9 @@ class TextFormat:
             used = re.findall(r"\{([a-z_]+)\}", wording)
             arguments = [(group + at, placeholders[name][1]) for at, name in enumerate(used, 1)]
             group += len(used) + 1
-            meanings[group] = _by_name(method) if "player" in used else method, arguments
+            meanings[group] = _by_name(method, used) if "player" in used else method, arguments
             patterns.append(re.sub(r"\{([a-z_]+)\}", lambda m: placeholders[m[1]][0], wording))
-        match_any = re.compile("|".join(f"(?:{pattern})()" for pattern in patterns)).fullmatch
+        match_any = re.compile("|".join(f"(?:{p})()" for p in patterns) or "(?!)").fullmatch
 
         @lru_cache(maxsize=1 << 12)
         def read(line: str) -> Event | None:
@@ -203,7 +203,6 @@ def _amounts(text: str) -> tuple[int, ...]:
 
 AMOUNTS = re.compile(rf"(?<= ){AMOUNT}")
 BRACKETS = r"\[[^\]]*\]"
-NOT_CARDS = str.maketrans("[],", "   ")
 PLACEHOLDERS: dict[str, tuple[str, Callable[[str], Any]]] = {
     "amount": (f"({AMOUNT})", cents),
     "signed": (
@@ -219,18 +218,18 @@ PLACEHOLDERS: dict[str, tuple[str, Callable[[str], Any]]] = {
 }
 
 
-def _by_name(method: Callable[..., None]) -> Callable[..., None]:
+def _by_name(method: Callable[..., None], placeholders: list[str]) -> Callable[..., None]:
     """For lines such as "Dealt to NAME [cards]", in which the name may stand anywhere."""
+    at = placeholders.index("player")
 
     def call(hand: Hand, *arguments: Any) -> None:
-        (name,) = [value for value in arguments if type(value) is str]
-        method(hand, hand.seat_of(name), *[value for value in arguments if value is not name])
+        method(hand, hand.seat_of(arguments[at]), *arguments[:at], *arguments[at + 1 :])
 
     return call
 
 
 def _check_harmless(hand: Hand, line: str) -> None:
-    rest = line.strip()[:LONGEST_LINE]
+    rest = re.sub(r"^Seat \d+: ", "", line.strip()[:LONGEST_LINE])
     for name in sorted(hand.by_name, key=len, reverse=True):
         if rest.startswith((f"{name} ", f"{name}:")):
             rest = rest[len(name) :]

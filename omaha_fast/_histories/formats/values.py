@@ -53,7 +53,7 @@ CARD_NAMES = card_names()
 
 def read_cards(written: Iterable[str], names: Mapping[str, str] = CARD_NAMES) -> Cards:
     try:
-        return tuple([names[card] for card in written])
+        return tuple(map(names.__getitem__, written))
     except KeyError as error:
         raise Unreadable("a card is not understood", error.args[0]) from None
 

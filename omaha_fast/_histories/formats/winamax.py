@@ -2,6 +2,7 @@
 
 from ..ledger import Hand
 from .text import BUTTON, YEAR_FIRST, TextFormat
+from .values import AMOUNT
 
 RUN = r"\*\*\* (?:FIRST |SECOND )?"
 BLINDS = r"(?:\((?:button|small blind|big blind)\) )*"
@@ -14,7 +15,7 @@ WINAMAX = TextFormat(
         r"Winamax Poker - (?P<tournament>Tournament)?.*HandId: #(?P<id>[\w-]+) - (?P<title>.*?) - "
         rf"{YEAR_FIRST}.*\s+Table:? '(?P<table>.*)'(?:.*{BUTTON})?.*\n"
     ),
-    seat=r"Seat (\d{1,2}): (.+) \(({amount})?(?:, [^()\n]*bounty)?\)",
+    seat=rf"Seat (\d\d?): (.+) \(({AMOUNT})?(?:, [^()\n]*bounty)?\)",
     counts_uncalled=(True, False),
     actions={
         r"folds": Hand.fold,

@@ -2,6 +2,7 @@
 
 from ..ledger import Cards, Hand, Seat
 from .text import BUTTON, YEAR_FIRST, TextFormat
+from .values import AMOUNT
 
 BLINDS = r"(?:\((?:button|small blind|big blind)\) )*"
 RESULT = r"\.? ?Bets: \S+\. Collects: {amount}\. (?:Wins|Loses): \S+\."
@@ -29,12 +30,12 @@ def _show_and_collect(hand: Hand, seat: Seat, cards: Cards, amount: int) -> None
 
 WPN = TextFormat(
     site="WPN",
-    start=r"(?:Game )?Hand #\d+ - ",
+    start=r"Hand #\d+ - |Game Hand #\d+ - ",
     header=(
         r"[^#]*#(?P<id>\d+) - (?=(?P<tournament>.*Tournament )?)(?P<title>.*?) ?- "
         rf"{YEAR_FIRST}.*\s+(?:Table ')?(?P<table>.*?)'?(?: \d+-max)? {BUTTON}.*\n"
     ),
-    seat=r"Seat (\d{1,2}): (.+?) (?:\(({amount})\)(?: is sitting out)?|will be allowed to play .*)",
+    seat=rf"Seat (\d\d?): (.+?) (?:\(({AMOUNT})\)(?: is sitting out)?|will be allowed to play .*)",
     actions={
         r"folds": Hand.fold,
         r"checks": Hand.check,
@@ -78,7 +79,7 @@ OLD_WPN = TextFormat(
         r"(?=(?P<tournament>.*, Table \d)?)(?P<title>\S+ (?P<table>.*) \([^()]*\)).*\s+"
         rf"(?:{BUTTON}.*\n)?"
     ),
-    seat=r"Seat (\d{1,2}): (.+) \(({amount})\)\.",
+    seat=rf"Seat (\d\d?): (.+) \(({AMOUNT})\)\.",
     prefix=r"\*?Player ",
     currency="USD",
     actions={
