@@ -1,11 +1,13 @@
 """Score a table: read its cards and bets, play the legal rows, and explain the others."""
 
+from functools import cache, partial
 from typing import NamedTuple, cast
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from .._cards.deck import HOLE_SIZES
 from .._inputs.cards import Cards
 from .._inputs.faults import HAND, board_name, explain
 from .._inputs.parted import stray_card
@@ -40,20 +42,35 @@ def score_frame(
         sets = TableSets(held, [board.sets() for board in boards], None, None)
         amounts = None
         if wanted.chip is not None:
-            amounts = read_amounts(table, places, held != 0, wanted.chip, problems)
+            amounts = read_amounts(table, places, held > 0, wanted.chip, problems)
         legal = legal_rows(sets, wanted, problems)
-        bad_rows = np.flatnonzero(~legal).tolist()
-        if bad_rows and not wanted.errors:  # the run stops at the first, so play none
+        bad_rows = np.flatnonzero(~legal)
+        if len(bad_rows) and not wanted.errors:  # the run stops at the first, so play none
             bad_rows, legal = bad_rows[:1], np.zeros_like(legal)
-        names = _hand_names(table, places)
-        for row in bad_rows:
-            causes[row] = problems.get(row) or _cause(row, names, hands, boards, sets, wanted)
+        explained = cache(partial(_cause, _hand_names(table, places), hands, boards, sets, wanted))
+        examples = _first_of_each_fault(bad_rows, sets)
+        for row, example in zip(bad_rows.tolist(), examples.tolist(), strict=True):
+            causes[row] = problems.get(row) or explained(example)
         results = play_rows(sets, legal, amounts, wanted, threads)
 
     stray = stray_card(boards) if len(boards) > 1 else None
     doubt = None if stray is None else (cast(int, stray.row), stray.cause)
     columns = result_columns(results, causes, wanted)
     return Scored(columns, causes, count_categories(results, wanted), doubt)
+
+
+def _first_of_each_fault(bad_rows: NDArray[np.intp], sets: TableSets) -> NDArray[np.intp]:
+    """For each bad row, the row to explain in its place.
+
+    Explaining is slow, and in a table of hand histories most rows lack the hand or the board.
+    """
+    examples = bad_rows.copy()
+    if sets.hands.shape[1] == 1:
+        hands, boards = sets.hands[bad_rows, 0], sets.boards[0][bad_rows]
+        is_whole = (hands > 0) & np.isin(np.bitwise_count(hands), HOLE_SIZES)
+        for alike in (hands == 0, is_whole & (boards == 0)):
+            examples[alike] = bad_rows[alike][:1]
+    return examples
 
 
 def _hand_names(table: pa.Table, places: Places) -> list[str]:
@@ -63,12 +80,12 @@ def _hand_names(table: pa.Table, places: Places) -> list[str]:
 
 
 def _cause(
-    row: int,
     names: list[str],
     hands: list[Cards],
     boards: list[Cards],
     sets: TableSets,
     wanted: Wanted,
+    row: int,
 ) -> str:
     """Why the cards of this row are no deal. One of several seats may be empty, as may board 2."""
     held = [hand.given((row,)) for hand in hands]

@@ -108,6 +108,11 @@ def test_thousands_separators(cli, amount):
     ]
 
 
+def test_a_misspelt_hand_is_reported_before_its_empty_bet(cli):
+    text = f"{HEADER}KsTs3c3d,QsQh4c4d,,2c7d9hJsQd,,1,1,\nTotal,,,,,,,\n"
+    assert "'Total' is not a card" in cli("eval", *FLAGS, stdin=text, status=1).stderr
+
+
 def test_a_pot_won_before_the_flop(cli):
     text = f"{HEADER},QsQh4c4d,,,,5,10,\nKsTs3c3d,QsQh4c4d,,,,5,5,\n"
     won, contested = rows_of(cli("eval", "-", *FLAGS, "--on-error", "keep", stdin=text).stdout)

@@ -66,6 +66,25 @@ def test_keep_loses_no_row_and_composes_no_formula(cli):
     assert "4 bad rows" in result.stderr
 
 
+def test_each_kept_row_has_its_own_cause(cli):
+    causes = {
+        ",5s6sTd": "the hand has no cards",
+        ",": "the hand has no cards",
+        "AsKsQd2c,": "the board has no cards",
+        "AsKsQd2c3c,NA": "the board has no cards",
+        "AsKs,": "the hand has 2 cards (AsKs)",
+        "AsKsQd,": "the hand has 3 cards (AsKsQd)",
+        "muck,": "'mu' in the hand",
+        "AsKsQd2c,5s": "the board has 1 card (5s)",
+    }
+    content = f"id,hole,board\n0,{GOOD}\n" + "".join(f"1,{row}\n" for row in causes) * 2
+    rows = list(
+        csv.DictReader(io.StringIO(cli("eval", "--on-error", "keep", stdin=content).stdout))
+    )
+    for row, cause in zip(rows[1:], [*causes.values()] * 2, strict=True):
+        assert row["error"].startswith(cause)
+
+
 def test_bad_json_lines(cli):
     good = '{"hole": "AsKsQd2c", "board": "5s6sTdJdQc"}'
     content = "\n".join(
