@@ -6,7 +6,7 @@ spades (see `_cards/classes.py`). Classes go by from the worst up, as hands do i
 Subsets fall into classes too, and all those of one class share a counter.
 """
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from math import comb
 from typing import Annotated, Any, NamedTuple
 
@@ -23,7 +23,8 @@ from ..._compile.kernels import kernel
 from ..._compile.primitives import popcount, stack_array
 from ..._lookup.game import Game
 from ..._lookup.one_deal import high_on, low, rank_row
-from ..._lookup.tables import NO_LOW, WORST_LOW, Scores, ScoresOut, TablesHolder
+from ..._lookup.rows import rank_rows
+from ..._lookup.tables import FIRST_ROW, NO_LOW, WORST_LOW, Scores, ScoresOut, TablesHolder
 from ..sweeping.field import has_low
 
 Positions = Annotated[NDArray[np.int32], Array(np.int32)]
@@ -74,6 +75,30 @@ def class_of(sets: Sets, suit: int) -> Sets:
     for copy in range(3 if suit else 4):
         classes |= at_least(copy + 1, counts) << copy
     return classes
+
+
+def class_numbers(hands: Sets, suit: int, size: int) -> Positions:
+    """Where the class of each hand is among the `hand_classes`."""
+    starts, numbers = _directory(size, with_flushes=suit != 0)
+    suited, others = _rank_rows(hands, suit)
+    return numbers.take(starts.take(suited) + others)
+
+
+@cache
+def _directory(size: int, with_flushes: bool) -> tuple[Positions, Positions]:
+    """Each row of suited ranks starts a run of class numbers, by the row of the other ranks."""
+    hands = hand_classes(size, with_flushes=with_flushes).hands
+    suited, others = _rank_rows(hands, SPADES if with_flushes else 0)
+    lengths = np.zeros(FIRST_ROW[-1], np.int32)
+    np.maximum.at(lengths, suited, others + 1)
+    starts, numbers = lengths.cumsum(dtype=np.int32) - lengths, np.zeros(lengths.sum(), np.int32)
+    numbers[starts[suited] + others] = np.arange(len(hands))
+    return starts, numbers
+
+
+def _rank_rows(hands: Sets, suit: int) -> tuple[Scores, Scores]:
+    holder = Game().holder  # rows are the same under any rules
+    return rank_rows(hands & suit, holder), rank_rows(hands & ~suit, holder)
 
 
 @lru_cache(maxsize=2)  # those of one size; six cards take over 100 MB

@@ -17,7 +17,7 @@ from ..._cards.sets import Sets
 from ..._compile.arguments import Ints
 from ..._lookup.game import Game
 from ..._runtime.threads import run_tasks
-from .rivers import class_of, hand_classes, most_points, river_points
+from .rivers import class_numbers, class_of, hand_classes, most_points, river_points
 
 SUITS = [CLUBS << suit for suit in range(4)]
 NO_SUIT = 0
@@ -82,7 +82,7 @@ def _classify(hands: Sets, suit: int, size: int) -> tuple[Ints, NDArray[np.int32
     numbers, occurs = np.empty(len(hands), np.int32), np.zeros(len(every), np.bool_)
     for start in range(0, len(hands), CHUNK):
         part = slice(start, start + CHUNK)
-        numbers[part] = found = np.searchsorted(every, class_of(hands[part], suit))
+        numbers[part] = found = class_numbers(hands[part], suit, size)
         occurs[found] = True
     return np.flatnonzero(occurs), (np.cumsum(occurs, dtype=np.int32) - 1)[numbers]
 
@@ -99,8 +99,7 @@ def _sum_rivers(
     sums = StrengthSums(len(hands), question.bins, game.hole_cards)
     corrects = suit != NO_SUIT and len(by_ranks) > 0
     if corrects:
-        rank_hands = hand_classes(game.hole_cards, with_flushes=False).hands
-        rank_classes = np.searchsorted(rank_hands, class_of(hands, NO_SUIT))
+        rank_classes = class_numbers(hands, NO_SUIT, game.hole_cards)
 
     rivers = board | subsets_of(DECK & ~board, FULL_BOARD - board.bit_count())
     if suit != NO_SUIT:
