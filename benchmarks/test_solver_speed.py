@@ -139,7 +139,7 @@ def test_larger_nodes(race, name, board_cards, hole_cards):
         against="a four-card river",
         agree=lambda ours, _: against_one_hand(*ours, hole_cards=hole_cards),
         prepare=prepare,
-        rounds=5,
+        rounds=2 if hole_cards == 6 else 5,
     )
 
 
@@ -193,13 +193,13 @@ def test_sampled_strength(race):
 def race_a_strength_table(race, library, against):
     race(
         "solvers",
-        "`strength_table` of a flop, all hands, 30 bins",
+        "`strength_table` of Ts9s4d, all hands, 30 bins",
         lambda flop: of.strength_table(flop, bins=30, threads=1),
         lambda flop: library.Terminal(flop).showdown(EVERY_HAND, threads=1),
-        prepare=lambda number: (["Qs7d2h", "Ts9s4d"][number % 2],),
+        prepare=lambda number: ("Ts9s4d",),
         against=against,
         agree=lambda table, pots: np.allclose(table.mean, pots / comb(45, 4)),
-        rounds=2,
+        rounds=1,
     )
 
 

@@ -1,0 +1,51 @@
+"""`jit.values` against `Terminal.values`, inside `prange` and from a warm cache."""
+
+SOLVER = """
+import numba
+from omaha_fast import jit
+
+
+@numba.njit(parallel=True, cache=True)
+def all_values(data, reaches, pot, stake, out):
+    for number in numba.prange(len(reaches)):
+        jit.values(data, reaches[number], pot, stake, out[number])
+"""
+
+CHECKS = """
+import numpy as np
+import omaha_fast as of
+from solver import all_values
+
+hands = np.unique(np.sort(of.deal(3000, hole_cards=5, seed=1)[0]), axis=0)[::-1]
+reaches = np.random.default_rng(2).normal(size=(6, len(hands)))
+reaches[0], reaches[1] = 0, np.where((hands == 51).any(axis=1), reaches[1], 1e-20)
+for board, hilo, pot, stake in [
+    ("Qs7d2h9sTs", False, 7.0, 2.5),
+    ("4s7s2h9sAd", True, 7.0, 2.5),
+    ("4s7s2h9sAd", True, 3.0, 0.0),
+    ("4s7s2h9sAd", True, 0.0, 0.0),
+    ("Qs7d2h9s", False, 0.0, -4.0),
+]:
+    node, out = of.Terminal(board, hands, hilo=hilo, dead="3c"), reaches.copy()
+    all_values(node.data, out, pot, stake, out)
+    assert np.array_equal(out, node.values(reaches, pot, stake)), board
+
+for wrong, pot, width, cause in [
+    (reaches[:, 1:].copy(), 0.0, len(hands), "an entry for each"),
+    (reaches, 0.0, len(hands) + 1, "an entry for each"),
+    (reaches, 1.0, len(hands), "pot must be 0"),
+    (np.full(reaches.shape, np.inf), 0.0, len(hands), "finite"),
+]:
+    out = np.zeros((1, width))
+    try:
+        all_values(node.data, wrong[:1], pot, 1.0, out)
+    except (ValueError, SystemError) as error:  # what arrives depends on numba's threading layer
+        assert cause in str(error.__cause__ or error)
+    assert np.isnan(out).all()
+print(sum(all_values.stats.cache_hits.values()))
+"""
+
+
+def test_values_in_a_parallel_loop_equal_those_of_the_node(python, tmp_path):
+    (tmp_path / "solver.py").write_text(SOLVER)
+    assert [python(CHECKS), python(CHECKS)] == ["0", "1"]
