@@ -147,6 +147,10 @@ def test_an_estimate_against_several_rivals_agrees_with_showdowns(hole, board, r
 def test_an_estimate_before_the_flop_is_near_the_known_equity():
     found = of.hand_strength("AsAhKsKh", "", trials=10**6, seed=np.random.SeedSequence(1))
     assert found == pytest.approx(0.7067807483, abs=0.002)
+    for nothing in ([], None, np.empty(0, np.uint8)):
+        assert of.hand_strength("AsAhKsKh", nothing, trials=99, seed=1) == of.hand_strength(
+            "AsAhKsKh", "", trials=99, seed=1
+        )
 
 
 def test_a_seed_fixes_each_row_and_rows_are_independent():

@@ -3,6 +3,7 @@
 import pickle
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from decimal import Decimal
 from functools import partial
 from itertools import combinations
 from math import comb, fsum
@@ -132,7 +133,11 @@ def test_a_node_pickles_is_shared_by_threads_and_fills_out():
 def test_out_may_be_float32():
     node = of.Terminal(RIVER, of.Range("AAK"))
     reach = np.random.default_rng(3).random((2, len(node.hands)), np.float32)
-    for call in (node.fold, node.showdown, partial(node.values, pot=3, stake=np.float32(1))):
+    for call in (
+        node.fold,
+        node.showdown,
+        partial(node.values, pot=Decimal(3), stake=np.float32(1)),
+    ):
         expected, out = call(reach).astype(np.float32), reach.copy()
         assert call(out, out=out) is out
         assert_array_equal(out, expected)

@@ -147,6 +147,8 @@ def hand_strength(
     0.3
     """
     game, sampling = read_game(hilo, rules), _read_sampling(rivals, trials, seed)
+    if sampling and (board is None or (isinstance(board, list | tuple) and not board)):
+        board = ""  # as in `equity`; an empty list would otherwise be a batch of no boards
     call = partial(_read_and_answer, game, sampling, progress)
     operands = [Operand(hole, HAND), Operand(board, BOARD)]
     (strengths,) = route(call, operands, [np.float64], threads)

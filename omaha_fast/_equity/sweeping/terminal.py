@@ -1,6 +1,8 @@
 """A solver's terminal node: prepared once, then asked about many vectors of weights."""
 
 import math
+from decimal import Decimal
+from fractions import Fraction
 from functools import cached_property
 from math import comb
 from typing import Any, TypeVar, overload
@@ -392,7 +394,7 @@ def _read_reach(reach: ArrayLike, hands: int) -> NDArray[Any]:
 
 
 def _read_chips(name: str, chips: Number) -> float:
-    array = np.asarray(chips)
+    array = np.asarray(float(chips) if type(chips) in (int, Decimal, Fraction) else chips)
     if array.ndim or array.dtype.kind not in "fiu" or np.ma.is_masked(chips):
         raise TypeError(f"{name} must be one number, not {quoted(chips)}")
     if not math.isfinite(array):
