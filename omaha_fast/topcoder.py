@@ -16,11 +16,33 @@ _RANKS = "123456789TJQK"
 
 
 class Omaha:
-    def bestHand(self, held: _Sequence[str], communal: _Sequence[str]) -> str:
-        """Describe the best hand of four held and five communal cards. The ace is never low.
+    """The problem Omaha, which asks for the best high hand.
 
-        >>> Omaha().bestHand(["QS", "QC", "3S", "4D"], ["5D", "5C", "QH", "7C", "8S"])
-        'FULL HOUSE Q OVER 5'
+    Examples
+    --------
+    >>> of.topcoder.Omaha().bestHand(["AS", "2C", "9S", "9D"], ["3D", "4C", "5H", "JC", "KS"])
+    'PAIR 9'
+    """
+
+    def bestHand(self, held: _Sequence[str], communal: _Sequence[str]) -> str:
+        """Describe the best hand of two held and three communal cards. The ace is never low.
+
+        Parameters
+        ----------
+        held : sequence of str
+            The player's four cards, such as `"QS"`.
+        communal : sequence of str
+            The five cards of the board.
+
+        Returns
+        -------
+        str
+            The hand in the words of `describe`, such as `"FULL HOUSE Q OVER 5"`.
+
+        Raises
+        ------
+        CardError
+            If there are not four and five cards, or a card is there twice.
         """
         hole = _text_of(_faults.read_set(held, _faults.HAND, [4]))
         board = _text_of(_faults.read_set(communal, _faults.BOARD, [5]))
@@ -30,11 +52,36 @@ class Omaha:
 
 
 class OmahaLow:
-    def low(self, sharedCards: str, playersCards: str) -> str:
-        """The best low of five shared ranks and a player's four, or "" if there is none.
+    """The problem OmahaLow, which asks for the best eight-or-better low.
 
-        >>> OmahaLow().low("1357Q", "345J")
-        '75431'
+    Examples
+    --------
+    >>> of.topcoder.OmahaLow().low("1357Q", "345J")
+    '75431'
+    """
+
+    def low(self, sharedCards: str, playersCards: str) -> str:
+        """Find the best low of three shared ranks and two of the player's.
+
+        Ranks are characters of `123456789TJQK`, where 1 is the ace. They have no suits, and a rank
+        may be there more than four times.
+
+        Parameters
+        ----------
+        sharedCards : str
+            The five ranks of the board.
+        playersCards : str
+            The player's four ranks.
+
+        Returns
+        -------
+        str
+            The ranks of the low from the top, or `""` if there is none.
+
+        Raises
+        ------
+        CardError
+            If an argument has the wrong length, or a character that is no rank.
         """
         board = _low_ranks(sharedCards, "sharedCards", 5)
         hole = _low_ranks(playersCards, "playersCards", 4)

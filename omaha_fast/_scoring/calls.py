@@ -1,9 +1,10 @@
 """The checked scoring calls: `evaluate`, `evaluate_low`, `best_five` and `valid`."""
 
 from functools import partial
-from typing import Any
+from typing import Any, Literal, TypeAlias, overload
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .._cards.legality import mark_deals
 from .._inputs.batch import Deals
@@ -11,29 +12,108 @@ from .._inputs.faults import BOARD, HAND
 from .._inputs.routing import Operand, is_dask_array, route
 from .._lookup.game import Game, read_game
 from .._runtime.checks import check_choice, check_count
+from .._types import CardBatch, CardIds, Cards, OneSet, Rules, Scores
 from .batches import fill, score_batch
 from .best_five import find_best_five
 from .shortcuts import score_directly
 from .subsets import score_by_subsets
 
+ScoringMethod: TypeAlias = Literal["folded", "subsets"]
+Lows: TypeAlias = NDArray[np.uint8]
+Flags: TypeAlias = NDArray[np.bool_]
 
+
+@overload
 def evaluate(
-    hole: Any,
-    board: Any,
+    hole: OneSet,
+    board: OneSet,
     *,
-    rules: str = "standard",
-    method: str = "folded",
+    rules: Rules = ...,
+    method: ScoringMethod = ...,
+    threads: int | None = ...,
+    out: None = ...,
+) -> int: ...
+@overload
+def evaluate(
+    hole: CardBatch,
+    board: Cards,
+    *,
+    rules: Rules = ...,
+    method: ScoringMethod = ...,
+    threads: int | None = ...,
+    out: Scores | None = ...,
+) -> Scores: ...
+@overload
+def evaluate(
+    hole: Cards,
+    board: CardBatch,
+    *,
+    rules: Rules = ...,
+    method: ScoringMethod = ...,
+    threads: int | None = ...,
+    out: Scores | None = ...,
+) -> Scores: ...
+@overload
+def evaluate(
+    hole: Cards,
+    board: Cards,
+    *,
+    rules: Rules = ...,
+    method: ScoringMethod = ...,
+    threads: int | None = ...,
+    out: Scores | None = ...,
+) -> int | Scores: ...
+def evaluate(
+    hole: Cards,
+    board: Cards,
+    *,
+    rules: Rules = "standard",
+    method: ScoringMethod = "folded",
     threads: int | None = None,
-    out: Any = None,
-) -> Any:
-    """The best high hand of two hole and three board cards: 1 (royal flush) to 7462, lower wins.
+    out: Scores | None = None,
+) -> int | Scores:
+    """Score the best high hand that exactly two hole cards and three board cards make.
 
-    One deal gives an int, a batch a uint16 array; leading dimensions broadcast. `rules` is
-    "standard" or "no-wheel". `method="subsets"` gives the same scores from the five-card table,
-    slowly. Bad cards raise `CardError`.
+    Scores run from 1, a royal flush, to 7462. The lower score wins.
 
-    >>> evaluate("AsKsQd2c", "5s6sTdJdQc")
+    Parameters
+    ----------
+    hole : cards
+        One hand of four to six cards: text such as `"AsKsQd2c"`, a list of single cards, or card
+        ids. A batch is an array of ids of shape `(..., cards)`, a list or array of text, or a
+        dataframe column. A C-contiguous `uint8` array is the fastest.
+    board : cards
+        One board of three to five cards or a batch, which broadcasts against `hole`.
+    rules : {"standard", "no-wheel"}, default "standard"
+        Whether A-2-3-4-5 is a straight.
+    method : {"folded", "subsets"}, default "folded"
+        `"subsets"` looks up every five cards that could play. It gives the same scores far more
+        slowly, and serves as a check.
+    threads : int, optional
+        The most threads to use. By default, one for each processor.
+    out : numpy.ndarray, optional
+        A `uint16` array with the shape of the batch, to fill and return. After an error it may be
+        partly written.
+
+    Returns
+    -------
+    int or numpy.ndarray
+        The score of one deal, or a `uint16` array with the shape of the batch. Dask arrays give a
+        Dask array.
+
+    Raises
+    ------
+    CardError
+        If a row is not a legal deal. The error names the first such row.
+    ValueError
+        If an option is unknown, or `out` has the wrong shape or type.
+
+    Examples
+    --------
+    >>> of.evaluate("AsKsQd2c", "5s6sTdJdQc")
     1600
+    >>> of.evaluate(["AsKsQd2c", "9h9d3c4c"], "5s6sTdJdQc")
+    array([1600, 4526], dtype=uint16)
     """
     if method != "folded":
         check_choice("method", method, ("folded", "subsets"))
@@ -45,13 +125,61 @@ def evaluate(
     return _score(score_batch, np.uint16, hole, board, rules, threads, out)
 
 
-def evaluate_low(hole: Any, board: Any, *, threads: int | None = None, out: Any = None) -> Any:
-    """The best eight-or-better low: 1 (54321) to 56 (87654), or NO_LOW; lower wins.
+@overload
+def evaluate_low(
+    hole: OneSet, board: OneSet, *, threads: int | None = ..., out: None = ...
+) -> int: ...
+@overload
+def evaluate_low(
+    hole: CardBatch, board: Cards, *, threads: int | None = ..., out: Lows | None = ...
+) -> Lows: ...
+@overload
+def evaluate_low(
+    hole: Cards, board: CardBatch, *, threads: int | None = ..., out: Lows | None = ...
+) -> Lows: ...
+@overload
+def evaluate_low(
+    hole: Cards, board: Cards, *, threads: int | None = ..., out: Lows | None = ...
+) -> int | Lows: ...
+def evaluate_low(
+    hole: Cards, board: Cards, *, threads: int | None = None, out: Lows | None = None
+) -> int | Lows:
+    """Score the best eight-or-better low of exactly two hole cards and three board cards.
 
-    One deal gives an int, a batch a uint8 array. Cards are taken as by `evaluate`.
+    Scores run from 1, for 5-4-3-2-A, to 56, for 8-7-6-5-4. The lower score wins. A hand with no
+    low gets `NO_LOW`, which loses to them all.
 
-    >>> evaluate_low("As2sKdKh", "3c4d5hJsQs")
+    Parameters
+    ----------
+    hole : cards
+        One hand of four to six cards or a batch, in any form that `evaluate` takes.
+    board : cards
+        One board of three to five cards or a batch, which broadcasts against `hole`.
+    threads : int, optional
+        The most threads to use. By default, one for each processor.
+    out : numpy.ndarray, optional
+        A `uint8` array with the shape of the batch, to fill and return. After an error it may be
+        partly written.
+
+    Returns
+    -------
+    int or numpy.ndarray
+        The score of one deal, or a `uint8` array with the shape of the batch. Dask arrays give a
+        Dask array.
+
+    Raises
+    ------
+    CardError
+        If a row is not a legal deal. The error names the first such row.
+    ValueError
+        If `out` has the wrong shape or type.
+
+    Examples
+    --------
+    >>> of.evaluate_low("As2sKdKh", "3c4d5hJsQs")
     1
+    >>> of.evaluate_low("As2sKdKh", "3c4d9hJsQs") == of.NO_LOW
+    True
     """
     if threads is not None:
         check_count("threads", threads)
@@ -61,23 +189,82 @@ def evaluate_low(hole: Any, board: Any, *, threads: int | None = None, out: Any 
 
 
 def best_five(
-    hole: Any, board: Any, *, low: bool = False, rules: str = "standard", threads: int | None = None
-) -> Any:
-    """The ids of the five cards that play, shape (..., 5): two of the hand, three of the board.
+    hole: Cards,
+    board: Cards,
+    *,
+    low: bool = False,
+    rules: Rules = "standard",
+    threads: int | None = None,
+) -> CardIds:
+    """Find the five cards that play.
 
-    With `low=True`, those of the low; five times NO_LOW where there is none.
+    Parameters
+    ----------
+    hole : cards
+        One hand of four to six cards or a batch, in any form that `evaluate` takes.
+    board : cards
+        One board of three to five cards or a batch, which broadcasts against `hole`.
+    low : bool, default False
+        Whether to find the cards of the low.
+    rules : {"standard", "no-wheel"}, default "standard"
+        Whether A-2-3-4-5 is a straight.
+    threads : int, optional
+        The most threads to use. By default, one for each processor.
 
-    >>> from omaha_fast import format_cards
-    >>> format_cards(best_five("AsKsQd2c", "5s6sTdJdQc"))
+    Returns
+    -------
+    numpy.ndarray
+        Card ids, as `uint8` of shape `(..., 5)`: two of the hand, and then three of the board.
+        Where there is no low, all five are `NO_LOW`.
+
+    Raises
+    ------
+    CardError
+        If a row is not a legal deal. The error names the first such row.
+
+    Examples
+    --------
+    >>> of.format_cards(of.best_five("AsKsQd2c", "5s6sTdJdQc"))
     'AsKsQcJdTd'
     """
     return find_best_five(Deals(hole, board), read_game(rules=rules), bool(low), threads)
 
 
-def valid(hole: Any, board: Any, *, threads: int | None = None) -> Any:
-    """Which rows are legal deals: a bool for one deal, an array for a batch.
+@overload
+def valid(hole: OneSet, board: OneSet, *, threads: int | None = ...) -> bool: ...
+@overload
+def valid(hole: CardBatch, board: Cards, *, threads: int | None = ...) -> Flags: ...
+@overload
+def valid(hole: Cards, board: CardBatch, *, threads: int | None = ...) -> Flags: ...
+@overload
+def valid(hole: Cards, board: Cards, *, threads: int | None = ...) -> bool | Flags: ...
+def valid(hole: Cards, board: Cards, *, threads: int | None = None) -> bool | Flags:
+    """Tell which rows are legal deals, so that the others can be left out before scoring.
 
-    >>> valid(["AsKsQd2c", "AsAsQd2c", "AsKs"], "5s6sTd")
+    A legal deal has four to six hole cards and three to five board cards, all different.
+
+    Parameters
+    ----------
+    hole : cards
+        One hand or a batch, in any form that `evaluate` takes.
+    board : cards
+        One board or a batch, which broadcasts against `hole`.
+    threads : int, optional
+        The most threads to use. By default, one for each processor.
+
+    Returns
+    -------
+    bool or numpy.ndarray
+        The answer for one deal, or a `bool` array with the shape of the batch.
+
+    Raises
+    ------
+    CardError
+        If an argument as a whole cannot be cards, or the two batches do not broadcast.
+
+    Examples
+    --------
+    >>> of.valid(["AsKsQd2c", "AsAsQd2c", "AsKs"], "5s6sTd")
     array([ True, False, False])
     """
     deals = Deals(hole, board)

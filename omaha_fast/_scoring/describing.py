@@ -1,21 +1,36 @@
 """Scores in words."""
 
+from collections.abc import Sequence
 from enum import IntEnum
 from functools import cache
-from typing import Any, overload
+from typing import Any, TypeAlias, overload
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from .._cards.deck import LOW_RANKS, RANKS
 from .._lookup.tables import NO_LOW, WORST_LOW, WORST_SCORE, meanings
 from .._pickles import public
 from .._runtime.errors import as_row, quoted
+from .._types import Rules, SupportsArray
+
+OneScore: TypeAlias = int | np.integer[Any]
+ManyScores: TypeAlias = SupportsArray | Sequence["OneScore | ManyScores"]
+Words: TypeAlias = NDArray[np.str_]
 
 
 @public
 class Category(IntEnum):
-    """The kind of a high hand. As with scores, lower wins."""
+    """The kind of a high hand, as `category` gives it. As with scores, the lower value wins.
+
+    The members are `STRAIGHT_FLUSH` (1), `FOUR_OF_A_KIND`, `FULL_HOUSE`, `FLUSH`, `STRAIGHT`,
+    `THREE_OF_A_KIND`, `TWO_PAIR`, `PAIR` and `HIGH_CARD` (9).
+
+    Examples
+    --------
+    >>> of.Category.FULL_HOUSE.label, of.Category.FULL_HOUSE < of.Category.FLUSH
+    ('full house', True)
+    """
 
     STRAIGHT_FLUSH = 1
     FOUR_OF_A_KIND = 2
@@ -29,7 +44,7 @@ class Category(IntEnum):
 
     @property
     def label(self) -> str:
-        """The name as players write it: "full house"."""
+        """The name as players write it, such as `"full house"`."""
         return self.name.lower().replace("_", " ")
 
 
@@ -45,6 +60,109 @@ _WORDING = {
     Category.PAIR: "PAIR {0}",
     Category.HIGH_CARD: "{0} HIGH",
 }
+
+
+@overload
+def describe(score: OneScore, *, rules: Rules = ...) -> str: ...
+@overload
+def describe(score: ManyScores, *, rules: Rules = ...) -> Words: ...
+def describe(score: OneScore | ManyScores, *, rules: Rules = "standard") -> str | Words:
+    """Put a high score into words.
+
+    The words name the hand but not its kickers, so two scores can have the same description.
+
+    Parameters
+    ----------
+    score : int or array of int
+        One or more scores from `evaluate`.
+    rules : {"standard", "no-wheel"}, default "standard"
+        The rules by which the hands were scored, as each has its own scale.
+
+    Returns
+    -------
+    str or numpy.ndarray
+        The description, or an array of strings with the shape of `score`.
+
+    Raises
+    ------
+    ValueError
+        If a score is not a whole number from 1 to 7462.
+
+    Examples
+    --------
+    >>> of.describe(200)
+    'FULL HOUSE Q OVER 4'
+    """
+    names = high_names(rules)[_checked(score, WORST_SCORE)]
+    return names if names.ndim else str(names)
+
+
+@overload
+def describe_low(low: OneScore) -> str: ...
+@overload
+def describe_low(low: ManyScores) -> Words: ...
+def describe_low(low: OneScore | ManyScores) -> str | Words:
+    """Write a low as its five ranks from the top, with the ace as 1.
+
+    Parameters
+    ----------
+    low : int or array of int
+        One or more scores from `evaluate_low`.
+
+    Returns
+    -------
+    str or numpy.ndarray
+        The ranks, or an array of strings with the shape of `low`. `NO_LOW` gives `""`.
+
+    Raises
+    ------
+    ValueError
+        If a score is neither a whole number from 1 to 56 nor `NO_LOW`.
+
+    Examples
+    --------
+    >>> of.describe_low([1, 56, of.NO_LOW]).tolist()
+    ['54321', '87654', '']
+    """
+    names = low_names()[_checked(low, WORST_LOW, NO_LOW)]
+    return names if names.ndim else str(names)
+
+
+@overload
+def category(score: OneScore, *, rules: Rules = ...) -> Category: ...
+@overload
+def category(score: ManyScores, *, rules: Rules = ...) -> NDArray[np.uint8]: ...
+def category(
+    score: OneScore | ManyScores, *, rules: Rules = "standard"
+) -> Category | NDArray[np.uint8]:
+    """Tell what kind of hand a high score is: a flush, two pair and so on.
+
+    Parameters
+    ----------
+    score : int or array of int
+        One or more scores from `evaluate`.
+    rules : {"standard", "no-wheel"}, default "standard"
+        The rules by which the hands were scored, as each has its own scale.
+
+    Returns
+    -------
+    Category or numpy.ndarray
+        The category, or a `uint8` array of the categories' values with the shape of `score`.
+
+    Raises
+    ------
+    ValueError
+        If a score is not a whole number from 1 to 7462.
+
+    Examples
+    --------
+    >>> of.category(200)
+    <Category.FULL_HOUSE: 3>
+    >>> of.category([200, 1600]) == of.Category.STRAIGHT
+    array([False,  True])
+    """
+    kinds = meanings(rules)[:, 0][_checked(score, WORST_SCORE) - 1]
+    return kinds if kinds.ndim else Category(int(kinds))
 
 
 @cache
@@ -68,7 +186,7 @@ def low_names() -> NDArray[np.str_]:
     return np.array(["", *lows] + [""] * (NO_LOW - WORST_LOW))
 
 
-def _checked(scores: ArrayLike, worst: int, also: int | None = None) -> NDArray[Any]:
+def _checked(scores: OneScore | ManyScores, worst: int, also: int | None = None) -> NDArray[Any]:
     values = np.asarray(scores)
     expected = f"a whole number from 1 to {worst}" + (f", or {also}" if also else "")
     if values.size == 0:
@@ -81,45 +199,3 @@ def _checked(scores: ArrayLike, worst: int, also: int | None = None) -> NDArray[
         place = f"row {as_row(index)}: " if index else ""
         raise ValueError(f"{place}a score is {expected}, not {values[index]}")
     return values
-
-
-@overload
-def describe(score: int | np.integer[Any], *, rules: str = ...) -> str: ...
-@overload
-def describe(score: ArrayLike, *, rules: str = ...) -> Any: ...
-def describe(score: ArrayLike, *, rules: str = "standard") -> Any:
-    """A high score in words, or an array of words for an array of scores.
-
-    >>> describe(200)
-    'FULL HOUSE Q OVER 4'
-    """
-    names = high_names(rules)[_checked(score, WORST_SCORE)]
-    return names if names.ndim else str(names)
-
-
-@overload
-def describe_low(low: int | np.integer[Any]) -> str: ...
-@overload
-def describe_low(low: ArrayLike) -> Any: ...
-def describe_low(low: ArrayLike) -> Any:
-    """A low's ranks from the top, the ace as 1; "" for NO_LOW. An array gives an array.
-
-    >>> describe_low(1)
-    '54321'
-    """
-    names = low_names()[_checked(low, WORST_LOW, NO_LOW)]
-    return names if names.ndim else str(names)
-
-
-@overload
-def category(score: int | np.integer[Any], *, rules: str = ...) -> Category: ...
-@overload
-def category(score: ArrayLike, *, rules: str = ...) -> Any: ...
-def category(score: ArrayLike, *, rules: str = "standard") -> Any:
-    """The `Category` of a high score, or a uint8 array of their values for an array.
-
-    >>> category(200)
-    <Category.FULL_HOUSE: 3>
-    """
-    kinds = meanings(rules)[:, 0][_checked(score, WORST_SCORE) - 1]
-    return kinds if kinds.ndim else Category(int(kinds))
