@@ -18,7 +18,8 @@ from .._lookup.tables import ScoresOut, TablesHolder, held_tables
 from .one_side import score_one_side
 from .staged import GROUP, SHAPES, high_kernel, low_kernel
 
-WORTH_FOLDING = 1 << 14  # rows from which one hand or board repays tables of its own
+WORTH_FOLDING = 1 << 16  # deals in a batch, from which one hand or board repays tables of its own
+SHORTEST_CHUNK = 1 << 14  # a shorter one may have a single side only because it is a remainder
 _SHAPES = frozenset(SHAPES)
 
 
@@ -49,15 +50,16 @@ def score_ids(
     decides whether compiling is worth the wait. All three arrays must be C-contiguous, and `out`
     must be uint8 for lows and uint16 for highs: to keep small calls quick, nothing checks that.
     """
-    size, shape, holder = len(out), (hole.shape[1], board.shape[1]), held_tables(rules)
+    size, holder = len(out), held_tables(rules)
     in_vectors = (
         size >= GROUP
         and not padded
-        and shape in _SHAPES
+        and (shape := (hole.shape[1], board.shape[1])) in _SHAPES
         and worth_compiling(PLAIN_DEAL * batch_size)
     )
     if not len(hole) == len(board) == size:
-        if in_vectors and not low and size >= WORTH_FOLDING and len(hole) != len(board):
+        large = batch_size >= WORTH_FOLDING and size >= SHORTEST_CHUNK
+        if in_vectors and large and not low and len(hole) != len(board):
             return score_one_side(hole, board, rules, out)
         hole, board = filled(hole, size), filled(board, size)
     if in_vectors:

@@ -64,7 +64,7 @@ def choose(hole_cards: Columns, board_cards: Columns, wheel: Lanes) -> Choice:
 
 def best_pair(hole: Columns, board: Columns) -> Columns:
     """The two hole ranks that play, straights and flushes aside."""
-    keys = [rank + count(map(rank.equals, board)) * MATCH for rank in hole]
+    keys = [matched(rank, map(rank.equals, board)) for rank in hole]
     board_pair, trips = repeated_key(board, 2), repeated_key(board, 3)
     no_trips = trips.equals(0)
 
@@ -98,13 +98,13 @@ def best_triple(pair: Columns, board: Columns) -> Columns:
     """The three board ranks that play with these two hole ranks."""
     if len(board) == FEWEST_BOARD:
         return board
-    alone = [rank + count(map(rank.equals, pair)) * MATCH for rank in board]
+    alone = [matched(rank, map(rank.equals, pair)) for rank in board]
     trips = repeated_key(board, 3)
     keys = []
     for place, rank in enumerate(board):
         neighbours = board[max(place - 1, 0) : place] + board[place + 1 : place + 2]
         paired, tripled = any_of(map(rank.equals, neighbours)), trips.equals(rank + MATCH)
-        keys.append(alone[place] + count([paired, tripled]) * MATCH)
+        keys.append(matched(alone[place], [paired, tripled]))
     *_, third, second, first = ascending(keys)
     # The last place has no room for a board pair, unless it completes the one before it.
     single = greatest(own.where(key < second, 0) for own, key in zip(alone, keys, strict=True))
@@ -154,6 +154,13 @@ def repeated_key(board: Columns, copies: int) -> Lanes:
     """MATCH plus the highest rank that the board has this often, or 0 if it has none."""
     runs = zip(board, board[copies - 1 :], strict=False)
     return greatest((first + MATCH).where(first.equals(last), 0) for first, last in runs)
+
+
+def matched(key: Lanes, matches: Iterable[Lanes]) -> Lanes:
+    """The key, plus MATCH for each of these that is true."""
+    for match in matches:
+        key = (key + MATCH).where(match, key)
+    return key
 
 
 def counted(key: Lanes, least: Lanes) -> Lanes:

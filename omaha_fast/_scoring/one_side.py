@@ -6,10 +6,10 @@ stages of staged.py.
 """
 
 from functools import cache, lru_cache
+from itertools import combinations, starmap
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from .._cards.classes import rank_classes
 from .._cards.deck import (
@@ -22,14 +22,23 @@ from .._cards.deck import (
     RANKS,
     SUITS,
     ids_of,
+    set_of,
 )
 from .._cards.sets import Ids, Sets, as_sets
-from .._compile.arguments import Bytes
+from .._compile.arguments import Bytes, Ints
 from .._compile.kernels import Kernel, kernel, variants
 from .._compile.primitives import NARROW_LANES, lowest, stack_array, vector_bytes
 from .._compile.vectors import Lanes, Memory, byte_shuffle, vectorised
 from .._lookup.one_deal import best_pair, rank_row
-from .._lookup.tables import FIRST_ROW, NO_SCORE, Scores, ScoresOut, TablesHolder, held_tables
+from .._lookup.tables import (
+    FIRST_ROW,
+    NO_SCORE,
+    Scores,
+    ScoresOut,
+    TablesHolder,
+    held_tables,
+    row_term,
+)
 from . import lanes
 from .staged import BLOCK, entries, look_up, next_block, read_side
 
@@ -63,46 +72,53 @@ def score_one_side(holes: Ids, boards: Ids, rules: str, out: ScoresOut) -> int:
 
 @lru_cache(maxsize=16)  # the chunks of one call share it, as do the tasks of a sampled equity
 def folded_side(cards: int, many: Many, rules: str) -> Folded:
-    holder, others = held_tables(rules), rank_classes(many.cards)
+    holder, first_row = held_tables(rules), FIRST_ROW[many.cards]
     by_ranks = np.empty(FIRST_ROW[many.cards + 1], np.uint16)
-    fold(cards, many.are_boards, others, False, holder, by_ranks[FIRST_ROW[many.cards] :])
+    if many.are_boards:
+        fold_hand(cards, np.arange(first_row, len(by_ranks)), False, holder, by_ranks[first_row:])
+    else:
+        fold_board(cards, rank_classes(many.cards), False, holder, by_ranks[first_row:])
 
     by_suited = np.full((len(SUITS), 1 << SUIT_SHIFT), NO_SCORE, np.uint16)
-    masks, clubs = suited_sets(many)
+    masks, others = flush_holdings(many)
     flushes, flush_suit = np.empty(len(masks), np.uint16), NO_SUIT
     for suit in range(len(SUITS)):
-        suited = (cards >> suit) & CLUBS
+        suited = cards & (CLUBS << suit)
         if suited.bit_count() >= (2 if many.are_boards else 3):
-            fold(suited, many.are_boards, clubs, True, holder, flushes)
-            by_suited[suit, masks], flush_suit = flushes, suit
-    ids = np.resize(np.array(ids_of(cards), np.uint8), MOST_CARDS)
+            (fold_hand if many.are_boards else fold_board)(suited, others, True, holder, flushes)
+            by_suited[suit][masks], flush_suit = flushes, suit
+    ids = np.array((ids_of(cards) * 2)[:MOST_CARDS], np.uint8)
     return Folded(ids, flush_suit, by_ranks, by_suited.reshape(-1))
 
 
 @cache
-def suited_sets(many: Many) -> tuple[NDArray[np.int64], Sets]:
-    """Each mask of ranks with which that side can make a flush, and its set of clubs."""
-    masks = np.arange(1 << len(RANKS), dtype=np.int64)
-    sizes = np.bitwise_count(masks)
-    masks = masks[(sizes >= (3 if many.are_boards else 2)) & (sizes <= many.cards)]
-    ranks = np.arange(len(RANKS))
-    return masks, (((masks[:, None] >> ranks) & 1) << (4 * ranks)).sum(axis=1)
+def flush_holdings(many: Many) -> tuple[Ints, Ints]:
+    """The masks of ranks that can make a flush, and each as a board's row or a hand's set."""
+    sizes = range(3 if many.are_boards else 2, many.cards + 1)
+    holdings = [ranks for size in sizes for ranks in combinations(range(len(RANKS)), size)]
+    masks = [sum(1 << rank for rank in ranks) for ranks in holdings]
+    if many.are_boards:
+        others = [sum(starmap(row_term, enumerate(ranks))) for ranks in holdings]
+    else:
+        others = [set_of(4 * rank for rank in ranks) for ranks in holdings]
+    return np.array(masks, np.int64), np.array(others, np.int64)
 
 
 @kernel
-def fold(
-    single: int, is_hand: bool, others: Sets, suited: bool, holder: TablesHolder, out: ScoresOut
-) -> None:
-    """The entry of the suited or unsuited table for one hand or board with each of `others`."""
+def fold_hand(hole: int, rows: Ints, suited: bool, holder: TablesHolder, out: ScoresOut) -> None:
+    """One hand's best entry in each of these rows of the suited or the unsuited table."""
+    table = holder[0].suited if suited else holder[0].unsuited
+    for index in range(len(rows)):
+        out[index] = best_pair(table[rows[index]], hole)
+
+
+@kernel
+def fold_board(board: int, holes: Sets, suited: bool, holder: TablesHolder, out: ScoresOut) -> None:
+    """Each hand's best entry in one board's row of the suited or the unsuited table."""
     tables = holder[0]
-    table = tables.suited if suited else tables.unsuited
-    if is_hand:
-        for index in range(len(others)):
-            out[index] = best_pair(table[rank_row(others[index], tables)], single)
-    else:
-        row = table[rank_row(single, tables)]
-        for index in range(len(others)):
-            out[index] = best_pair(row, others[index])
+    row = (tables.suited if suited else tables.unsuited)[rank_row(board, tables)]
+    for index in range(len(holes)):
+        out[index] = best_pair(row, holes[index])
 
 
 @variants([Many(size, False) for size in HOLE_SIZES] + [Many(size, True) for size in BOARD_SIZES])

@@ -25,7 +25,7 @@ NO_DEAL = 0  # no score is 0
 SHORT_BATCH = 1 << 16  # deals; more may be worth a second thread
 SHORT_COPY = 1 << 13  # deals that are converted to bytes at once
 _BYTE, _SCORE = np.dtype(np.uint8), np.dtype(np.uint16)
-_ARRAY = np.ndarray  # a global is found sooner than an attribute
+_ARRAY, _empty = np.ndarray, np.empty  # a global is found sooner than an attribute
 
 
 def score_directly(hole: Any, board: Any, low: bool, rules: str) -> Any:
@@ -63,7 +63,7 @@ def _short_batch(hole: Any, board: Any, low: bool, rules: str) -> NDArray[Any] |
         if deals > SHORT_COPY or hole.dtype.kind not in "iu" or board.dtype.kind not in "iu":
             return None
         hole, board = narrowed(hole), narrowed(board)
-    scores = np.empty(deals, _BYTE if low else _SCORE)
+    scores = _empty(deals, _BYTE if low else _SCORE)
     bad = score_ids(hole, board, False, low, rules, deals, scores)
     return scores if bad == ALL_LEGAL else None
 

@@ -33,11 +33,11 @@ class Shape(NamedTuple):
     board_cards: int
 
 
-SHAPES = [Shape(hole, board) for hole in HOLE_SIZES for board in BOARD_SIZES]
+SHAPES = [(hole, board) for hole in HOLE_SIZES for board in BOARD_SIZES]
 
 
 @variants(SHAPES)
-def high_kernel(shape: Shape) -> Kernel[..., int]:
+def high_kernel(shape: tuple[int, int]) -> Kernel[..., int]:
     hole_cards, board_cards = shape
 
     def score_high(holes: Ids, boards: Ids, holder: TablesHolder, out: ScoresOut) -> int:
@@ -111,7 +111,7 @@ def look_up_high(
 
 
 @variants(SHAPES)
-def low_kernel(shape: Shape) -> Kernel[..., int]:
+def low_kernel(shape: tuple[int, int]) -> Kernel[..., int]:
     hole_cards, board_cards = shape
 
     def score_low(holes: Ids, boards: Ids, holder: TablesHolder, out: BytesOut) -> int:

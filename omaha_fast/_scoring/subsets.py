@@ -25,7 +25,7 @@ from .._lookup.game import Game
 from .._lookup.tables import NO_SCORE, Scores, ScoresOut, five_card_and_none
 from .batches import fill
 
-DEALS = 8  # in a vector
+DEALS = 16  # in a vector
 HANDS = comb(DECK_SIZE, 5)
 NO_CARD = 62  # fills up a short hand or board; any index that includes it is past the table's end
 # Places on the board, in an order that begins with the flop's triple and then the turn's four.
@@ -35,7 +35,8 @@ COPIES = tuple(
     set_of(4 * rank + (rank + copy) % 4 for rank in range(len(RANKS))) for copy in range(4)
 )
 CARD_ROOM = MOST_CARDS * DEALS
-INDEX_ROOM = (comb(MOST_CARDS, 2) + 1) * len(TRIPLES) * DEALS
+AHEAD = 10 * DEALS  # lookups between asking for an entry and reading it
+INDEX_ROOM = comb(MOST_CARDS, 2) * len(TRIPLES) * DEALS + AHEAD
 
 
 def score_by_subsets(deals: Deals, game: Game, threads: int | None, out: Any) -> Any:
@@ -50,20 +51,23 @@ def score_by_subsets(deals: Deals, game: Game, threads: int | None, out: Any) ->
 @kernel
 def score_subsets(holes: Sets, boards: Sets, by_index: Scores, out: ScoresOut) -> int:
     """Return the first illegal row, or ALL_LEGAL."""
+    hands, shared = stack_array(DEALS, np.int64), stack_array(DEALS, np.int64)
     hole_ids, board_ids = stack_array(CARD_ROOM, np.uint32), stack_array(CARD_ROOM, np.uint32)
     indexes, best = stack_array(INDEX_ROOM, np.uint32), stack_array(DEALS, np.uint16)
     for start in range(0, len(out), DEALS):
         hole_cards, board_cards = 0, 0
         for lane in range(DEALS):
             row = min(start + lane, len(out) - 1)
-            hole, board = holes[row], boards[row]
-            if not is_deal(hole, board):
+            hands[lane], shared[lane] = holes[row], boards[row]
+            if not is_deal(hands[lane], shared[lane]):
                 return row
-            hole_cards = max(hole_cards, popcount(hole))
-            board_cards = max(board_cards, popcount(board))
-            hole, board = in_usual_suits(hole, board)
-            write_column(hole, hole_ids, lane)
-            write_column(board, board_ids, lane)
+            hole_cards = max(hole_cards, popcount(hands[lane]))
+            board_cards = max(board_cards, popcount(shared[lane]))
+        for lane in range(DEALS):  # apart, so that LLVM can do it in vectors
+            hands[lane], shared[lane] = in_usual_suits(hands[lane], shared[lane])
+        for lane in range(DEALS):
+            write_column(hands[lane], hole_ids, lane)
+            write_column(shared[lane], board_ids, lane)
 
         listed, triples = 0, board_cards * (board_cards - 1) * (board_cards - 2) // 6
         for higher in range(hole_cards):
@@ -86,9 +90,8 @@ def in_usual_suits(hole: int, board: int) -> tuple[int, int]:
     """
     usual_board = usual_cards(board)
     usual_hole = usual_cards(hole | board) ^ usual_board
-    if can_flush(hole, board) | can_flush(usual_hole, usual_board):
-        return hole, board
-    return usual_hole, usual_board
+    suits_matter = can_flush(hole, board) | can_flush(usual_hole, usual_board)
+    return (hole if suits_matter else usual_hole), (board if suits_matter else usual_board)
 
 
 @inlined
@@ -151,5 +154,7 @@ def terms(card: Lanes) -> list[Lanes]:
 
 @vectorised()
 def keep_least(table: Memory, indexes: Memory, at: Lanes, best: Memory) -> None:
+    for lane in range(DEALS):
+        table.after(indexes.after(at)[AHEAD + lane]).prefetch()
     found = Lanes.beside(*(table[indexes.after(at)[lane]] for lane in range(DEALS)))
     best.store(found.lesser(best.load(DEALS)))

@@ -77,10 +77,10 @@ def test_chunks_of_every_length_cover_the_batch(shape):
 )
 def test_one_hand_or_one_board_against_many(hand, shared):
     hand, shared = of.parse_cards(hand), of.parse_cards(shared)
-    holes = shuffled(np.setdiff1d(range(52), shared), 40_001, len(hand))
-    boards = shuffled(np.setdiff1d(range(52), hand), 40_001, len(shared))
+    holes = shuffled(np.setdiff1d(range(52), shared), 70_001, len(hand))
+    boards = shuffled(np.setdiff1d(range(52), hand), 70_001, len(shared))
     for hole, board in ((holes, shared), (hand, boards)):
-        full = [np.broadcast_to(side, (40_001, side.shape[-1])).copy() for side in (hole, board)]
+        full = [np.broadcast_to(side, (70_001, side.shape[-1])).copy() for side in (hole, board)]
         for rules in ("standard", "no-wheel"):
             assert_array_equal(
                 of.evaluate(hole, board, rules=rules), of.evaluate(*full, rules=rules)
