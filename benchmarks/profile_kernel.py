@@ -1,4 +1,4 @@
-"""Where the batch kernel's time goes: it runs in turns with copies that leave out later stages.
+"""Where the batch kernel's time goes: it runs in turns with copies that leave out later steps.
 
 Usage: python benchmarks/profile_kernel.py
 """
@@ -11,38 +11,39 @@ import numpy as np
 import omaha_fast as of
 from omaha_fast._cli.bench.timing import in_turns
 from omaha_fast._compile.backend import for_users
-from omaha_fast._compile.helpers import inlined
+from omaha_fast._compile.vectors import vectorised
 from omaha_fast._lookup.tables import held_tables
-from omaha_fast._scoring import staged
+from omaha_fast._scoring import lanes, staged
 
 DEALS, ROUNDS = 4_000_000, 101
 
 
-# Each reads one entry that is not known beforehand, or LLVM would drop the stage that wrote them.
-@inlined
-def no_look_up(table, rows, pairs, hole_cards, size, out):
-    out[0] = rows[size >> 1] + pairs[size >> 1]
+@vectorised(staged.Shape)
+def only_check(shape, holes, boards, start, at, *_):
+    hole = staged.read_side(holes, shape.hole_cards, start + at)
+    return lanes.illegal_deals(hole, staged.read_side(boards, shape.board_cards, start + at))
 
 
-@inlined
-def no_flushes(masks, groups, places):
-    return np.int64(masks[groups >> 1] == 0xFFFFFFFF)
+@vectorised()
+def no_look_up(table, offsets, bonuses, straights, start, at, out):
+    """It still reads what the first stage wrote, or LLVM would drop that stage."""
+    first, second, third = (part.after(at).load(8) for part in (offsets, bonuses, straights))
+    out.after(start + at).store(first + second + third)
 
 
-def kernel_with(**stages):
-    source = staged.high_kernel(staged.Shape(4, 5)).source
-    copy = FunctionType(source.__code__, vars(staged) | stages, closure=source.__closure__)
-    out = np.empty(DEALS, np.uint16)
-    return partial(for_users(copy), *dealt, held_tables("standard"), staged.NOT_FOLDED, out)
+def kernel_with(**steps):
+    source = staged.high_kernel((4, 5)).source
+    copy = FunctionType(source.__code__, vars(staged) | steps, closure=source.__closure__)
+    return partial(for_users(copy), *dealt, held_tables("standard"), np.empty(DEALS, np.uint16))
 
 
 if __name__ == "__main__":
     dealt = of.deal(DEALS, seed=1)
     so_far = {
-        "Index": kernel_with(look_up=no_look_up, list_set_bits=no_flushes),
-        "Look up": kernel_with(list_set_bits=no_flushes),
-        "Flushes": kernel_with(),
+        "Read and check": kernel_with(index_high=only_check, look_up_high=no_look_up),
+        "Choose": kernel_with(look_up_high=no_look_up),
+        "Look up": kernel_with(),
     }
     seconds = np.diff([0, *(timed.seconds for timed in in_turns(so_far, ROUNDS).values())])
-    for stage, spent in zip(so_far, seconds, strict=True):
-        print(f"{stage:<8}{1e9 * spent / DEALS:6.2f} ns a deal{spent / seconds.sum():6.0%}")
+    for step, spent in zip(so_far, seconds, strict=True):
+        print(f"{step:<15}{1e9 * spent / DEALS:6.2f} ns a deal{spent / seconds.sum():6.0%}")

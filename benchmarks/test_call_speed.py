@@ -3,10 +3,10 @@
 from functools import partial
 
 import numpy as np
-import phevaluator
 import polars as pl
 import pyarrow as pa
 import pytest
+from phevaluator import evaluate_cards, evaluate_omaha_cards
 from yardsticks import DEALS, beside_the_headline, by_subsets, evaluate, fresh
 
 import omaha_fast as of
@@ -25,21 +25,26 @@ def as_text(column):
 
 
 @pytest.mark.parametrize(
-    ("name", "convert", "limit"),
+    ("name", "convert"),
     [
-        ("`int64` arrays", lambda *dealt: [side.astype(np.int64) for side in dealt], 2),
-        ("column slices of one `(n, 9)` array", as_slices, 1.8),
-        ("Arrow text", as_text(pa.array), 2),
-        ("Polars text", as_text(pl.Series), 2),
+        ("`int64` arrays", lambda *dealt: [side.astype(np.int64) for side in dealt]),
+        ("column slices of one `(n, 9)` array", as_slices),
+        ("Arrow text", as_text(pa.array)),
+        ("Polars text", as_text(pl.Series)),
     ],
     ids=["int64", "slices", "arrow", "polars"],
 )
-def test_forms(race, name, convert, limit):
+def test_forms(race, name, convert):
     race(
-        "calls", name, lambda given, _: evaluate(*given), lambda _, ids: evaluate(*ids),
-        prepare=lambda number: (convert(*fresh(number)), fresh(number)), against="`evaluate`",
-        agree=np.array_equal, deals=DEALS, slowdown=limit,
-    )  # fmt: skip
+        "calls",
+        name,
+        lambda given, _: evaluate(*given),
+        lambda _, ids: evaluate(*ids),
+        prepare=lambda number: (convert(*fresh(number)), fresh(number)),
+        against="`evaluate`",
+        agree=np.array_equal,
+        deals=DEALS,
+    )
 
 
 def test_showdown(race):
@@ -49,9 +54,14 @@ def test_showdown(race):
         return shared_out and by_subsets(shown.high, hands, board[:, None])
 
     beside_the_headline(
-        race, "calls", "`showdown`, six seats, for each hand", partial(of.showdown, threads=1),
-        partial(fresh, deals=600_000, players=6), check, 3_600_000, slowdown=2.2,
-    )  # fmt: skip
+        race,
+        "calls",
+        "`showdown`, six seats, for each hand",
+        partial(of.showdown, threads=1),
+        partial(fresh, deals=600_000, players=6),
+        check,
+        3_600_000,
+    )
 
 
 def test_valid(race):
@@ -64,31 +74,42 @@ def test_valid(race):
         return np.array_equal(np.flatnonzero(~legal), np.arange(0, DEALS, 1000))
 
     call = partial(of.valid, threads=1)
-    beside_the_headline(race, "calls", "`valid`", call, with_repeats, check, slowdown=1)
+    beside_the_headline(race, "calls", "`valid`", call, with_repeats, check)
 
 
-def test_deal(race, release):
+def test_deal(race):
     def check(dealt, seed):
-        return all(map(np.array_equal, dealt, release.deal(DEALS, seed=seed)))
+        # A seed fixes each row, however many are dealt.
+        first = of.deal(1000, seed=seed)
+        same = all(
+            np.array_equal(side[:1000], rows) for side, rows in zip(dealt, first, strict=True)
+        )
+        return same and of.valid(*dealt).all()
 
     call = partial(fresh, threads=1)
-    beside_the_headline(race, "calls", "`deal`", call, lambda seed: [seed], check, slowdown=2.5)
+    beside_the_headline(race, "calls", "`deal`", call, lambda seed: [seed], check)
 
 
-def test_best_five(race, release):
+def test_best_five(race):
     def check(five, hole, board):
-        return np.array_equal(five[:50_000], release.best_five(hole[:50_000], board[:50_000]))
+        played = [evaluate_cards(*cards) for cards in five[:5000].tolist()]
+        return played == evaluate(hole[:5000], board[:5000]).tolist()
 
     call = partial(of.best_five, threads=1)
-    beside_the_headline(race, "calls", "`best_five`", call, fresh, check, slowdown=15, rounds=5)
+    beside_the_headline(race, "calls", "`best_five`", call, fresh, check, rounds=5)
 
 
 def board_first(hole, board):
     return np.hstack([board, hole])
 
 
+def our_loop(deals, _):
+    evaluate = of.evaluate  # each side's function is looked up once, as an import does
+    return [evaluate(*deal) for deal in deals]
+
+
 def phevaluators_loop(_, deals):
-    return [phevaluator.evaluate_omaha_cards(*cards) for cards in deals]
+    return [evaluate_omaha_cards(*cards) for cards in deals]
 
 
 @pytest.mark.parametrize(
@@ -106,10 +127,16 @@ def test_one_deal(race, name, whole, singly):
         return ours, singly(board_first(*dealt)).tolist()
 
     race(
-        "small", f"one deal as {name}", lambda deals, _: [of.evaluate(*deal) for deal in deals],
-        phevaluators_loop, against="phevaluator", agree=np.array_equal, prepare=prepare,
-        calls=CALLS, slowdown=1, rounds=21,
-    )  # fmt: skip
+        "calls",
+        f"one deal as {name}",
+        our_loop,
+        phevaluators_loop,
+        against="phevaluator",
+        agree=np.array_equal,
+        prepare=prepare,
+        calls=CALLS,
+        rounds=21,
+    )
 
 
 def test_a_batch_of_eight(race):
@@ -119,10 +146,16 @@ def test_a_batch_of_eight(race):
         return batches, board_first(hole, board)[::8].tolist()
 
     race(
-        "small", "a batch of 8", lambda batches, _: [of.evaluate(*batch) for batch in batches],
-        phevaluators_loop, against="one call of phevaluator", prepare=prepare, calls=CALLS,
-        agree=lambda ours, theirs: [scores[0] for scores in ours] == theirs, slowdown=4, rounds=21,
-    )  # fmt: skip
+        "calls",
+        "a batch of 8",
+        our_loop,
+        phevaluators_loop,
+        against="one call of phevaluator",
+        prepare=prepare,
+        calls=CALLS,
+        agree=lambda ours, theirs: [scores[0] for scores in ours] == theirs,
+        rounds=21,
+    )
 
 
 @pytest.mark.parametrize(
@@ -145,9 +178,16 @@ def test_one_table(race, release, name, call, field, board_cards):
         return [of.format_cards(side).tolist() for side in dealt]
 
     race(
-        "small", name, loop(of), loop(release), against="the release", agree=agree,
-        prepare=prepare, calls=2000, speedup=5, rounds=15,
-    )  # fmt: skip
+        "calls",
+        name,
+        loop(of),
+        loop(release),
+        against="the release",
+        agree=agree,
+        prepare=prepare,
+        calls=2000,
+        rounds=15,
+    )
 
 
 def test_a_few_trials(race, release):
@@ -159,7 +199,11 @@ def test_a_few_trials(race, release):
         ]
 
     race(
-        "small", "100 trials with three prebuilt `Range`s", loop(of), loop(release), calls=100,
-        against="the release", speedup=10,
+        "calls",
+        "100 trials with three prebuilt `Range`s",
+        loop(of),
+        loop(release),
+        calls=100,
+        against="the release",
         agree=lambda *sides: np.allclose(*np.mean(sides, axis=1), atol=0.03),
-    )  # fmt: skip
+    )

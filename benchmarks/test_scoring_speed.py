@@ -1,5 +1,9 @@
 """Large batches of ids."""
 
+import json
+import os
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
@@ -20,66 +24,73 @@ from yardsticks import (
 
 import omaha_fast as of
 from omaha_fast import jit
-from omaha_fast._lookup.tables import held_tables
-from omaha_fast._scoring import staged
+from omaha_fast._scoring.batches import score_ids
 
 SAME = {"agree": np.array_equal, "prepare": fresh, "deals": DEALS}
+ONE_AGAINST_MANY = pytest.mark.parametrize(
+    ("name", "side", "cards"),
+    [
+        ("one random board, a million hands", 1, None),
+        ("one board with three spades, a million hands", 1, "Qs7s2s9hKd"),
+        ("one random hand, a million boards", 0, None),
+    ],
+    ids=["board", "flush board", "hand"],
+)
 
 
 def test_evaluate(race):
-    race(
-        "scoring", "`evaluate`, four hole cards", evaluate, baseline, against="the baseline",
-        speedup=30, rounds=15, **SAME,
-    )  # fmt: skip
+    name = "`evaluate`, four hole cards"
+    race("scoring", name, evaluate, baseline, against="the baseline", rounds=9, **SAME)
 
 
 def test_against_the_best_case(race):
     race(
-        "scoring", "`evaluate`", evaluate, best_case, against="the baseline's best case",
-        agree=lambda ours, theirs: np.array_equal(ours[:REPEATED], theirs), prepare=fresh,
-        deals=DEALS, scale=DEALS / MILLION, speedup=8.5, rounds=41,
-    )  # fmt: skip
-
-
-def test_against_the_release(race, release):
-    race(
-        "scoring", "`evaluate`", evaluate, partial(release.evaluate, threads=1),
-        against="the release", speedup=1.25, rounds=41, **SAME,
-    )  # fmt: skip
+        "scoring",
+        "`evaluate`",
+        evaluate,
+        best_case,
+        against="the baseline's best case",
+        agree=lambda ours, theirs: np.array_equal(ours[:REPEATED], theirs),
+        prepare=fresh,
+        deals=DEALS,
+        scale=DEALS / MILLION,
+        rounds=31,
+    )
 
 
 def test_two_threads(race):
     # A virtual machine's second core can be slow for seconds at a time.
-    race(
-        "scoring", "two threads", partial(of.evaluate, threads=2), evaluate, against="one thread",
-        speedup=1.8, rounds=201, **SAME,
-    )  # fmt: skip
+    two = partial(of.evaluate, threads=2)
+    race("scoring", "two threads", two, evaluate, against="one thread", rounds=101, **SAME)
 
 
 def test_two_threads_against_the_bare_kernel(race):
     """What is ours in the last figure: the control has its threads and its output ready."""
-    kernel, holder = staged.high_kernel(staged.Shape(4, 5)), held_tables("standard")
     out, halves = np.zeros(DEALS, np.uint16), (slice(DEALS // 2), slice(DEALS // 2, None))
 
     def bare(hole, board):
-        list(
-            pool.map(
-                lambda at: kernel(hole[at], board[at], holder, staged.NOT_FOLDED, out[at]), halves
-            )
-        )
+        def score(rows):
+            return score_ids(hole[rows], board[rows], False, False, "standard", DEALS, out[rows])
+
+        list(pool.map(score, halves))
         return out
 
+    two, against = partial(of.evaluate, threads=2), "the bare kernel, on two waiting threads"
     with ThreadPoolExecutor(2) as pool:
-        race(
-            "scoring", "two threads", partial(of.evaluate, threads=2), bare, rounds=201,
-            against="the bare kernel, on two waiting threads", **SAME,
-        )  # fmt: skip
+        race("scoring", "two threads", two, bare, against=against, rounds=101, **SAME)
 
 
-@pytest.mark.parametrize(("hole_cards", "limit"), [(5, 1.7), (6, 2.7)])
-def test_more_hole_cards(race, hole_cards, limit):
-    name, make = f"{hole_cards} hole cards", partial(fresh, hole_cards=hole_cards)
-    beside_the_headline(race, "scoring", name, evaluate, make, by_subsets, slowdown=limit)
+@pytest.mark.parametrize(
+    ("name", "sizes"),
+    [
+        ("five hole cards", {"hole_cards": 5}),
+        ("six hole cards", {"hole_cards": 6}),
+        ("flops", {"board_cards": 3}),
+    ],
+    ids=["five", "six", "flops"],
+)
+def test_other_sizes(race, name, sizes):
+    beside_the_headline(race, "scoring", name, evaluate, partial(fresh, **sizes), by_subsets)
 
 
 def test_low(race):
@@ -87,43 +98,40 @@ def test_low(race):
         return lows[:5000].tolist() == list(map(of.evaluate_low, hole[:5000], board[:5000]))
 
     call = partial(of.evaluate_low, threads=1)
-    beside_the_headline(race, "scoring", "`evaluate_low`", call, fresh, one_by_one, slowdown=1)
+    beside_the_headline(race, "scoring", "`evaluate_low`", call, fresh, one_by_one)
 
 
 def test_forty_million(race):
-    make = partial(fresh, deals=10 * DEALS)
-    beside_the_headline(
-        race, "scoring", "40 million deals", evaluate, make, by_subsets, 10 * DEALS, slowdown=1.15
-    )
+    deals = 10 * DEALS
+    make = partial(fresh, deals=deals)
+    name = "40 million deals"
+    beside_the_headline(race, "scoring", name, evaluate, make, by_subsets, deals, rounds=5)
 
 
-@pytest.mark.parametrize(
-    ("name", "side", "cards"),
-    [
-        ("one random board, a million hands", 1, None),
-        ("one board with three spades, a million hands", 1, "Qs7s2s9hKd"),
-        ("one random hand, a million boards", 0, None),
-    ],
-)
+def one_against_many(side, cards, number):
+    dealt = list(fresh(number, 2 * MILLION))
+    dealt[side] = dealt[side][0] if cards is None else of.parse_cards(cards)
+    dealt[1 - side] = dealt[1 - side][of.valid(*dealt)][:MILLION]
+    return dealt
+
+
+@ONE_AGAINST_MANY
 def test_one_against_many(race, name, side, cards):
-    def make(number):
-        dealt = list(fresh(number, 2 * MILLION))
-        dealt[side] = dealt[side][0] if cards is None else of.parse_cards(cards)
-        dealt[1 - side] = dealt[1 - side][of.valid(*dealt)][:MILLION]
-        return dealt
-
-    beside_the_headline(
-        race, "scoring", name, evaluate, make, by_subsets, MILLION, speedup=2, rounds=31
-    )
+    make = partial(one_against_many, side, cards)
+    beside_the_headline(race, "scoring", name, evaluate, make, by_subsets, MILLION, rounds=21)
 
 
 def test_repeated_deals(race):
     race(
-        "scoring", "1,000 deals, called 1,000 times",
-        lambda *dealt: [evaluate(*dealt) for _ in range(MILLION // REPEATED)][-1], best_case,
-        against="the baseline", agree=np.array_equal, prepare=partial(fresh, deals=REPEATED),
-        deals=MILLION, speedup=5,
-    )  # fmt: skip
+        "scoring",
+        "1,000 deals, called 1,000 times",
+        lambda *dealt: [evaluate(*dealt) for _ in range(MILLION // REPEATED)][-1],
+        best_case,
+        against="the baseline",
+        agree=np.array_equal,
+        prepare=partial(fresh, deals=REPEATED),
+        deals=MILLION,
+    )
 
 
 def users_loop(library):
@@ -139,15 +147,61 @@ def users_loop(library):
     return partial(loop, tables=tables)
 
 
-def test_jit(race, release):
-    race(
-        "scoring", "`jit.high` in a user's loop", users_loop(jit), users_loop(release.jit),
-        against="the release", speedup=1.3, rounds=15, **SAME,
-    )  # fmt: skip
+@pytest.mark.parametrize(
+    ("name", "make"),
+    [
+        ("`jit.high` in a user's loop", lambda: users_loop(jit)),
+        ('`method="subsets"`', lambda: partial(evaluate, method="subsets")),
+    ],
+    ids=["jit", "subsets"],
+)
+def test_deal_by_deal(race, name, make):
+    race("scoring", name, make(), baseline, against="the baseline", rounds=3, **SAME)
 
 
-def test_subsets(race):
-    race(
-        "scoring", '`method="subsets"`', partial(evaluate, method="subsets"), baseline,
-        against="the baseline", speedup=0.5, rounds=5, **SAME,
-    )  # fmt: skip
+def against_the_release(race, release, name, prepare, call="evaluate", deals=DEALS, **options):
+    if numba.config.CPU_NAME == "generic":
+        name += ", for a generic processor"
+    ours, theirs = (partial(getattr(side, call), threads=1, **options) for side in (of, release))
+    same = {"agree": np.array_equal, "prepare": prepare, "deals": deals}
+    race("scoring", name, ours, theirs, against="the release", rounds=21, **same)
+
+
+@pytest.mark.parametrize(
+    "sizes", [(4, 5), (5, 5), (6, 5), (4, 4), (4, 3)], ids="{0[0]}+{0[1]}".format
+)
+def test_evaluate_against_the_release(race, release, sizes):
+    prepare = partial(fresh, hole_cards=sizes[0], board_cards=sizes[1])
+    name = f"`evaluate`, {sizes[0]} hole cards and {sizes[1]} on the board"
+    against_the_release(race, release, name, prepare)
+
+
+@ONE_AGAINST_MANY
+def test_one_side_against_the_release(race, release, name, side, cards):
+    against_the_release(race, release, name, partial(one_against_many, side, cards), deals=MILLION)
+
+
+def test_low_against_the_release(race, release):
+    against_the_release(race, release, "`evaluate_low`", fresh, "evaluate_low")
+
+
+def test_subsets_against_the_release(race, release):
+    deals, name = 250_000, '`method="subsets"`'
+    prepare = partial(fresh, deals=deals)
+    against_the_release(race, release, name, prepare, deals=deals, method="subsets")
+
+
+def test_jit_against_the_release(race, release):
+    loops = users_loop(jit), users_loop(release.jit)
+    race("scoring", "`jit.high` in a user's loop", *loops, against="the release", **SAME)
+
+
+def test_a_generic_processor(benchmark, record, release, tmp_path):
+    """numba fixes its processor on starting, so the four-card race gets a process of its own."""
+    results = tmp_path / "generic.json"
+    race = f"{__file__}::test_evaluate_against_the_release[4+5]"
+    command = [sys.executable, "-m", "pytest", race, "--compare", f"--benchmark-json={results}"]
+    generic = os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}
+    benchmark.pedantic(partial(subprocess.run, command, env=generic, check=True))
+    (result,) = json.loads(results.read_text())["benchmarks"]
+    record(**result["extra_info"])

@@ -34,8 +34,14 @@ def beside_the_headline(race, table, name, call, make, check, deals=DEALS, **opt
     The two do different work, so `check(result, *arguments)` compares ours with another route.
     """
     race(
-        table, name, lambda ours, _: (call(*ours), *ours), lambda _, usual: evaluate(*usual),
+        table,
+        name,
+        lambda ours, _: (call(*ours), *ours),
+        lambda _, usual: evaluate(*usual),
         prepare=lambda number: (make(number), fresh(number, min(deals, DEALS))),
-        scale=max(1, deals / DEALS), against="`evaluate`", agree=lambda ours, _: check(*ours),
-        deals=deals, **options,
-    )  # fmt: skip
+        scale=max(1, deals / DEALS),
+        against="`evaluate`",
+        agree=lambda ours, _: check(*ours),
+        deals=deals,
+        **options,
+    )

@@ -55,9 +55,9 @@ def phevaluator(hole: Any, board: Any) -> Scorer:
 def treys(hole: Any, board: Any) -> Scorer:
     from treys import Card, PLOEvaluator
 
-    cards, evaluator = np.array([Card.new(name) for name in CARD_NAMES]), PLOEvaluator()
+    cards, evaluate = np.array([Card.new(name) for name in CARD_NAMES]), PLOEvaluator().evaluate
     deals = list(zip(cards[hole].tolist(), cards[board].tolist(), strict=True))
-    return lambda: [evaluator.evaluate(*deal) for deal in deals]
+    return lambda: [evaluate(*deal) for deal in deals]
 
 
 def pokerkit(hole: Any, board: Any) -> Scorer:
@@ -65,5 +65,6 @@ def pokerkit(hole: Any, board: Any) -> Scorer:
 
     cards = np.array([next(Card.parse(name)) for name in CARD_NAMES], dtype=object)
     deals = list(zip(map(tuple, cards[hole]), map(tuple, cards[board]), strict=True))
+    best_hand = OmahaHoldemHand.from_game
     # It numbers hands upward, from 0 for the worst.
-    return lambda: [7462 - OmahaHoldemHand.from_game(*deal).entry.index for deal in deals]
+    return lambda: [7462 - best_hand(*deal).entry.index for deal in deals]
