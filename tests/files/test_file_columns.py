@@ -114,7 +114,7 @@ def test_columns_are_found(cli, content):
         ("hole,board,x\n" + "AsKsQd2c,5s6sTd,NA\n" * 9 + "AsKsQd2c,5s6sTd,Jd\n", "'x'", None),
         ("AsKsQd2c,5s6sTd,,\n" * 60 + "AsKsQd2c,5s6sTd,Jd,Qc\n", "line 61: the board may", None),
         ("hole,flop,t\nAsKsQd2c,5s6sTd,Jd\nAsKsQd2c,5s6sTd,-\nAsKsQd2c,5s6sTd,Jx\n", "'t'", None),
-        ("hand,board,villain\nAKQ2ds,5s6sTdJdQc,9h9d3c4c\n", "line 2: 'AK' in the hand", None),
+        ("hand,board,villain\nAKQ2ds,5s6sTdJdQc,9h9d3c4c\n", "line 2: the hand 'AKQ2ds'", None),
         ("hole,table,best\nAsKsQd2c,5s6sTdJdQx,AsKsTdJdQc\n", "line 2: 'Qx'", None),
         ("p1,c1,c2,c3,c4,c5\nAsKsQd2c,5s,6s,Td,Jd,Qc\n", "--board", ["--hole", "p1"]),
         ("hand,board\nAsKsQd2x,5s6sTdJdQc\n", "line 2: '2x' in the hand", None),
