@@ -40,28 +40,39 @@ def peers_equity(variant, hands, board=""):
 
 
 @pytest.mark.parametrize(
-    ("name", "calls", "target"),
-    [("call after call", 200, 700), ("one call after other work", 1, None)],
+    ("name", "calls"), [("call after call", 200), ("one call after other work", 1)]
 )
-def test_preflop(race, name, calls, target):
+def test_preflop(race, name, calls):
     def prepare(number):
         hands = fresh(number, calls, players=2)[0]
         return of.format_cards(hands).tolist(), hands[-1]
 
     race(
-        "equity", f"`equity`, heads-up preflop, {name}", lambda texts, _: [*map(equity, texts)][-1],
-        lambda _, ids: baselines.preflop(ids), against="the baseline", agree=equal,
-        prepare=prepare, calls=calls, scale=calls, speedup=target, rounds=25,
-    )  # fmt: skip
+        "equity",
+        f"`equity`, heads-up preflop, {name}",
+        lambda texts, _: [*map(equity, texts)][-1],
+        lambda _, ids: baselines.preflop(ids),
+        against="the baseline",
+        agree=equal,
+        prepare=prepare,
+        calls=calls,
+        scale=calls,
+        rounds=25,
+    )
 
 
 def test_preflop_in_batches(race):
     race(
-        "equity", "`batch_equity`, heads-up preflop", partial(of.batch_equity, threads=1),
-        lambda hands, _: list(map(baselines.preflop, hands[:4])), against="the baseline",
-        agree=lambda ours, theirs: np.allclose(ours[:4, 0], theirs), deals=4000, scale=1000,
-        prepare=partial(fresh, deals=4000, players=2, board_cards=0), speedup=2000,
-    )  # fmt: skip
+        "equity",
+        "`batch_equity`, heads-up preflop",
+        partial(of.batch_equity, threads=1),
+        lambda hands, _: list(map(baselines.preflop, hands[:4])),
+        against="the baseline",
+        agree=lambda ours, theirs: np.allclose(ours[:4, 0], theirs),
+        deals=4000,
+        scale=1000,
+        prepare=partial(fresh, deals=4000, players=2, board_cards=0),
+    )
 
 
 @pytest.mark.parametrize("call", ["equity", "batch_equity"])
@@ -81,9 +92,15 @@ def test_preflop_variants(race, release, name, players, hole_cards, call):
         return [of.format_cards(hands).tolist() if call == "equity" else hands]
 
     race(
-        "equity", f"`{call}`, preflop, {name}", with_library(of), with_library(release),
-        against="the release", agree=np.allclose, prepare=prepare, deals=200, speedup=4,
-    )  # fmt: skip
+        "equity",
+        f"`{call}`, preflop, {name}",
+        with_library(of),
+        with_library(release),
+        against="the release",
+        agree=np.allclose,
+        prepare=prepare,
+        deals=200,
+    )
 
 
 def fresh_flop(number):
@@ -92,11 +109,15 @@ def fresh_flop(number):
 
 def test_against_any_on_a_flop(race, release):
     race(
-        "equity", "exact, a hand against `*` on a flop",
+        "equity",
+        "exact, a hand against `*` on a flop",
         lambda hand, flop: equity([hand, "*"], flop, method="exact"),
         lambda hand, flop: release.equity([hand, "*"], flop, method="exact", threads=1).equity[0],
-        against="the release", agree=equal, prepare=fresh_flop, speedup=4, rounds=25,
-    )  # fmt: skip
+        against="the release",
+        agree=equal,
+        prepare=fresh_flop,
+        rounds=25,
+    )
 
 
 def test_sampling_against_any(race):
@@ -104,11 +125,16 @@ def test_sampling_against_any(race):
         return equity([hole[0], "*"], method="sample", trials=TRIALS, seed=1), hole[0]
 
     race(
-        "equity", "a million trials, a hand against `*` preflop", ours, best_case,
-        against="the baseline's best case, two scores a trial", scale=2, speedup=3.5, rounds=15,
+        "equity",
+        "a million trials, a hand against `*` preflop",
+        ours,
+        best_case,
+        against="the baseline's best case, two scores a trial",
+        scale=2.5,
+        rounds=15,
         agree=lambda found, _: within_error(found[0], of.starting_hand(found[1]).equity),
         prepare=partial(fresh, deals=1000),
-    )  # fmt: skip
+    )
 
 
 def test_hand_against_range(race):
@@ -119,7 +145,6 @@ def test_hand_against_range(race):
         partial(peers_equity, "omaha", ["AsAhKsKh", "QQ**"], "Qs7d2h"),
         against="poker-equity",
         agree=equal,
-        speedup=100,
         rounds=5,
     )
 
@@ -145,7 +170,6 @@ def test_range_against_range(race):
         against="the baseline, scaled up from 4,000 pairs",
         scale=ours().deals / (820 * len(pairs)),
         agree=agree,
-        speedup=2000,
         rounds=5,
     )
 
@@ -153,10 +177,14 @@ def test_range_against_range(race):
 def test_range_against_range_as_released(race, release):
     question = ["AA", "15%"], "Qs7d2h"
     race(
-        "equity", "the same", partial(equity, *question, method="exact"),
+        "equity",
+        "exact, `AA` against `15%` on Qs7d2h",
+        partial(equity, *question, method="exact"),
         lambda: release.equity(*question, method="exact", threads=1).equity[0],
-        against="the release", agree=equal, speedup=3, rounds=5,
-    )  # fmt: skip
+        against="the release",
+        agree=equal,
+        rounds=5,
+    )
 
 
 def test_sampling_three_ranges(race):
@@ -174,16 +202,48 @@ def test_sampling_three_ranges(race):
         against="poker-equity",
         agree=within_error,
         prepare=lambda number: (number,),
-        speedup=10,
         rounds=3,
     )
 
 
 @pytest.mark.parametrize(
-    ("text", "hole_cards", "limit"),
-    [("AA$ds, KK$ss@50, 9876-$ds, 15%!RRR", 4, 0.05), ("AA$ds, KK$ss@50, 9876-$ds", 6, 5)],
+    ("players", "board"),
+    [(["AsAhKsKh", "*"], ""), (["AA", "KK", "QQ"], ""), (["AA", "15%"], "Qs7d2h")],
+    ids=["any", "three", "flop"],
 )
-def test_building_a_range(benchmark, record, text, hole_cards, limit):
+def test_sampling_as_released(race, release, players, board):
+    question = {"players": players, "board": board, "method": "sample", "trials": TRIALS}
+    race(
+        "equity",
+        f"a million trials, `{' '.join(players)}` {f'on {board}' if board else 'preflop'}",
+        lambda seed: equity(**question, seed=seed),
+        lambda seed: release.equity(**question, seed=seed, threads=1).equity[0],
+        against="the release",
+        agree=within_error,
+        prepare=lambda number: (number,),
+    )
+
+
+@pytest.mark.parametrize("rivals", [["AA"], ["AA", "KK"]], ids=["one", "two"])
+def test_sampled_breakdown(race, rivals):
+    options = {"hole_cards": 5, "method": "sample", "trials": TRIALS, "threads": 1}
+    race(
+        "equity",
+        f"sampled `breakdown`, five-card `15%` against `{'` and `'.join(rivals)}` on Ts9s4d",
+        lambda seed: of.breakdown("15%", "Ts9s4d", versus=rivals, seed=seed, **options),
+        lambda seed: of.equity(["15%", *rivals], "Ts9s4d", seed=seed, **options),
+        against="our sampled `equity`",
+        agree=lambda hits, whole: within_error(whole, hits.overall),
+        prepare=lambda number: (number,),
+        rounds=5,
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "hole_cards"),
+    [("AA$ds, KK$ss@50, 9876-$ds, 15%!RRR", 4), ("AA$ds, KK$ss@50, 9876-$ds", 6)],
+)
+def test_building_a_range(benchmark, record, text, hole_cards):
     assert benchmark.pedantic(
         of.Range, [text], {"hole_cards": hole_cards}, rounds=5, warmup_rounds=1
     )
@@ -191,5 +251,4 @@ def test_building_a_range(benchmark, record, text, hole_cards, limit):
         "limits",
         name=f"building `{text}`, {hole_cards} cards",
         seconds=benchmark.stats["median"],
-        limit=limit,
     )

@@ -1,6 +1,5 @@
 """Read and check what a random deal must respect: known cards, and the seats' ranges."""
 
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -80,7 +79,7 @@ def _read_rows(n: int, value: Any, name: str, sizes: range) -> tuple[Cards, Sets
             f"{name} must be the same for all rows or one for each of the {n}, "
             f"not a batch of shape {cards.shape}"
         )
-    cards = replace(cards, ids=cards.ids.copy())  # another thread may refill the caller's array
+    cards = cards.copied()  # another thread may refill the caller's array
     sets = cards.sets()
     refuse_sizes(cards, sets, name, sizes)
     return cards, sets.reshape(-1)

@@ -1,29 +1,21 @@
 """Random deals."""
 
-import threading
 from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from .._cards.deck import FEWEST_HOLE
-from .._cards.sets import SeatSets, Sets, as_ids
-from .._inputs.batch import filled
+from .._cards.sets import as_ids
 from .._ranges.range import Range
 from .._runtime.checks import check_count
-from .._runtime.errors import RangeError, quoted
 from .._runtime.threads import run_spans, thread_count
 from .._types import CardIds, Cards, Seed
 from .conditions import Known, Seats, check_board_cards, read_known, read_seats
 from .drawing import draw_words, write_words
-from .pools import make_pools
-from .seating import fit_often, grow_population, seat_together
+from .range_dealer import RangeDealer
 from .streams import stream_key
 
 ROWS_PER_TASK = 1 << 14
-RANGE_ROWS_PER_TASK = 1 << 10
-ATTEMPTS_PER_CALL = 1 << 20  # at seating the ranges, between two looks at Ctrl-C
-FIRST_ATTEMPTS = 1 << 24  # for one row, before we ask whether to go on: about a second
-RAREST_FIT = 1e-9  # the share of attempts that fit, if a row is to take under a minute
 
 
 class _Default(int):
@@ -124,17 +116,15 @@ def deal_rows(
     holes = np.empty((len(rows), len(seats.ranges), size), np.uint8)
     boards = np.empty((len(rows), known.board_cards), np.uint8)
     ranged = {seat: held for seat, held in enumerate(seats.ranges) if held is not None}
-    dealer = _RangeDealer(list(ranged.values()), known.deck, key) if ranged and rows else None
+    dealer = RangeDealer(list(ranged.values()), known.deck, key) if ranged and rows else None
     sizes = [0 if seat in ranged else size for seat in range(len(seats.ranges))]
 
     def task(span: slice) -> None:
-        count, first = span.stop - span.start, rows.start + span.start
         taken, board_words, board_sizes = (s if len(s) == 1 else s[span] for s in known[:3])
-        taken = filled(taken, count)
         if dealer is not None:
-            taken = taken.copy()
-            seated = dealer.seat(first, taken)
-        words = draw_words(key, first, taken, [*sizes, known.to_come])
+            taken = np.broadcast_to(taken, len(rows[span])).copy()
+            seated = dealer.seat(rows[span].start, taken)
+        words = draw_words(key, rows[span], taken, [*sizes, known.to_come])
         write_words(words[:-1].T, holes[span].reshape(-1, size))
         if board_sizes.any():
             words[-1] = (words[-1] << (8 * board_sizes)) | board_words
@@ -149,53 +139,3 @@ def deal_rows(
         if dealer is not None:
             dealer.stopped.set()
     return holes, boards
-
-
-class _RangeDealer:
-    """Seats the ranges of each row by trying until they fit, which may take seconds."""
-
-    def __init__(self, ranges: list[Range], deck: int, key: int) -> None:
-        self.ranges, self.pools, self.key = ranges, make_pools(ranges, deck), key
-        self.stopped = threading.Event()  # so that Ctrl-C need not wait for other threads' rows
-
-    def rows_per_task(self, taken: int) -> int:
-        often = fit_often(self.pools, taken, 8, RANGE_ROWS_PER_TASK / ATTEMPTS_PER_CALL)
-        return RANGE_ROWS_PER_TASK if often else 1
-
-    def seat(self, first_row: int, taken: Sets) -> SeatSets:
-        """The hands [range, row], which are also added to `taken`."""
-        try:
-            return self._seat(first_row, taken)
-        except KeyboardInterrupt:
-            self.stopped.set()
-            raise
-
-    def _seat(self, first_row: int, taken: Sets) -> SeatSets:
-        seated = np.zeros((len(self.ranges), len(taken)), dtype=np.int64)
-        done = resume = attempts = 0  # the last two are those of the first row that is not done
-        most_attempts = float(FIRST_ATTEMPTS)
-        while done < len(taken):
-            if self.stopped.is_set():
-                raise KeyboardInterrupt
-            row, part = first_row + done, np.empty_like(seated[:, done:], order="C")
-            found, resume = seat_together(
-                self.key, row, resume, ATTEMPTS_PER_CALL, self.pools, taken[done:], part
-            )
-            seated[:, done : done + found] = part[:, :found]
-            done, attempts = done + found, 0 if found else attempts + ATTEMPTS_PER_CALL
-            if attempts == FIRST_ATTEMPTS:
-                fit_rate = grow_population(0, 0, self.pools, int(taken[done])).fit_rate
-                most_attempts = 30 / fit_rate if fit_rate >= RAREST_FIT else 0
-            if attempts >= max(FIRST_ATTEMPTS, most_attempts):
-                raise self._too_rare(row, fit_rate)
-        return seated
-
-    def _too_rare(self, row: int, fit_rate: float) -> RangeError:
-        names = ", ".join(quoted(held.text) for held in self.ranges)
-        if fit_rate:
-            finding = "fit together with the known cards so seldom that"
-        else:
-            finding = "cannot be dealt together with the known cards, or"
-        return RangeError(
-            f"row {row}: the ranges {names} {finding} such deals are too rare to find"
-        )

@@ -15,23 +15,23 @@ from .._compile.arguments import IntRows, IntRowsOut, Ints
 from .._compile.kernels import kernel
 from .._compile.primitives import popcount, stack_array
 from .._compile.vectors import LANES, Lanes, Memory, lanewise
-from .streams import INCREMENT, new_stream, scramble
+from .streams import INCREMENT, new_stream, scaled_lanes, scramble
 
-BLOCK = 256  # rows
+BLOCK = 512  # rows
 SWAP_ROOM = DECK_SIZE * BLOCK
 WORD = 8  # bytes: a hand's ids travel in one number, the first id lowest
 
 
 def draw_words(
-    key: int, first_row: int, taken: Sets, sizes: Sequence[int], per_number: int = 1
+    key: int, rows: range, taken: Sets, sizes: Sequence[int], per_number: int = 1
 ) -> IntRows:
-    """[hand, row]: hands of these sizes, none with a card that is `taken` in its row.
+    """[hand, row]: hands of these sizes, with no card of `taken`: one set for all rows, or each.
 
     Each random number gives `per_number` cards, and each of them uses up under six of its 64 bits.
     """
-    words = np.empty((len(sizes), len(taken) + LANES), dtype=np.int64)
-    draw_rows(key, first_row, taken, np.array(sizes, dtype=np.int64), per_number, words)
-    return words[:, : len(taken)]
+    words = np.empty((len(sizes), len(rows) + LANES), dtype=np.int64)
+    draw_rows(key, rows.start, taken, np.array(sizes, dtype=np.int64), per_number, words)
+    return words[:, : len(rows)]
 
 
 def write_words(words: Ints, out: IdsOut) -> IdsOut:
@@ -50,18 +50,21 @@ def draw_rows(
     gone = stack_array(BLOCK, np.int64)
     left, cards = stack_array(BLOCK, np.uint8), stack_array(BLOCK, np.uint8)
     swaps, skipped = stack_array(SWAP_ROOM, np.uint8), stack_array(SWAP_ROOM, np.uint8)
-    for start in range(0, len(taken), BLOCK):
-        rows, most_gone = min(BLOCK, len(taken) - start), 0
+    length, most_gone = words.shape[1] - LANES, 0
+    for start in range(0, length, BLOCK):
+        rows = min(BLOCK, length - start)
         for row in range(rows):
             states[row] = new_stream(key, first_row + start + row)
-        for row in range(rows):
-            gone[row] = taken[np.uint64(start + row)]
-            left[row], most_gone = (
-                DECK_SIZE - popcount(gone[row]),
-                max(most_gone, popcount(gone[row])),
-            )
-        for number in range(most_gone):
-            pop_lowest(rows, gone, skipped[number * BLOCK :])
+        if start == 0 or len(taken) > 1:  # one set for all rows is listed once
+            gone[:] = taken[0]
+            for row in range(rows if len(taken) > 1 else 0):
+                gone[row] = taken[np.uint64(start + row)]
+            most_gone = 0
+            for row in range(rows):
+                left[row] = DECK_SIZE - popcount(gone[row])
+                most_gone = max(most_gone, popcount(gone[row]))
+            for number in range(most_gone):
+                pop_lowest(rows, gone, skipped[number * BLOCK :])
         step = 0
         for hand in range(len(sizes)):
             hand_words = words[hand, start : start + rows]
@@ -95,10 +98,9 @@ def next_fraction(states: Memory, fractions: Memory) -> None:
 
 @lanewise
 def choose_swap(fractions: Memory, left: Memory, step: Lanes, swaps: Memory, cards: Memory) -> None:
-    """As `below`, whose product of 128 bits is made here from two halves. The lower one is kept."""
-    fraction, limit = fractions.load(), (left.load() - step).resized(64)
-    fractions.store(fraction * limit)
-    offset = ((fraction >> 32) * limit + (((fraction & 0xFFFFFFFF) * limit) >> 32)) >> 32
+    """Draw a place from `step` on, as `below` does. The rest of the fraction serves the next."""
+    offset, rest = scaled_lanes(fractions.load(), (left.load() - step).resized(64))
+    fractions.store(rest)
     for memory in (swaps, cards):
         memory.store(offset.resized(8) + step)
 

@@ -1,11 +1,10 @@
 """Seat several ranges at one table: draw a hand from each, with no card in two."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 
-from .._cards.sets import SeatSets, SeatSetsOut, SetsOut
+from .._cards.sets import SeatSets, SeatSetsOut, Sets, SetsOut
 from .._compile.kernels import kernel
 from .pools import HandPools, draw_hand
 from .streams import below, new_stream
@@ -15,45 +14,46 @@ POPULATION = 1 << 14
 ATTEMPTS_PER_STEP = 1 << 21
 
 
+def seat_ranges(key: int, stream: int, pools: HandPools, taken: Sets) -> tuple[SeatSets, int]:
+    """The hands [range, row], which are also added to `taken`, and the attempts made in all.
+
+    It never gives up, so first ask `fit_often`.
+    """
+    seated = np.empty((pools.ranges, len(taken)), dtype=np.int64)
+    _, attempts = seat_rows(~key, stream, ENDLESS, pools, taken, seated)  # the key is for boards
+    return seated, attempts
+
+
 def fit_often(pools: HandPools, taken: int, rows: int, least_rate: float) -> bool:
     """Whether about this share of attempts fit, or more. It is the same whatever the seed."""
     seated = np.empty((pools.ranges, rows), dtype=np.int64)
-    attempts = math.ceil(rows / least_rate)
-    return seat_together(0, 0, 0, attempts, pools, np.full(rows, taken), seated)[0] == rows
+    return seat_rows(0, 0, int(rows / least_rate), pools, np.full(rows, taken), seated)[0] == rows
 
 
 @kernel
-def seat_together(
-    key: int,
-    first_row: int,
-    resume: int,
-    attempts: int,
-    pools: HandPools,
-    taken: SetsOut,
-    out: SeatSetsOut,
+def seat_rows(
+    key: int, stream: int, attempts: int, pools: HandPools, taken: SetsOut, out: SeatSetsOut
 ) -> tuple[int, int]:
     """Draw a hand from each range for each row, as out[range, row], and add them to `taken`.
 
     A clash redraws the whole row: redrawing only the later hand would favour the earlier ones.
-    Returns the rows done within `attempts`, and how far the next row's stream has moved. A later
-    call that starts at that row goes on from there if it is given this as `resume`.
+    Every attempt draws all the hands, which costs less than a branch on each clash would.
+    Returns the rows done within `attempts`, and the attempts made.
     """
-    row, start = 0, new_stream(~key, first_row)  # the key itself is for the other cards
-    state = start + np.uint64(resume)
-    for _ in range(attempts if len(taken) else 0):
-        at, clash = np.uint64(row), 0
-        held = taken[at]
+    row, state = 0, new_stream(key, stream)
+    for attempt in range(attempts):
+        if row == len(taken):
+            return row, attempt
+        at, hands, clash = np.uint64(row), 0, 0
         for pool in range(len(out)):
             state, hand = draw_hand(state, pools, pool)
-            out[pool, at], clash, held = hand, held & hand, held | hand
-            if clash:
-                break
-        if not clash:
-            taken[at], row = held, row + 1
-            state = start = new_stream(~key, first_row + row)
-            if row == len(taken):
-                break
-    return row, np.int64(state - start)
+            out[pool, at] = hand
+            clash |= hands & hand
+            hands |= hand
+        fits = int((clash | (hands & taken[at])) == 0)
+        taken[at] |= hands & -fits
+        row += fits
+    return row, attempts
 
 
 class Population(NamedTuple):

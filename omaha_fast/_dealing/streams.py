@@ -6,10 +6,12 @@ import numpy as np
 
 from .._compile.helpers import inlined
 from .._compile.primitives import scaled
+from .._compile.vectors import Lanes
 from .._runtime.checks import check_count
 from .._types import Seed
 
 INCREMENT = np.uint64(0x9E3779B97F4A7C15)
+LOW_HALF = 0xFFFFFFFF
 
 
 def stream_key(seed: Seed) -> int:
@@ -46,3 +48,14 @@ def below(state: Any, limit: int) -> tuple[Any, int]:
     """The next state, and a number below `limit`, uniform to within limit / 2**64."""
     state += INCREMENT
     return state, scaled(scramble(state), limit)
+
+
+def scaled_lanes(fraction: Lanes, limit: Lanes) -> tuple[Lanes, Lanes]:
+    """Both halves of the product that `below` takes its number from, for a limit under 2**32.
+
+    Vectors multiply 32 bits by 32, so it is put together from two such products.
+    """
+    limit &= LOW_HALF
+    lower = (fraction & LOW_HALF) * limit
+    upper = (fraction >> 32) * limit + (lower >> 32)
+    return upper >> 32, (upper << 32) | (lower & LOW_HALF)

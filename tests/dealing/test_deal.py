@@ -58,6 +58,14 @@ def test_ranges_are_drawn_jointly():
     assert (of.made_hand(sets[0][:, 0], sets[1]) == of.MadeHand.SET).all()
 
 
+def test_eight_tight_ranges_are_dealt():
+    tight = of.Range("15%")
+    hands, board = of.deal(1, ranges=[tight] * 8, seed=6, progress=True)  # 17 million attempts
+    assert all(hand in tight for hand in hands[0]) and len({*hands.flat, *board.flat}) == 37
+    released = "AsAdKs4d JsJh6s6h JdJc9c7d AhAcQs7s KdQd8c7c KhKc8s3s Ts9h9d7h ThTc6c2h"
+    assert " ".join(of.format_cards(of.deal(1, ranges=[tight] * 8, seed=4)[0][0])) == released
+
+
 def test_hilo_picks_the_ordering_for_range_text():
     high, hilo = (of.deal(20, ranges=["5%"], hilo=hilo, seed=1)[0] for hilo in (False, True))
     assert not all(hand in of.Range("5%", hilo=True) for hand in high[:, 0])

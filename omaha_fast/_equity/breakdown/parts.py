@@ -82,7 +82,7 @@ def sampled_parts(
     kind_by_index[indexes_of(parts.hands)] = parts.kinds
 
     def add_up(played: Trials) -> Floats:
-        kinds = kind_by_index[indexes_of(as_sets(np.atleast_2d(played.hands[0])))]
+        kinds = kind_by_index[indexes_of(as_sets(played.hands[0]))]
         kinds, shares = np.broadcast_to(kinds, played.size), played.shares(0)
         weights = played.weights if len(played.weights) else None
         won = shares if weights is None else shares * weights

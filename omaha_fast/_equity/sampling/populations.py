@@ -48,7 +48,8 @@ def sample_in_populations(
             return None
         hands = seated[np.arange(sizes[number]) % len(seated)].T
         cards, by_seat = np.bitwise_or.reduce(hands), dict(zip(ranges, hands, strict=True))
-        played = play_trials(matchup, key, number * POPULATION, cards | gone, by_seat)
+        numbers = range(number * POPULATION, number * POPULATION + len(cards))
+        played = play_trials(matchup, key, numbers, cards | gone, by_seat)
         return add_up(played._replace(weights=fit_rate / odds(cards)))
 
     results: list[Floats | None] = []

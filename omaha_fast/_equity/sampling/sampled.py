@@ -1,11 +1,11 @@
-"""Equity by sampling. Each trial has its own random streams, so threads change no answer."""
+"""Equity by sampling. Each task has its own random streams, so threads change no answer."""
 
 import numpy as np
 
 from ..._cards.deck import DECK
 from ..._compile.arguments import Floats
 from ..._dealing.pools import HandPools, make_pools
-from ..._dealing.seating import ENDLESS, fit_often, seat_together
+from ..._dealing.seating import fit_often, seat_ranges
 from ..._ranges.listing import WORTH_KEEPING
 from ..._ranges.range import Range
 from ..._runtime.threads import run_spans
@@ -39,12 +39,11 @@ def sample(
         return sample_in_populations(matchup, ranges, trials, key, threads, label, add_up)
 
     def task(span: slice) -> Floats:
-        taken = np.full(span.stop - span.start, DECK & ~matchup.unseen)
-        seated = np.empty((len(ranges), len(taken)), dtype=np.int64)
+        numbers, seated = range(trials)[span], {}
+        taken = np.full(len(numbers) if ranges else 1, DECK & ~matchup.unseen)
         if pools is not None:
-            seat_together(key, span.start, 0, ENDLESS, pools, taken, seated)
-        by_seat = dict(zip(ranges, seated, strict=True))
-        return add_up(play_trials(matchup, key, span.start, taken, by_seat))
+            seated = dict(zip(ranges, seat_ranges(key, span.start, pools, taken)[0], strict=True))
+        return add_up(play_trials(matchup, key, numbers, taken, seated))
 
     sums: list[Floats] = []  # the one running total
 

@@ -15,8 +15,7 @@ from ..._dealing.drawing import as_word, draw_words, write_words
 from ..._lookup.game import Game
 from ..._lookup.tables import NO_LOW, NO_SCORE, ScoreRows, ScoresOut
 from ..._pots.splitting import admit, share
-from ..._scoring.batches import WORTH_FOLDING
-from ..._scoring.calls import evaluate, evaluate_low
+from ..._scoring.batches import score_ids
 from ..matchup import Matchup
 from ..tally import Tally, add_outcome, credit, new_tally, next_left, pot_size, settle, take_alike
 
@@ -40,6 +39,8 @@ class Trials(NamedTuple):
         half = pot_size(len(self.hands)) / 2 / len(self.highs)
         part_of_half = half * ((winners >> seat) & 1) / np.bitwise_count(winners).clip(min=1)
         highs, lows = self.highs[:, : self.size], self.lows[:, : self.size]
+        if not lows.any():
+            return (2 * part_of_half).take(highs).sum(axis=0)
         halves = part_of_half.take(highs) + part_of_half.take(np.where(lows, lows, highs))
         return halves.sum(axis=0)
 
@@ -49,42 +50,47 @@ AddUp = Callable[[Trials], Floats]
 
 
 def play_trials(
-    matchup: Matchup, key: int, first: int, taken: Sets, seated: Mapping[int, Sets]
+    matchup: Matchup, key: int, numbers: range, taken: Sets, seated: Mapping[int, Sets]
 ) -> Trials:
-    """A trial for each of `taken`, the cards that it may not deal.
+    """A trial on the random stream of each of `numbers`.
 
-    `seated` has the hands of the ranges by seat. The trials use the streams from `first` on.
+    `taken` has the cards that may not be dealt, for all trials or for each. `seated` has the hands
+    of the ranges, by seat.
     """
-    game, players, trials = matchup.game, len(matchup.seats), len(taken)
+    game, players, trials = matchup.game, len(matchup.seats), len(numbers)
     known = [*(seat.known for seat in matchup.seats), *matchup.boards]
     widths = [game.hole_cards] * players + [FULL_BOARD] * len(matchup.boards)
     sizes = [0 if seat.range is not None else matchup.missing(seat) for seat in matchup.seats]
     sizes += [FULL_BOARD - board.bit_count() for board in matchup.boards]
-    words = draw_words(key, first, taken, sizes, CARDS_PER_NUMBER)
+    drawn = iter(draw_words(key, numbers, taken, list(filter(None, sizes)), CARDS_PER_NUMBER))
 
     def rows(at: int) -> Ids:
         if at < players and at in seated:
             return as_ids(seated[at], widths[at])
-        if not sizes[at] and trials >= WORTH_FOLDING:
-            return np.array(ids_of(known[at]), dtype=np.uint8)
+        if not sizes[at]:
+            return np.array([ids_of(known[at])], dtype=np.uint8)
+        words = next(drawn)
         if known[at]:
-            words[at] |= as_word(known[at]) << (8 * sizes[at])
-        return write_words(words[at], np.empty((trials, widths[at]), np.uint8))
+            words |= as_word(known[at]) << (8 * sizes[at])
+        return write_words(words, np.empty((trials, widths[at]), np.uint8))
 
     hands, boards = [*map(rows, range(players))], [*map(rows, range(players, len(known)))]
     return show_down(hands, boards, trials, game)
 
 
 def show_down(hands: list[Ids], boards: list[Ids], trials: int, game: Game) -> Trials:
+    """Each hand and board is C-contiguous, with a row for each trial or one for all."""
     scores = np.empty((len(hands), trials + LANES), dtype=np.uint16)
+    low_scores = np.empty(trials, dtype=np.uint8)
     highs, lows = np.zeros((2, len(boards), trials + LANES), dtype=np.uint16)
     for board, high, low in zip(boards, highs, lows, strict=True):
         for seat, hand in enumerate(hands):
-            scores[seat, :trials] = evaluate(hand, board, rules=game.rules, threads=1)
+            score_ids(hand, board, False, False, game.rules, trials, scores[seat, :trials])
         find_winners(scores, trials, NO_SCORE, high)
         if game.hilo:
             for seat, hand in enumerate(hands):
-                scores[seat, :trials] = evaluate_low(hand, board, threads=1)
+                score_ids(hand, board, False, True, game.rules, trials, low_scores)
+                scores[seat, :trials] = low_scores
             find_winners(scores, trials, NO_LOW, low)
     return Trials(trials, hands, highs, lows)
 
