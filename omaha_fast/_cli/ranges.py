@@ -82,7 +82,7 @@ def show_range(
     if notation == "monker" and not text.startswith("@"):
         source = FileText(text, "the range", notation)
     held = of.Range(source, board=board or None, **game)
-    if gone := of.format_cards(of.parse_cards(dead)[:, None]).tolist():
+    if gone := _named(of.parse_cards(dead)[:, None]):
         held -= of.Range(f"[{','.join(gone)}]", **game)
     left = DECK_SIZE - len({*of.parse_cards(board), *of.parse_cards(dead)})
     hits = None
@@ -121,11 +121,17 @@ def _rivals(versus: tuple[str, ...], notation: str | None) -> Any:
     return [of.parse_cards(text) if lists_cards(text) else text for text in texts]
 
 
+def _named(hands: Any) -> list[str]:
+    import numpy as np
+
+    return np.asarray(of.format_cards(hands)).tolist()
+
+
 def _print_hands(held: "of.Range") -> None:
     hands, weights = held.hands[::-1], held.weights[::-1]
     for start in range(0, len(hands), LISTED_AT_ONCE):
         part = slice(start, start + LISTED_AT_ONCE)
-        named = zip(of.format_cards(hands[part]).tolist(), weights[part].tolist(), strict=True)
+        named = zip(_named(hands[part]), weights[part].tolist(), strict=True)
         sys.stdout.writelines(
             f"{name}\n" if weight == 1 else f"{name}@{100 * weight:.15g}\n"
             for name, weight in named
@@ -139,7 +145,7 @@ def _print_summary(
 
     hands, weights = held.hands[::-1], held.weights[::-1]
     spread = np.linspace(0, len(hands) - 1, min(EXAMPLES, len(hands))).astype(int)
-    examples, weighted = of.format_cards(hands[spread]).tolist(), float(weights.sum()) / total
+    examples, weighted = _named(hands[spread]), float(weights.sum()) / total
     if as_json:
         found = {
             "count": len(held),
@@ -148,7 +154,7 @@ def _print_summary(
             "examples": examples,
         }
         if list_all:
-            found |= {"hands": of.format_cards(hands).tolist(), "weights": weights.tolist()}
+            found |= {"hands": _named(hands), "weights": weights.tolist()}
         if hits is not None:
             found["breakdown"] = _as_json(hits)
         print_json(found)

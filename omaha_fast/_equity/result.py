@@ -123,18 +123,21 @@ def summarise(matchup: Matchup, totals: Totals) -> Equity:
     if not totals.columns[0, DEALS] > 0:
         raise matchup.cannot_be_dealt(" but with weights whose product is too small for a float")
     labels = tuple(seat.label for seat in matchup.seats)
-    return as_equity(labels, tuple(matchup.sizes), matchup.game.hilo, *totals)
+    by_column = np.ascontiguousarray(totals.columns.T)
+    hilo, combos = matchup.game.hilo, tuple(matchup.sizes)
+    return as_equity(labels, combos, hilo, by_column, totals.deals, totals.stderr)
 
 
 def as_equity(
     labels: tuple[str, ...],
     combos: tuple[int, ...],
     hilo: bool,
-    columns: Floats,
+    totals: Floats,
     deals: int,
     stderr: Floats | None = None,
 ) -> Equity:
-    chances = np.divide(columns.T, _wholes(len(labels), columns.item(DEALS)), order="C")
+    """From totals [column, player]. It is written for speed: a count takes only microseconds."""
+    chances = totals / _wholes(len(labels), totals.item(DEALS, 0))
     fields = {
         "players": labels,
         "combos": combos,
@@ -145,9 +148,10 @@ def as_equity(
         "exact": stderr is None,
         "deals": deals,
     }
-    fields |= {name: chances[column] for name, column in HILO_FIELDS.items()} if hilo else HIGH_ONLY
-    result = object.__new__(Equity)  # a frozen class's own __init__ takes longer than a count
-    object.__setattr__(result, "__dict__", fields)
+    if hilo:
+        fields |= {name: chances[column] for name, column in HILO_FIELDS.items()}
+    result = object.__new__(Equity)  # a frozen class's own __init__ is slow
+    object.__setattr__(result, "__dict__", fields if hilo else fields | HIGH_ONLY)
     return result
 
 

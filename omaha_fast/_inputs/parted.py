@@ -47,7 +47,7 @@ def stray_card(boards: Sequence[Cards]) -> StrayCard | None:
         "have parted, which one deck cannot deal. They are played as written. If the boards "
         "share it, write the shared cards first on each; if not, correct the card"
     )
-    return StrayCard(cause, as_row(np.unravel_index(row, shape)))
+    return StrayCard(cause, as_row(tuple(map(int, np.unravel_index(row, shape)))))
 
 
 def _rows(board: Cards, shape: tuple[int, ...]) -> Ids:

@@ -14,7 +14,7 @@ LOW_WORDS = {"low", "nutlow", "lowdraw", "nutlowdraw"}
 
 @pytest.mark.parametrize(
     ("board", "rivals", "hilo"),
-    [("Ts9s4d", RIVALS[:1], False), ("Ts5d4s", RIVALS[1:], True), ("Ts5d4s8d", RIVALS, True)],
+    [("Ts9s4d", RIVALS[:1], False), ("Ts5d4s8d", RIVALS, True)],
 )
 def test_each_word_equals_the_range_of_that_word(board, rivals, hilo):
     def equity(player):

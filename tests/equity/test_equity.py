@@ -313,3 +313,23 @@ def test_a_result_in_a_notebook():
     assert "&lt;b&gt;" in html and "<b>" not in html and f"{result.quartered[1]:.2%}" in html
     high = of.equity(["As2sKdKh", "Ad2dQcQh"], "3c4h8s9d")
     assert high.quartered is None and "quartered" not in high.to_frame()
+
+
+def test_cards_may_be_any_array():
+    class Tensor:
+        def __init__(self, text):
+            self.ids = of.parse_cards(text)
+
+        def __array__(self, dtype=None, copy=None):
+            return self.ids
+
+    hands, board, dead, second = ["AsAhKsKh", "JdTd9c8c"], "Qs7d2h3c", "4c5c", "9d8d3h2s"
+    expected = of.equity(hands, board, dead, more_boards=[second])
+    found = of.equity(Tensor(hands), Tensor(board), Tensor(dead), more_boards=[Tensor(second)])
+    assert_array_equal(found.equity, expected.equity)
+    assert len(of.equity_by_card(list(map(Tensor, hands)), Tensor(board), Tensor(dead))) == 38
+    hits = of.breakdown(Tensor(hands[0]), Tensor(board), versus=Tensor(hands[1]))
+    assert hits.overall == pytest.approx(of.equity(hands, board).equity[0])
+    assert_array_equal(
+        of.deal(3, board=Tensor(board), seed=1)[1], of.deal(3, board=board, seed=1)[1]
+    )

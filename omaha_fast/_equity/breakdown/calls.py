@@ -18,7 +18,7 @@ from ..._runtime.checks import check_count
 from ..._runtime.errors import CardError, RangeWarning, quoted
 from ..._runtime.threads import thread_count
 from ..._runtime.warning import warn_user
-from ..._types import Cards, Floats, Method, Rules, Seed
+from ..._types import Cards, Floats, Method, Rules, Seed, SupportsArray
 from ..engines import check_method
 from ..matchup import Player, read_matchup, read_names
 from ..result import equities
@@ -32,7 +32,7 @@ def breakdown(
     board: Cards,
     dead: Cards | None = "",
     *,
-    versus: Player | Iterable[Player] | None = None,
+    versus: Range | SupportsArray | Iterable[Player | int] | None = None,
     hilo: bool = False,
     rules: Rules = "standard",
     hole_cards: int | None = None,
@@ -143,7 +143,7 @@ def breakdown(
     )
 
 
-def _listed_rivals(versus: Any) -> list[Player]:
+def _listed_rivals(versus: Any) -> list[Any]:
     if hasattr(versus, "__array__") and not hasattr(versus, "columns"):
         versus = np.asarray(versus).tolist()
     if isinstance(versus, str | bytes | Range | Mapping) or not isinstance(versus, Iterable):

@@ -28,7 +28,8 @@ PotTotalsOut = Annotated[NDArray[np.float64], Array(np.float64, 4, writable=True
 
 def solve(matchup: Matchup, threads: int | None, progress: bool) -> Totals:
     hands = [seat.known for seat in matchup.seats]
-    return Totals(*count_table(hands, matchup.board, matchup.unseen, matchup.game))
+    totals, deals = count_table(hands, matchup.board, matchup.unseen, matchup.game)
+    return Totals(totals.T, deals)
 
 
 def cost(matchup: Matchup) -> float:
@@ -37,8 +38,8 @@ def cost(matchup: Matchup) -> float:
 
 
 def count_table(hands: Sequence[int], board: int, deck: int, game: Game) -> tuple[FloatRows, int]:
-    """The players' totals, and the number of deals."""
-    totals, known = np.empty((1, 1, len(hands), COLUMNS)), np.array([[board, deck, *hands]])
+    """The totals [column, player], and the number of deals."""
+    totals, known = np.empty((1, 1, COLUMNS, len(hands))), np.array([[board, deck, *hands]])
     hilo, rules, _ = game
     count_tables.unchecked(
         known, ONE_POT, hilo, held_tables(rules), row_facts(rules), workspace(), totals
@@ -63,10 +64,10 @@ def count_pots(
     players = hands.shape[1]
     known = np.ascontiguousarray(np.column_stack([boards, decks, hands]))
     contenders = np.ascontiguousarray(contenders)
-    totals = np.zeros((*contenders.shape, players, max(SHARE, DEALS) + 1))
+    totals = np.zeros((*contenders.shape, max(SHARE, DEALS) + 1, players))
     memory = game.holder, row_facts(game.rules), workspace()
     count_tables(known, contenders, game.hilo, *memory, totals)
-    return totals[..., SHARE] / (np.maximum(totals[..., DEALS], 1) * pot_size(players))
+    return totals[:, :, SHARE] / (np.maximum(totals[:, :, DEALS], 1) * pot_size(players))
 
 
 @kernel
@@ -79,7 +80,7 @@ def count_tables(
     workspace: Workspace,
     totals: PotTotalsOut,
 ) -> None:
-    """Fill totals[table, pot, seat, column], for as many columns as it has.
+    """Fill totals[table, pot, column, seat], for as many columns as it has.
 
     A row of `known` is a board, a deck and the hands. Pots nest, so one pass serves all: it admits
     the seats from the last pot to the first.
@@ -90,7 +91,7 @@ def count_tables(
         board, hands = known[table, 0], known[table, 2:]
         spot = Spot(board, known[table, 1], FULL_BOARD - popcount(board), hilo)
         start_runouts(spot, tables, facts, work)
-        admitted = counted_suits = np.int64(0)
+        admitted = counted_suits = 0
         for pot in range(contenders.shape[1] - 1, -1, -1):
             seats = contenders[table, pot]
             if not seats:
@@ -107,5 +108,5 @@ def count_tables(
                 )
             settle(tally)
             for seat in range(players):
-                for column in range(totals.shape[3]):
-                    totals[table, pot, seat, column] = tally.totals[seat, column]
+                for column in range(totals.shape[2]):
+                    totals[table, pot, column, seat] = tally.totals[seat, column]

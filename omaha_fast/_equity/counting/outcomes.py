@@ -17,7 +17,9 @@ from ..._lookup.tables import NO_LOW, NO_SCORE
 from ..tally import TALLY, Tally, add_outcome, next_left, take_alike
 from .rows import MOST_ROWS, MOST_SPARE, MULTISETS, NO_RANK, START, WAYS_ROOM, count_draws
 
-BELOW_FULL_HOUSES = 1000  # any score between the worst full house and the best straight
+# Limits for `give_high`. numba would compile it again for each plain int.
+BELOW_FULL_HOUSES = np.int64(1000)  # any score between the worst full house and the best straight
+ANY_SCORE = np.int64(0)
 
 WORKSPACE = np.dtype(
     [
@@ -36,7 +38,7 @@ WORKSPACE = np.dtype(
         ("by_size", np.uint16, WAYS_ROOM),
         ("length", np.int64),  # of the rows in use
         ("count", np.int64),  # of the outcomes in use
-        ("outcomes", np.int32, (MOST_ROWS, 2)),  # high winners, low winners
+        ("outcomes", np.int64, (MOST_ROWS, 2)),  # high winners, low winners
         ("tally", TALLY),  # for a kernel that counts many tables, and copies each one's totals out
     ],
     align=True,
@@ -69,17 +71,17 @@ def tally_outcomes(size: int, weight: float, work: Any, tally: Tally) -> None:
     copy(work.length, work.ways[0, START[size] :], left)
     row = next_left(left, 0, work.length)
     while row < work.length:
-        high, low = work.highs[row], work.lows[row]
-        work.outcomes[work.count, 0], work.outcomes[work.count, 1] = high, low
+        outcome = work.outcomes[work.count]
+        outcome[0], outcome[1] = work.highs[row], work.lows[row]
         work.count += 1
         ways = take_alike(row, work.length, left, work.highs, work.lows)
-        add_outcome(tally, high, low, weight * ways)
+        add_outcome(tally, outcome[0], outcome[1], weight * ways)
         row = next_left(left, row, work.length)
 
 
 @subroutine
 def give_high(
-    ways: Any, seat: int, worse_than: int, weight: float, work: Any, tally: Tally
+    ways: Any, seat: int, worse_than: Any, weight: float, work: Any, tally: Tally
 ) -> None:
     """Give `seat` the high half of these ways, where the best score so far is `worse_than` this."""
     for outcome in range(work.count):

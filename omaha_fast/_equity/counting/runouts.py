@@ -19,7 +19,7 @@ from ..._lookup.one_deal import best_pair, low_ranks, pair_index, pop_rank, pref
 from ..._lookup.tables import NO_SCORE
 from ..._pots.splitting import admit
 from ..tally import Tally
-from .outcomes import BELOW_FULL_HOUSES, give_high, set_all, start_rows
+from .outcomes import ANY_SCORE, BELOW_FULL_HOUSES, give_high, set_all, start_rows
 from .rows import FIRST, MOST_SPARE, START, add_completions, count_draws, joined_row, lesser_of
 
 WORST_STRAIGHT_FLUSH = 10  # with no wheel this is four aces, which no flush scores
@@ -104,7 +104,7 @@ def count_flushes(
         ):
             # Take back what the leader got of these ways, and give them all to this seat.
             give_high(work.moved, leader, BELOW_FULL_HOUSES, -weight, work, tally)
-            give_high(work.moved, seat, 0, weight, work, tally)
+            give_high(work.moved, seat, ANY_SCORE, weight, work, tally)
     return counted | (1 << suit)
 
 
