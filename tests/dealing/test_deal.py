@@ -1,6 +1,8 @@
 """Random deals with known cards and ranges, and the numbering of hands."""
 
+import threading
 from collections import Counter
+from contextlib import suppress
 from itertools import combinations, permutations, product
 from math import comb
 
@@ -64,6 +66,26 @@ def test_eight_tight_ranges_are_dealt():
     assert all(hand in tight for hand in hands[0]) and len({*hands.flat, *board.flat}) == 37
     released = "AsAdKs4d JsJh6s6h JdJc9c7d AhAcQs7s KdQd8c7c KhKc8s3s Ts9h9d7h ThTc6c2h"
     assert " ".join(of.format_cards(of.deal(1, ranges=[tight] * 8, seed=4)[0][0])) == released
+
+
+def test_a_board_that_another_thread_refills_gives_legal_deals_or_an_error():
+    legal = [of.deal(5000, board_cards=3, seed=seed)[1] for seed in (1, 2)]
+    shown, done = legal[0].copy(), threading.Event()
+
+    def refill():
+        while not done.wait(0.0001):
+            for cards in (255, *legal):
+                shown[:] = cards
+
+    (thread := threading.Thread(target=refill)).start()
+    try:
+        for _ in range(30):
+            with suppress(of.CardError):
+                dealt = of.deal(5000, board=shown)
+                assert of.valid(*dealt).all()
+    finally:
+        done.set()
+        thread.join()
 
 
 def test_hilo_picks_the_ordering_for_range_text():

@@ -7,6 +7,8 @@ from itertools import combinations
 import numpy as np
 import plain_payouts
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 import omaha_fast as of
@@ -87,6 +89,24 @@ def test_a_card_on_two_boards_after_they_have_parted(boards, stray):
         expecting = pytest.warns(of.InputWarning, match=f"{stray}.* after they have parted")
     with expecting:
         assert of.equity(["AsAhKsKh", "TsTh4d4h"], boards[0], more_boards=boards[1:]).exact
+
+
+RIVERS = st.permutations(range(8)).map(lambda cards: cards[:5])
+
+
+@given(RIVERS, RIVERS, st.integers(0, 5))
+def test_boards_are_warned_of_exactly_when_one_deck_cannot_deal_them(first, others, copied):
+    second = [*first[:copied], *(card for card in others if card not in first[:copied])][:5]
+
+    def part_after(cards):
+        """The first three may come in any order."""
+        flop = min(cards, 3)
+        alike = {*first[:flop]} == {*second[:flop]} and first[3:cards] == second[3:cards]
+        return alike and not {*first[cards:]} & {*second[cards:]}
+
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        of.equity(["AsAhKsKh", "TsTh9d9h"], first, more_boards=[second])
+    assert bool(caught) != any(map(part_after, range(6)))
 
 
 @pytest.mark.parametrize("seed", range(18))
