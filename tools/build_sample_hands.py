@@ -53,8 +53,11 @@ class Table:
 
 
 def main() -> None:
-    hands = [text for text, _ in session(60, seed=8, big_blinds=(50, 100))]
-    SAMPLE.write_text("\n\n".join(hands), encoding="utf-8", newline="\n")
+    SAMPLE.write_text(sample_text(), encoding="utf-8", newline="\n")
+
+
+def sample_text() -> str:
+    return "\n\n".join(text for text, _ in session(60, seed=8, big_blinds=(50, 100)))
 
 
 def session(

@@ -78,8 +78,10 @@ class Hand:
     by_name: dict[str, Seat] = field(default_factory=dict)
     boards: tuple[Cards, ...] = ((),)
     last_bet_boards: tuple[Cards, ...] = ((),)  # as they were at the last bet, call or fold
+    board_is_confirmed: bool = False
     to_call: int = 0
     small_blind: int = 0  # as posted
+    small_blind_seat: Seat | None = None
     big_blind_seat: Seat | None = None
     big_blind_is_short: bool = True
     added: int = 0  # chips that the site put in the pot
@@ -125,10 +127,12 @@ class Hand:
 
     def post_small_blind(self, seat: Seat, amount: int) -> None:
         """A second small blind is one that the player missed, and is dead."""
-        if self.small_blind:
+        if seat is self.small_blind_seat:
+            raise Unreadable("a player posts the small blind twice", seat.name)
+        if self.small_blind_seat:
             self.post_dead(seat, amount)
         else:
-            self.small_blind = amount
+            self.small_blind_seat, self.small_blind = seat, amount
             self.bet(seat, amount)
 
     def post_big_blind(self, seat: Seat, amount: int) -> None:
@@ -203,9 +207,10 @@ class Hand:
 
     def take_back(self, seat: Seat, amount: int) -> None:
         """An uncalled bet that the site returns in so many words."""
-        if amount > seat.bet + seat.ante:
-            raise Unreadable("a player gets back more than they bet", seat.name)
         of_bet = min(amount, seat.bet)
+        called = max([other.bet for other in self.seats if other is not seat], default=0)
+        if amount > seat.bet + seat.ante or seat.bet - of_bet < called:
+            raise Unreadable("a bet that was called comes back", seat.name)
         seat.left += amount
         seat.bet -= of_bet
         seat.ante -= amount - of_bet
@@ -273,12 +278,19 @@ class Hand:
         if cards[: len(board)] != board:
             raise Unreadable("two lines give different boards")
         self.boards = (*self.boards[:run], cards, *self.boards[run + 1 :])
-        self.to_call = 0
+        self.end_betting()
+
+    def end_betting(self) -> None:
         for seat in self.seats:
+            owes = seat.street_bet < self.to_call and seat.left and not seat.capped
+            if owes and seat.dealt_in and not seat.folded:
+                raise Unreadable("a player neither calls nor folds", seat.name)
             seat.street_bet = 0
+        self.to_call = 0
 
     def confirm_board(self, cards: Cards) -> None:
         """A summary's board. That of a later run may have only its own cards."""
+        self.board_is_confirmed = True
         if cards in self.boards or any(board[-len(cards) :] == cards for board in self.boards[1:]):
             return
         dealt = self.boards[0]

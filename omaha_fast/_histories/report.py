@@ -51,7 +51,7 @@ class Report:
         widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
         text = [f"Results of {_printable(self.player)}"]
         for row, (label, *figures) in zip((None, *self.rows), lines, strict=True):
-            if row is None or (row.by == "total" and row is not self.rows[0]):
+            if row and row.by == "total" and row is not self.rows[0]:
                 text.append("")
             text.append("  ".join([label.ljust(widths[0]), *map(str.rjust, figures, widths[1:])]))
         return "\n".join(text)

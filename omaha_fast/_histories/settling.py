@@ -80,10 +80,7 @@ def _check_betting(hand: Hand) -> None:
     still_in = [seat for seat in seats if not seat.folded]
     if not still_in:
         raise Unreadable("every player folds")
-    top = max([seat.bet for seat in seats])
-    for seat in still_in:
-        if seat.bet < top and seat.left and not seat.capped:
-            raise Unreadable("a player neither calls nor folds", seat.name)
+    hand.end_betting()
     if len(still_in) > 1 and any(len(board) < RIVER for board in hand.boards):
         raise Unreadable(CUT_SHORT)
 
@@ -115,6 +112,8 @@ def _balance(hand: Hand) -> None:
     if hand.rake is None:
         hand.rake = pot - paid
     hand.withheld = pot - paid - hand.rake
+    if hand.withheld and sum(hand.stated_pots.values()) not in (0, pot - hand.rake):
+        raise Unreadable("the chips do not add up: the pots and the rake are not the total")
     # Sites state the total before or after rake, and with or without the uncalled bet.
     total = hand.stated_total
     if total is not None and pot - total not in (0, hand.rake, -uncalled, hand.rake - uncalled):

@@ -95,8 +95,11 @@ def _in_stream(name: str, stream: IO[bytes]) -> Found:
     try:
         blocks = map(_without_marks, iter(lambda: decoded.read(BLOCK), ""))
         opening = "\n" + next(blocks, "")  # so that the first line begins as the others do
-        if family := family_of(opening):
-            yield from _name_texts(name, _cut(family, opening, blocks))
+        family = family_of(opening)
+        found = _name_texts(name, _cut(family, opening, blocks)) if family else iter(())
+        if first := next(found, None):
+            yield first
+            yield from found
         else:
             yield Skipped(
                 name, None, None, NOT_A_HISTORY if opening.strip() else "the file is empty"
@@ -150,5 +153,7 @@ def _name_texts(name: str, parts: Iterator[tuple[int, str | None, str]]) -> Foun
             yield Skipped(name, line, None, f"the hand is longer than {LONGEST_HAND:,} characters")
         elif format_name == "ipoker" and text.startswith("<session"):
             session = text  # it has the game and the stakes of the hands that follow
+            if "</game>" in text:
+                yield Skipped(name, line, None, STRAY_TEXT)
         else:
             yield HandText(name, line, format_name, session + text)

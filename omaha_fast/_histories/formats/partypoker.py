@@ -10,7 +10,7 @@ TABLE = r"Table (?P<table>.*?) ?\( ?(?:Real|Play) Money ?\)"
 SEATING = rf"[-\s]+(?:{BUTTON}\s+)?(?:Total number of players.*\n)?"
 TOURNAMENT = r"(?=(?P<tournament>.*(?:Trny|Tourn|Buy-?[Ii]n))?)"
 BRACKETED = r" ?[\[(] ?{amount} ?[\])]\.?"
-HELD = r" ?{cards}(?: ?\[.*\])?"
+HELD = r" ?{any_cards}(?: ?\[.*\])?"
 
 ACTIONS: Wordings = {
     r"folds": Hand.fold,
@@ -22,8 +22,8 @@ ACTIONS: Wordings = {
     r"posts big blind" + BRACKETED: Hand.post_big_blind,
     r"posts big blind \+ dead" + BRACKETED: Hand.post_to_enter,
     r"posts ante" + BRACKETED: Hand.post_ante,
-    r"shows ?(?=\[){cards}.*": Hand.show,
-    r"doesn't show ?(?=\[){cards}.*": Hand.muck,
+    r"shows ?{cards}.*": Hand.show,
+    r"doesn't show ?{cards}.*": Hand.muck,
     r"shows ?[\w, ]+ for low\.|will be using (?:his|her|their) time bank.*": Hand.ignore,
 }
 OTHERS: Wordings = {
@@ -43,20 +43,20 @@ def _state_pots(hand: Hand, amounts: tuple[int, ...]) -> None:
         hand.state_pot(pot, 0, amount)
 
 
-def _recap_win(hand: Hand, seat: Seat, collected: int, cards: Cards) -> None:
-    hand.collect(seat, collected)
-    _recap_loss(hand, seat, cards)
-
-
-def _recap_loss(hand: Hand, seat: Seat, cards: Cards) -> None:
+def _recap(hand: Hand, seat: Seat, net: int, cards: Cards) -> None:
+    hand.state_net(seat, net)
     if cards:
         hand.show(seat, cards)
 
 
+def _recap_win(hand: Hand, seat: Seat, collected: int, net: int, cards: Cards) -> None:
+    hand.collect(seat, collected)
+    _recap(hand, seat, net, cards)
+
+
 def _recap_cash_out(hand: Hand, seat: Seat, net: int, cards: Cards) -> None:
     hand.choose_cash_out(seat)
-    hand.state_net(seat, net)
-    _recap_loss(hand, seat, cards)
+    _recap(hand, seat, net, cards)
 
 
 OLD_PARTYPOKER = TextFormat(
@@ -94,9 +94,10 @@ PARTYPOKER = TextFormat(
         r"is all-In\.": Hand.cap,
         r"opted for cash-out": Hand.choose_cash_out,
         r"Cashout Amount is {amount}": Hand.receive_cash_out,
-        r"Cashed out +balance .*?, net {signed}" + HELD: _recap_cash_out,
-        r"balance \S+ bet \S+ collected {amount}, (?:net|lost) [^\s\[]+" + HELD: _recap_win,
-        r"balance \S+ (?:lost [^\s\[]+|didn't bet|sits out)(?: \(folded\))?" + HELD: _recap_loss,
+        r"Cashed out +balance .*?, {net}" + HELD: _recap_cash_out,
+        r"balance \S+ bet \S+ collected {amount}, {net}" + HELD: _recap_win,
+        r"balance \S+ {net}(?: \(folded\))?" + HELD: _recap,
+        r"balance \S+ (?:didn't bet|sits out).*": Hand.ignore,
         r"Cash-out Premium % is \S+|probabil\w+ is \S+": Hand.ignore,
     },
     others={

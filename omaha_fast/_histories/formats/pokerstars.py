@@ -7,6 +7,7 @@ from .text import BUTTON, YEAR_FIRST, TextFormat
 
 RUN = r"\*\*\* (?:FIRST |SECOND |THIRD )?"
 BLINDS = r"(?:\((?:button|small blind|big blind|button blind)\) ?)*"
+SHOWN = BLINDS + r"(?:showed|mucked) {cards}"
 
 
 def _state_total(hand: Hand, total: int, pots: tuple[int, ...], fees: tuple[int, ...]) -> None:
@@ -27,7 +28,13 @@ def _recap_fold(hand: Hand, seat: Seat, cards: Cards) -> None:
         hand.show(seat, cards)
 
 
-def _recap_premium(hand: Hand, seat: Seat, premium: int) -> None:
+def _recap_cash_out(hand: Hand, seat: Seat, cards: Cards) -> None:
+    hand.show(seat, cards)
+    hand.choose_cash_out(seat)
+
+
+def _recap_premium(hand: Hand, seat: Seat, cards: Cards, premium: int) -> None:
+    hand.show(seat, cards)
     if not seat.insurance or seat.insurance < -premium:
         raise Unreadable("the summary gives a player another result", seat.name)
 
@@ -42,7 +49,7 @@ POKERSTARS = TextFormat(
     seat=r"Seat (\d\d?): (.+) \((\S++) in chips[^)]*+\)(?: is sitting out| out of hand.*|)",
     separator=": ",
     actions={
-        r"folds ?{cards}": Hand.fold,
+        r"folds ?{any_cards}": Hand.fold,
         r"checks": Hand.check,
         r"calls {amount}{all_in}": Hand.call,
         r"bets {amount}{all_in}": Hand.bet,
@@ -84,11 +91,11 @@ POKERSTARS = TextFormat(
         r".+ said, \".*|Hand was run \w+(?: times)?": Hand.ignore,
     },
     recaps={
-        BLINDS + r"folded [\w ]+?(?: \(didn't bet\))? ?{cards}": _recap_fold,
+        BLINDS + r"folded [\w ]+?(?: \(didn't bet\))? ?{any_cards}": _recap_fold,
         BLINDS + r"(?:collected|won) \(\S+\)(?:, and (?:collected|won) \(\S+\))*": Hand.ignore,
-        r".*(?i:cashed out|cashout).*": Hand.choose_cash_out,
-        r".*AII Premium \({amount}\).*": _recap_premium,
-        BLINDS + r"(?:showed|mucked) {cards}.*": Hand.show,
+        SHOWN + r".*(?i:cashed out|cashout).*": _recap_cash_out,
+        SHOWN + r".*AII Premium \({amount}\).*": _recap_premium,
+        SHOWN + r".*": Hand.show,
     },
 )
 

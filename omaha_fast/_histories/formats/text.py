@@ -38,7 +38,8 @@ BUTTON = r"Seat #?(?P<button>\d{1,2}) is the button"
 # A line that no wording knows costs the hand if it may move chips or show cards.
 MAY_MATTER = re.compile(
     rf"{SIGN} ?\d|\d ?{SIGN}|(?<![^\s(\[])\d[\d.,]*(?![^\s)\]])|\[ *\w\w[ ,\]]"
-    r"|\b(?:folds|checks)$|(?i:cash.?out|insurance)"
+    r"|\b(?:folds|checks)$|^:? (?:posts|calls|bets|raises|shows|collected|wins)\b"
+    r"|(?i:cash.?out|insurance)"
 )
 ANY_SITES_CHATTER = (
     r".+ (?:joins|leaves|has joined|has left) the table.*"
@@ -91,6 +92,9 @@ class TextFormat:
         body = text[at:] if self.prefix is None else re.sub(f"(?m)^{self.prefix}", "", text[at:])
         self._play(hand, body.split("\n"))
         if self.states_rake and hand.rake is None:
+            raise Unreadable(CUT_SHORT)
+        # With a cash-out, nothing else would show that the rake's line lost its end.
+        if not hand.board_is_confirmed and any(seat.cash_out for seat in hand.seats):
             raise Unreadable(CUT_SHORT)
         return hand
 
@@ -174,7 +178,8 @@ class TextFormat:
             return read_cards(written.split(), self.card_names)
 
         placeholders = PLACEHOLDERS | {
-            "cards": (f"({BRACKETS})?", cards),
+            "cards": (f"({BRACKETS})", cards),
+            "any_cards": (f"({BRACKETS})?", cards),
             "board": (f"({BRACKETS}(?: ?{BRACKETS})*)", cards),
         }
         patterns, meanings, group = [], {}, 0
@@ -197,6 +202,12 @@ class TextFormat:
         return read
 
 
+def _net(text: str) -> int:
+    """As in "net +$5", "net -$5" or "lost $5"."""
+    word, _, amount = text.partition(" ")
+    return cents(amount.lstrip("+-")) * (-1 if word == "lost" or amount[0] == "-" else 1)
+
+
 def _amounts(text: str) -> tuple[int, ...]:
     return tuple(map(cents, AMOUNTS.findall(text)))
 
@@ -205,10 +216,7 @@ AMOUNTS = re.compile(rf"(?<= ){AMOUNT}")
 BRACKETS = r"\[[^\]]*\]"
 PLACEHOLDERS: dict[str, tuple[str, Callable[[str], Any]]] = {
     "amount": (f"({AMOUNT})", cents),
-    "signed": (
-        f"([-+]?{AMOUNT})",
-        lambda text: cents(text.lstrip("-+")) * (-1) ** (text[0] == "-"),
-    ),
+    "net": (f"((?:net [-+]?|lost -?){AMOUNT})", _net),
     "fees": (rf"((?:[ .|]+[A-Z][A-Za-z ]*:? {AMOUNT})*)", _amounts),
     "pots": (rf"((?: (?:Main|Side) pot(?:-\d+)? {AMOUNT}\.?)*)", _amounts),
     "labelled": (r"(.*)", lambda text: tuple(map(cents, re.findall(f": ({AMOUNT})", text)))),

@@ -44,7 +44,7 @@ WINAMAX = TextFormat(
         r".+ den(?:y|ies) .*": Hand.ignore,  # a blind, when asked for it
     },
     recaps={
-        BLINDS + r"(?:showed|mucked) (?=\[){cards}.*": Hand.show,
+        BLINDS + r"(?:showed|mucked) {cards}.*": Hand.show,
         BLINDS + r"won \S+(?: with .*)?": Hand.ignore,
     },
 )

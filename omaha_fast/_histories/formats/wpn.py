@@ -67,7 +67,7 @@ WPN = TextFormat(
     },
     recaps={
         BLINDS + r"did not show and won {amount}": _recap_win,
-        BLINDS + r"(?:showed|mucked) (?=\[){cards}.*": Hand.show,
+        BLINDS + r"(?:showed|mucked) {cards}.*": Hand.show,
     },
 )
 
