@@ -42,7 +42,7 @@ def node_values(data: NodeData, reach: Any, pot: float, stake: float, out: Any) 
     slots, counters = SLOTS * len(data.everyone), np.zeros(data.counter_count, np.int64)
     while True:
         whole, sums = np.zeros(slots, np.int64), np.zeros(slots)
-        unit, lost = _round_weights(weights, data.places, data.slots, whole)
+        unit, lost = _round_weights(weights, weights.view(np.int64), data.places, data.slots, whole)
         if not (np.isfinite(unit) and np.isfinite(pot) and np.isfinite(stake)):
             _spoil(out)
             raise ValueError("pot, stake and every weight of reach must be finite")

@@ -19,9 +19,8 @@ from .field import Field
 
 COUNTER_BITS = 61  # a sum of all the weights fits, with room to spare
 KEPT = 2.0**30  # a hand's rivals weigh this many times what rounding takes from them
-TINY_EXPONENT = -1022
-TINY = 2.0**TINY_EXPONENT  # lighter weights count as 0
-SIGNLESS = (1 << 63) - 1
+# Of a float64: where its exponent is stored, the one of NaN and infinity, and the least in use.
+FRACTION_BITS, NOT_FINITE, LEAST_EXPONENT = 52, 0x7FF, -1022
 WITNESSES, LONGEST_STEP = 1000, 101  # the fewest hands to look at, and the most to step over
 
 
@@ -35,7 +34,7 @@ def in_whole_numbers(
     """
     while True:
         whole = zeros_by_slot(field.size, np.int64)
-        unit, lost = round_weights(weights, places, field.slots, whole)
+        unit, lost = round_weights(weights, weights.view(np.int64), places, field.slots, whole)
         if not math.isfinite(unit):
             raise FloatingPointError
         if unit:
@@ -47,26 +46,27 @@ def in_whole_numbers(
 
 @kernel
 def round_weights(
-    weights: Floats, places: Ints, slots: Ints, whole: IntsOut
+    weights: Floats, bits: Ints, places: Ints, slots: Ints, whole: IntsOut
 ) -> tuple[float, float]:
     """Return the unit, and what is lost from weights that are too light to round without harm.
 
-    The unit is 0 if there is no weight, and is not finite if any weight is not.
+    `bits` is a view of `weights`. The unit is 0 if there is no weight, and NaN if any is not
+    finite.
     """
-    # Without their signs, the bits of floats are in order as integers, which vectors can compare.
-    largest_bits = np.int64(0)
-    for place in range(len(weights)):
-        bits = np.float64(weights[place]).view(np.int64) & SIGNLESS
-        largest_bits = bits if bits > largest_bits else largest_bits
-    largest = np.int64(largest_bits).view(np.float64)
-    if largest < TINY:
+    # Only the largest exponent matters, and vectors find it sooner among the bits.
+    top = 0
+    for place in range(len(bits)):
+        stored = (bits[place] >> FRACTION_BITS) & NOT_FINITE
+        top = stored if stored > top else top
+    if top == 0:  # zeros, and numbers under 1e-307
         return 0.0, 0.0
-    if not math.isfinite(largest):
-        return largest, 0.0
+    if top == NOT_FINITE:
+        return math.nan, 0.0
 
     # A power of two, so that scaling rounds nothing.
-    exponent = math.frexp(largest)[1] + highest(len(places) | 1) + 1 - COUNTER_BITS
-    unit = math.ldexp(1.0, exponent) if exponent > TINY_EXPONENT else TINY
+    weight_bits, count_bits = top + LEAST_EXPONENT, highest(len(places) | 1) + 1
+    exponent = weight_bits + count_bits - COUNTER_BITS
+    unit = math.ldexp(1.0, exponent if exponent > LEAST_EXPONENT else LEAST_EXPONENT)
     scale, lost = 1 / unit, 0.0
     for hand in range(len(places)):
         exact = weights[np.uint64(places[hand])] * scale
