@@ -15,7 +15,7 @@ import click
 from .._files.paths import closed_pipe
 from .._runtime.errors import InputWarning, OptionError, TableError
 from .._runtime.progress import announce_compiling
-from . import checks, equity, files, hands, history, ranges
+from . import checks, equity, files, flops, hands, history, ranges
 from .output import as_flags, on_terminal, warn
 
 BAD_DATA, BAD_USAGE, INTERRUPTED = 1, 2, 130
@@ -84,6 +84,7 @@ for _command in (
     files.deal,
     equity.equity,
     ranges.show_range,
+    flops.flops,
     history.history,
     checks.bench,
     checks.verify,

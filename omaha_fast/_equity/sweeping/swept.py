@@ -54,8 +54,7 @@ class Swept(NamedTuple):
 
 def solve(matchup: Matchup, threads: int | None, progress: bool) -> Totals:
     duel = Duel(matchup, narrower(matchup))
-    columns = duel.play(subsets_of(matchup.unseen, matchup.to_come), threads, progress).columns
-    return Totals(columns[[duel.seat, 1 - duel.seat]], duel.seatings * matchup.runouts)
+    return duel.totals(duel.play(subsets_of(matchup.unseen, matchup.to_come), threads, progress))
 
 
 def cost(matchup: Matchup) -> float:
@@ -103,14 +102,17 @@ class Duel:
         if not self.seatings:
             raise matchup.cannot_be_dealt()
 
-    def play(self, runouts: Sets, threads: int | None, progress: bool) -> Swept:
-        """Sweep the board with each of these runouts."""
+    def play(
+        self, runouts: Sets, threads: int | None, progress: bool, copies: Ints | None = None
+    ) -> Swept:
+        """Sweep the board with each of these runouts, which counts once or its `copies` times."""
+        times = np.ones(len(runouts)) if copies is None else copies
         total = Swept(
             np.zeros(OUTCOMES), np.zeros((2, len(self.hands))), np.zeros((2, len(runouts)))
         )
 
         def task(span: slice) -> tuple[slice, Swept]:
-            return span, self._play_some(runouts[span].tolist())
+            return span, self._play_some(runouts[span].tolist(), times[span].tolist())
 
         def collect(result: tuple[slice, Swept]) -> None:
             span, part = result
@@ -123,7 +125,12 @@ class Duel:
         run_spans(task, len(runouts), step, threads, collect, "Sweeping" if progress else None)
         return total
 
-    def _play_some(self, runouts: list[int]) -> Swept:
+    def totals(self, swept: Swept) -> Totals:
+        """In the players' order, once every runout is accounted for."""
+        columns = swept.columns[[self.seat, 1 - self.seat]]
+        return Totals(columns, self.seatings * self.matchup.runouts)
+
+    def _play_some(self, runouts: list[int], copies: list[float]) -> Swept:
         cards = self.matchup.game.hole_cards
         sweep, counters = sweep_kernel(cards), new_counters(cards)
         sums = Sums(*zeros_by_slot(3 * self._our_room, np.float64).reshape(3, -1))
@@ -134,6 +141,7 @@ class Duel:
             ranked, group_ends = self._field.ranked(board)
             for lows, their_low, whole, unit in self._rivals_by_low(board):
                 sweep(ranked, group_ends, ranked, whole, counters, sums, ONCE, ONCE)
+                unit *= copies[number]
                 by_runout[:, number] += take_sums(
                     sums, unit, self._our_slots, self.weights, lows, their_low, by_hand, by_outcome
                 )

@@ -1,0 +1,150 @@
+"""`omaha-fast flops`."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import click
+
+import omaha_fast as of
+
+from .._files.paths import STANDARD_STREAM, output_format
+from .._runtime.errors import CardError, FileError
+from . import flags
+from .equity import method_options
+from .output import on_terminal, or_null, print_json, print_table, warn
+from .players import check_names, range_text
+
+LARGEST_LIST = 1 << 20  # bytes; all 22,100 flops take a sixth of it
+BETWEEN_CARDS = re.compile(r"""[\s,;|"'\[\]]+""")
+TWO_CARDS = re.compile(r"(?:(?:10|[2-9tjqka])[cdhs♣♦♥♠] ?){2}", re.IGNORECASE)
+
+
+@click.command()
+@click.argument("players", nargs=-1, required=True)
+@click.option("--flops", "listed", metavar="FILE", help="Study only these: a flop on each line.")
+@flags.names
+@flags.cards("--dead", "Cards that are out of the deck.")
+@flags.hilo
+@flags.rules
+@click.option("--hole-cards", type=flags.HOLE_CARDS, help="[default: as the hands given, or 4]")
+@click.option("--exact", is_flag=True, help="Count every deal, even if that takes a while.")
+@click.option("--trials", type=click.IntRange(min=1), help="Sample this many deals on each flop.")
+@click.option("--plot", metavar="FILE", help="Draw how often each player flops each equity.")
+@click.option("-o", "--output", metavar="FILE", help="Write a row for each flop.")
+@flags.notation
+@flags.seed
+@flags.threads
+@flags.as_json
+def flops(
+    players: tuple[str, ...],
+    listed: str | None,
+    names: tuple[str, ...],
+    exact: bool,
+    trials: int | None,
+    plot: str | None,
+    output: str | None,
+    notation: str | None,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Compute equity on every flop, and sum it up by texture.
+
+    A player is a hand, part of one, '*', a range, or @FILE for a range in a file.
+
+    \b
+    omaha-fast flops AA 15% --plot flops.png -o flops.csv
+    """
+    from .._equity.flops.result import how_found, texture_table
+    from .._files.inputs import refuse_overwriting
+    from .plot import check_plot, save_plot
+
+    options |= method_options(exact, trials)
+    if len(players) < 2:
+        raise click.UsageError("Give at least two players.")
+    if as_json and output == STANDARD_STREAM:
+        raise click.UsageError("--json and -o - would both go to stdout.")
+    check_names(names, len(players))
+    if plot is not None:
+        check_plot(plot)
+    if output is not None:
+        output_format(output)
+    inputs = [text[1:] for text in players if text.startswith("@")] + ([listed] if listed else [])
+    texts = [range_text(player, notation) for player in players]
+    lines = None if listed is None else _read_list(listed)
+    refuse_overwriting(inputs, [path for path in (plot, output) if path is not None])
+
+    study = _study(texts, listed, lines, names or players, options)
+    if plot is not None:
+        save_plot(study.plot, (7, 4.4), plot)
+    if output is not None:
+        _write_rows(study, output)
+    if as_json:
+        _print_json(study)
+    elif output != STANDARD_STREAM:
+        headings, *rows = texture_table(study)
+        print_table(headings, rows)
+        print(how_found(study))
+
+
+def _read_list(path: str) -> dict[int, str]:
+    """Each flop by its line number. Lines above the first that has cards are titles."""
+    from .._runtime.encoding import text_of
+
+    with Path(path).open("rb") as file:
+        content = file.read(LARGEST_LIST + 1)
+    if len(content) > LARGEST_LIST:
+        raise FileError(f"{path}: a list of flops may have at most 1 MiB", path)
+    lines: dict[int, str] = {}
+    for number, line in enumerate(text_of(content).splitlines(), start=1):
+        cells = BETWEEN_CARDS.sub(" ", line).strip()
+        is_title = not lines and not TWO_CARDS.search(cells)
+        if cells and is_title:
+            warn(f"Note: {path}: line {number} is not a flop, and is taken for a title")
+        elif cells:
+            lines[number] = cells
+    if not lines:
+        raise FileError(f"{path}: found no flop; write one on each line, as Qs7d2h", path)
+    return lines
+
+
+def _study(
+    players: list[str],
+    path: str | None,
+    lines: dict[int, str] | None,
+    names: tuple[str, ...],
+    options: dict[str, Any],
+) -> "of.FlopEquities":
+    listed = None if lines is None else list(lines.values())
+    try:
+        return of.equity_by_flop(
+            players, flops=listed, names=names, progress=on_terminal(), **options
+        )
+    except CardError as error:
+        if lines is None or not isinstance(error.row, int):
+            raise
+        raise FileError(f"{path}, line {list(lines)[error.row]}: {error.cause}", path) from None
+
+
+def _write_rows(study: "of.FlopEquities", path: str) -> None:
+    import pyarrow as pa
+
+    from .._equity.flops.result import columns_of
+    from .._files.formats.writing import write_table
+
+    write_table(pa.table(columns_of(study)), path)
+
+
+def _print_json(study: "of.FlopEquities") -> None:
+    from .._equity.flops.result import textures
+
+    by_texture = {
+        kind.name: {
+            "chance": kind.chance,
+            "equity": kind.equity.tolist(),
+            "stderr": list(map(or_null, kind.stderr.tolist())),
+        }
+        for kind in textures(study)
+    }
+    found = {"exact": study.exact, "flops": len(study.flops), "players": study.players}
+    print_json({**found, "textures": by_texture})

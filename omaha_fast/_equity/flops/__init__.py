@@ -1,0 +1,1 @@
+"""Equity on every flop."""
