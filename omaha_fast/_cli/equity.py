@@ -99,7 +99,7 @@ def equity(
     ]
     if plot is not None:
         curves = of.equity_by_hand(texts, **with_mucked_dead, seed=seed, names=labels)
-        draw_curves(curves, result.combos, options["board"], plot)
+        draw_curves(curves, options["board"], plot)
 
     if as_json:
         _print_json(result, seated, names, by_card, chips)

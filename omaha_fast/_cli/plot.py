@@ -26,7 +26,7 @@ def check_plot(path: str) -> None:
         raise OptionError(f"{path}: end the name of a plot in .png, .svg or .pdf")
 
 
-def draw_curves(curves: "Sequence[of.HandEquities]", _: object, board: str, path: str) -> None:
+def draw_curves(curves: "Sequence[of.HandEquities]", board: str, path: str) -> None:
     street = f"on {of.format_cards(board)}" if board.strip() else "before the flop"
     sampled = "" if curves[0].exact else " (sampled runouts)"
 

@@ -3,13 +3,14 @@
 import math
 from typing import Protocol
 
+from .._cards.deck import FEWEST_BOARD
 from .._runtime.checks import check_choice
 from .._types import Method
 from . import boards
 from .counting import counted, known, strength
 from .matchup import Matchup
 from .result import Totals
-from .sweeping import swept
+from .sweeping import board_classes, swept
 
 # Estimates of work, in nanoseconds on one thread.
 AUTO_LIMIT = 1e9
@@ -31,7 +32,7 @@ def choose_engine(matchup: Matchup, method: Method) -> Engine | None:
     """The exact engine with the least work, or None if the matchup is to be sampled."""
     if method == "sample":
         return None
-    costs = {engine: engine.cost(matchup) for engine in _engines_for(matchup)}
+    costs = {engine: engine.cost(matchup) for engine in _engines_for(matchup, method)}
     cheapest = min(costs, key=costs.__getitem__)
     if method == "auto":
         return cheapest if costs[cheapest] <= AUTO_LIMIT else None
@@ -41,13 +42,15 @@ def choose_engine(matchup: Matchup, method: Method) -> Engine | None:
     return cheapest
 
 
-def _engines_for(matchup: Matchup) -> list[Engine]:
+def _engines_for(matchup: Matchup, method: Method) -> list[Engine]:
     if len(matchup.boards) > 1:
         return [boards]
     if matchup.all_known:
         return [known]
     if matchup.mucked:
         return [counted]
+    if method == "exact" and matchup.board.bit_count() < FEWEST_BOARD:
+        return [counted, swept, board_classes]  # the last is too slow for "auto", even to cost
     return [counted, strength, swept]
 
 

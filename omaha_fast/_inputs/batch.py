@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._cards.deck import ALL_LEGAL, BOARD_SIZES
-from .._cards.rows import WIDEST, WORTH_A_KERNEL, narrowed, packed_rows
+from .._cards.rows import narrowed
 from .._runtime.errors import CardError, as_row
 from .._runtime.threads import run_tasks, tapering, thread_count
 from .cards import NO_CARDS, Cards, Index, sets_of
@@ -145,9 +145,9 @@ def filled(side: NDArray[Any], size: int) -> NDArray[Any]:
     """A chunk's side with a row for each deal."""
     if len(side) == size:
         return side
-    if side.dtype != np.uint8 or side.ndim != 2 or size < WORTH_A_KERNEL:
-        return side.repeat(size, axis=0)
-    return packed_rows(np.pad(side[0], (0, WIDEST)), 0, np.empty((size, side.shape[1]), np.uint8))
+    # Repeating bytes is many times as fast as `repeat`, which copies a short row at a time.
+    repeated = np.frombuffer(bytearray(side.tobytes()) * size, side.dtype)
+    return repeated.reshape(size, *side.shape[1:])
 
 
 def _stretched(ids: NDArray[Any], shape: Index, row_axes: int) -> NDArray[Any]:

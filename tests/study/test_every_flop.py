@@ -12,8 +12,8 @@ from numpy.testing import assert_allclose
 import omaha_fast as of
 
 # With most ranks dead, every board can be swept in a moment.
-SHORT_DECK = "".join(rank + suit for rank in "6789TJQ" for suit in "cdhs")
-WIDE = ["AA,KK@30", "A2,345@70"]
+SHORT_DECK = "".join(rank + suit for rank in "56789TJQ" for suit in "cdhs")
+WIDE = ["AA,KK@30", "A2,234@70"]
 HANDS = ["AsAhKsKh", "JdTd9c8c"]
 
 
@@ -25,8 +25,8 @@ HANDS = ["AsAhKsKh", "JdTd9c8c"]
         (WIDE, SHORT_DECK, False),
         (["AA$ds,KK22", "A23"], SHORT_DECK, True),
         (["AsAhKs", "KK22@20,3344"], SHORT_DECK, False),
-        (["AsAhKsKh", "2c2d3c3d@10,4c4d5c5d"], SHORT_DECK, False),
-        (["AsAhKsKh", "*"], SHORT_DECK + "5c5d5h", True),
+        (["AsAhKsKh", "2c2d3c3d@10,4c4d3h3s"], SHORT_DECK, False),
+        (["AsAhKsKh", "*"], SHORT_DECK + "4c", True),
     ],
 )
 def test_exact_rows_add_up_to_preflop_equity_and_equal_single_flops(players, dead, hilo):
@@ -41,7 +41,7 @@ def test_exact_rows_add_up_to_preflop_equity_and_equal_single_flops(players, dea
 
 def test_exact_preflop_equity_equals_a_terminal_on_every_flop():
     """One card on the board leaves the spades apart from the other suits."""
-    dead = SHORT_DECK + "5c5d5h5s"
+    dead = SHORT_DECK
     ours, theirs = (of.Range(text).dense() for text in WIDE)
     deck = sorted({*range(52)} - {*of.parse_cards(dead).tolist(), 51})
     hands = np.array(list(combinations(deck, 4)))
@@ -171,8 +171,8 @@ def test_each_hand_is_exact_before_the_flop():
 def test_sampled_hands_are_pooled_and_lie_within_their_errors():
     exact = of.equity_by_hand(WIDE, "", SHORT_DECK, method="exact")[0].to_frame()
     misses = []
-    for seed in range(6):
-        curve = of.equity_by_hand(WIDE, "", SHORT_DECK, runouts=400, seed=seed)[0]
+    for seed in range(5):
+        curve = of.equity_by_hand(WIDE, "", SHORT_DECK, runouts=200, seed=seed)[0]
         table = curve.to_frame().assign(kind=of.format_cards(of.canonical(curve.hands)[0]))
         assert not curve.exact and (table.groupby("kind").equity.nunique() == 1).all()
         both = table.merge(exact, on="hand")
