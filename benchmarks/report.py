@@ -103,7 +103,16 @@ def tables_of(figures: dict[str, list[Figure]]) -> dict[str, str]:
     named = {figure.get("name"): figure for group in figures.values() for figure in group}
     if all(name in named for name in HEADLINES):
         parts["headlines"] = table(RACE_HEADINGS, [race_row(named[name]) for name in HEADLINES])
+        parts["speed"] = speed_sentence(named[HEADLINES[0]])
     return parts
+
+
+def speed_sentence(figure: Figure) -> str:
+    millions, ratio = figure["deals"] / figure["ours"] / 1e6, figure["rival"] / figure["ours"]
+    return (
+        f"It scores {rounded(millions)} million hands a second on one core, "
+        f"{ratio:.0f} times [the fastest other evaluator that we found](#speed)."
+    )
 
 
 def peers(figures: dict[str, list[Figure]]) -> dict[str, Figure]:
