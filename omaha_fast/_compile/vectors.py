@@ -196,26 +196,32 @@ class Lanes:
 class Memory:
     """The memory from the first element of an array on. Nothing checks its bounds."""
 
-    def __init__(self, build: Any, pointer: Any, element: Any, offset: Lanes | int = 0) -> None:
-        self.build, self.element = build, element
-        steps = offset.resized(64).value if isinstance(offset, Lanes) else _integer(64)(offset)
-        self.pointer = build.gep(pointer, [steps], source_etype=element)
-        # numba's pointers may still name what they point to. Ours serve for vectors of any type.
-        self.pointer.type = _type("PointerType")
+    def __init__(self, build: Any, pointer: Any, element: Any) -> None:
+        self.build, self.pointer, self.element = build, pointer, element
+
+    def _to(self, kind: Any) -> Any:
+        """The pointer, for an access of this type. Only older llvmlite's pointers name a type."""
+        if self.pointer.type.is_opaque:
+            return self.pointer
+        return self.build.bitcast(self.pointer, _type("PointerType", kind))
 
     def after(self, elements: Lanes | int) -> "Memory":
-        return Memory(self.build, self.pointer, self.element, elements)
+        steps = (
+            elements.resized(64).value if isinstance(elements, Lanes) else _integer(64)(elements)
+        )
+        moved = self.build.gep(self._to(self.element), [steps], source_etype=self.element)
+        return Memory(self.build, moved, self.element)
 
     def load(self, count: int | None = LANES, bits: int | None = None) -> Lanes:
         """`count` elements, or one as a number for None; `bits` reads them at another width."""
         kind = _vector(_integer(bits) if bits else self.element, count)
-        return Lanes(self.build, self.build.load(self.pointer, align=1, typ=kind))
+        return Lanes(self.build, self.build.load(self._to(kind), align=1, typ=kind))
 
     def load_where(self, truths: Lanes) -> Lanes:
         """0 in the other lanes, whose memory need not exist."""
         kind, alignment = _vector(self.element, truths.count), _integer(32)(1)
         name = f"llvm.masked.load.v{truths.count}i{self.element.width}.p0"
-        arguments = self.pointer, alignment, truths.value, kind(None)
+        arguments = self._to(kind), alignment, truths.value, kind(None)
         return Lanes(self.build, _call(self.build, name, kind, *arguments))
 
     def __getitem__(self, index: Lanes | int) -> Lanes:
@@ -242,10 +248,10 @@ class Memory:
     def prefetch(self) -> None:
         """Start loading this cache line, which need not exist."""
         settings = map(_integer(32), (0, 3, 1))  # to read, to keep close, and as data
-        _call(self.build, "llvm.prefetch.p0", _type("VoidType"), self.pointer, *settings)
+        _call(self.build, "llvm.prefetch.p0", _type("VoidType"), self._to(_integer(8)), *settings)
 
     def store(self, lanes: Lanes) -> None:
-        self.build.store(lanes.value, self.pointer, align=1)
+        self.build.store(lanes.value, self._to(lanes.value.type), align=1)
 
     def add_floats(self, lanes: Lanes) -> None:
         self.store(Lanes(self.build, self.build.fadd(self.load(lanes.count).value, lanes.value)))
