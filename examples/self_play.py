@@ -25,7 +25,9 @@ def simulate(count, seed=1):
     """Play `count` hands. Return each seat's winnings in each, as (count, SEATS) chips."""
     hands, boards = of.deal(count, players=SEATS, seed=seed)
     stacks = np.random.default_rng(seed).integers(20, 100, (count, SEATS)) * BIG_BLIND
-    return play_all(hands, boards, stacks, preflop_strengths(), jit.load_tables())
+    winnings = np.empty_like(stacks)
+    play_all(hands, boards, stacks, preflop_strengths(), jit.load_tables(), winnings)
+    return winnings
 
 
 def preflop_strengths():
@@ -37,17 +39,15 @@ def preflop_strengths():
 
 
 @numba.njit(parallel=True, cache=True)
-def play_all(hands, boards, stacks, preflop, tables):
-    winnings = np.empty_like(stacks)
+def play_all(hands, boards, stacks, preflop, tables, winnings):
     for deal in numba.prange(len(hands)):
         button = np.int64(deal) % SEATS
-        winnings[deal] = play(hands[deal], boards[deal], stacks[deal], button, preflop, tables)
-    return winnings
+        play(hands[deal], boards[deal], stacks[deal], button, preflop, tables, winnings[deal])
 
 
-@numba.njit(cache=True)
-def play(hands, board, stacks, button, preflop, tables):
-    """Play one hand, and return what each seat won or lost. The ante is paid beside the stack."""
+@numba.njit
+def play(hands, board, stacks, button, preflop, tables, winnings):
+    """Play one hand, and write what each seat won or lost. The ante is paid beside the stack."""
     bets, folded = np.zeros(SEATS, np.int64), np.zeros(SEATS, np.bool_)
     small_blind, big_blind = (button + 1) % SEATS, (button + 2) % SEATS
     bets[small_blind], bets[big_blind] = SMALL_BLIND, BIG_BLIND
@@ -59,40 +59,40 @@ def play(hands, board, stacks, button, preflop, tables):
         first = small_blind if cards else (big_blind + 1) % SEATS
         bet_round(first, strengths, stacks, bets, folded)
 
-    paid = np.empty(SEATS, np.int64)
-    jit.payouts(hands, board, bets, folded, ANTE, button, False, tables, paid)
-    paid[big_blind] -= ANTE
-    return paid - bets
+    jit.payouts(hands, board, bets, folded, ANTE, button, False, tables, winnings)
+    bets[big_blind] += ANTE
+    for seat in range(SEATS):
+        winnings[seat] -= bets[seat]
 
 
-@numba.njit(cache=True)
+@numba.njit
 def strength(hole, board, preflop, tables):
     if len(board) == 0:
         return preflop[jit.hand_index(hole)]
     return 1 - jit.nut_rank(hole, board, tables) / 50
 
 
-@numba.njit(cache=True)
+@numba.njit
 def bet_round(seat, strengths, stacks, bets, folded):
     """Go round the table until everyone has acted since the last raise."""
     waiting = SEATS
-    while waiting and folded.sum() < SEATS - 1:
+    while waiting and sum(folded) < SEATS - 1:
         waiting -= 1
         if not folded[seat] and bets[seat] < stacks[seat]:
-            highest = bets.max()
+            highest = max(bets)
             to_call = highest - bets[seat]
             action = decide(strengths[seat], CALLS_FROM[seat], to_call)
             if action == FOLD:
                 folded[seat] = True
             else:
-                pot_raise = ANTE + bets.sum() + to_call if action == RAISE else 0
+                pot_raise = ANTE + sum(bets) + to_call if action == RAISE else 0
                 bets[seat] = min(highest + pot_raise, stacks[seat])
                 if bets[seat] > highest:
                     waiting = SEATS - 1
         seat = (seat + 1) % SEATS
 
 
-@numba.njit(cache=True)
+@numba.njit
 def decide(strength, calls_from, to_call):
     if strength >= 1 - (1 - calls_from) / 3:
         return RAISE

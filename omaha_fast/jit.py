@@ -304,9 +304,11 @@ def payouts(
             if hilo:
                 lows[seat] = _lookup.low(hole, shared, tables[0])
         chips[seat] = bets[seat]
-    on_button = _np.int64(button) + (seats if button < 0 else 0)
+    # Callers may pass any kind of integer, and numba makes floats of a mix with unsigned ones.
+    dead_money, on_button = int(_np.int64(pot)), int(_np.int64(button))
+    on_button += seats if on_button < 0 else 0
     one_table = highs[None, None], lows[None, None], 0
-    _pay_table(*one_table, chips, _np.int64(pot), on_button, hilo, out[None])
+    _pay_table(*one_table, chips, dead_money, on_button, hilo, out[None])
 
 
 @_for_users

@@ -1,6 +1,6 @@
 """`omaha-fast hand`."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -10,6 +10,9 @@ from .._cards.deck import FULL_BOARD, HOLE_SIZES
 from . import flags
 from .output import print_json, print_table, printable
 from .players import NO_HAND, TableStakes, check_names, read_stakes
+
+if TYPE_CHECKING:
+    from .._types import Rules
 
 OUTS = "straight_outs", "flush_outs", "nut_outs"
 LEFT = {"name", "hand", "best_five", "description", "made_hand", "draws", "low_five"}
@@ -102,7 +105,7 @@ def _winnings(
     ]
 
 
-def _read(cards: str, board: str, hilo: bool, rules: str) -> dict[str, Any]:
+def _read(cards: str, board: str, hilo: bool, rules: "Rules") -> dict[str, Any]:
     if cards in NO_HAND:
         return {"hand": None}
     score = of.evaluate(cards, board, rules=rules)

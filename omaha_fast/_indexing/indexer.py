@@ -194,7 +194,7 @@ class Indexer:
         return holes.reshape(*shape, holes.shape[1]), boards.reshape(*shape, boards.shape[1])
 
     @overload
-    def weight(  # type: ignore[overload-overlap]
+    def weight(
         self, index: int | np.integer[Any], *, threads: int | None = ..., progress: bool = ...
     ) -> int: ...
     @overload

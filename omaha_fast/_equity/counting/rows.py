@@ -29,6 +29,7 @@ MULTISETS = np.array(
 FIRST = np.array(FIRST_ROW)
 START = FIRST + LANES * np.arange(len(FIRST))  # of each size, in an array that holds them all
 WAYS_ROOM = int(START[-1])
+# [cards of one rank, copies]: the ways to pick them
 CHOOSE = np.array([[comb(n, k) for k in range(8)] for n in range(5)])
 MOST_SPARE = 2  # a flush leaves room for this many board cards of other suits
 
@@ -46,6 +47,7 @@ RowFacts = Annotated[Any, Array(ROW_FACTS)]
 
 @cache
 def row_facts(rules: str) -> NDArray[np.void]:
+    """One ROW_FACTS record. The rows of each size come from adding a rank to those one smaller."""
     holder = np.zeros(1, dtype=ROW_FACTS)
     facts = holder[0]
     facts["by_pair"][:, :-LANES] = folded(rules)["unsuited"][FIRST_ROW[FULL_BOARD] :, :PAIRS].T
@@ -78,18 +80,18 @@ def count_draws(free: int, rationed: int, spare: int, most: int, layers: Any) ->
         for size in range(1, most + 1):
             at = START[size] + MULTISETS[rank, size]
             for copies in range(1, size + 1):
+                # These multisets are the smaller ones of lower ranks, with the copies added.
                 length, source = MULTISETS[rank, size - copies], START[size - copies]
                 for layer in range(spare if size == most else 0, spare + 1):
-                    # The copies are as many free cards as there are, or one fewer.
+                    # The copies take as many free cards as there are, or one fewer.
                     used = max(0, copies - frees)
                     ways = CHOOSE[frees, copies - used] * CHOOSE[others, used] * (used <= layer)
-                    more = CHOOSE[others, used + 1] * (used < min(layer, copies))
-                    first, second = max(0, layer - used), max(0, layer - used - 1)
+                    more_ways = CHOOSE[others, used + 1] * (used < min(layer, copies))
+                    first = max(0, layer - used) * WAYS_ROOM + source
+                    second = max(0, layer - used - 1) * WAYS_ROOM + source
+                    target = layer * WAYS_ROOM + at
                     for step in range(0, length, LANES):
-                        blend(
-                            layers, first * WAYS_ROOM + source + step, ways,
-                            second * WAYS_ROOM + source + step, more, layer * WAYS_ROOM + at + step,
-                        )  # fmt: skip
+                        blend(layers, first + step, ways, second + step, more_ways, target + step)
                 at += length
     for step in range(LANES):  # what the last vector left past the end
         layers[spare, np.uint64(START[most] + MULTISETS[NO_RANK, most] + step)] = 0
@@ -97,6 +99,7 @@ def count_draws(free: int, rationed: int, spare: int, most: int, layers: Any) ->
 
 @vectorised()
 def blend(ways: Memory, first: Lanes, times: Lanes, second: Lanes, also: Lanes, to: Lanes) -> None:
+    """ways[to] = ways[first] * times + ways[second] * also, for a vector of each."""
     ways.after(to).store(ways.after(first).load() * times + ways.after(second).load() * also)
 
 
