@@ -267,14 +267,8 @@ def payouts(
     tables : ndarray
         From `load_tables`.
     out : ndarray of int64
-        Of shape ``(players,)``. It is overwritten with the chips that each seat gets back.
-
-    Raises
-    ------
-    ValueError
-        If there are too many seats, or `bets`, `folded` or `out` has not one entry for each.
-        `out` is filled with -1 first, because numba can lose an error that is raised inside
-        `prange`.
+        Of shape ``(players,)``. It is overwritten with the chips that each seat gets back. If
+        there are too many seats, or the arrays differ in their number, it is filled with -1.
 
     Examples
     --------
@@ -287,13 +281,18 @@ def payouts(
     """
     seats = len(hands)
     if not (0 < seats <= _MOST_PLAYERS and len(bets) == len(folded) == len(out) == seats):
+        # An error can get lost in `prange`, and the chance of one keeps numba counting references
+        # in the caller's loop, which is slow.
         out.fill(-1)
-        raise ValueError("bets, folded and out must have an entry for each of 1 to 12 hands")
+        return
     highs = _stack_array(_MOST_PLAYERS, _np.uint16)[:seats]
     lows = _stack_array(_MOST_PLAYERS, _np.uint8)[:seats]
     chips = _stack_array(_MOST_PLAYERS, _np.int64)[:seats]
     shared = _card_set(board)
     row, suit = _lookup.read_board(shared, tables[0])
+    _lookup.prefetch_row(tables[0].unsuited, row)
+    for seat in range(seats):
+        chips[seat] = bets[seat]
     for seat in range(seats):
         highs[seat], lows[seat] = _tables.NO_SCORE, _tables.NO_LOW
         if not folded[seat]:
@@ -303,7 +302,6 @@ def payouts(
             highs[seat] = min(score, _tables.WORST_SCORE)
             if hilo:
                 lows[seat] = _lookup.low(hole, shared, tables[0])
-        chips[seat] = bets[seat]
     # Callers may pass any kind of integer, and numba makes floats of a mix with unsigned ones.
     dead_money, on_button = int(_np.int64(pot)), int(_np.int64(button))
     on_button += seats if on_button < 0 else 0
