@@ -40,9 +40,10 @@ class Choice(NamedTuple):
 
 
 def choose(hole_cards: Columns, board_cards: Columns, wheel: Lanes) -> Choice:
+    """`wheel` is 1 if A-2-3-4-5 is a straight, and otherwise 0."""
     hole, board = ranks_of(hole_cards), ranks_of(board_cards)
-    pair = best_pair(hole, board)
-    triple = best_triple(pair, board)
+    pair = playing_pair(hole, board)
+    triple = playing_triple(pair, board)
 
     # A flush beats those five cards, unless they are a full house or quads.
     suit = main_suit(board_cards)
@@ -55,46 +56,63 @@ def choose(hole_cards: Columns, board_cards: Columns, wheel: Lanes) -> Choice:
     shared = rank_mask(board, [suited | ~flush for suited in on_board])
     straight = straight_score(held, shared, wheel)
     return Choice(
-        either(flush_plays, highest(2, hole, in_hole), pair),
-        either(flush_plays, highest(3, board, on_board), triple),
+        either(flush_plays, last_wanted(2, hole, in_hole), pair),
+        either(flush_plays, last_wanted(3, board, on_board), triple),
         straight.like(FLUSH_BONUS).where(flush_plays, 0),
         straight - straight.like(STRAIGHT_FLUSH_BONUS).where(flush, 0),
     )
 
 
-def best_pair(hole: Columns, board: Columns) -> Columns:
+def playing_pair(hole: Columns, board: Columns) -> Columns:
     """The two hole ranks that play, straights and flushes aside."""
     keys = [matched(rank, map(rank.equals, board)) for rank in hole]
     board_pair, trips = repeated_key(board, 2), repeated_key(board, 3)
-    no_trips = trips.equals(0)
+    first = first_card(keys, trips)
+    second = second_card(hole, keys, first, board_pair, trips)
+    pocket = pocket_pair(hole, keys, trips)
 
-    # With trips on the board, a single card improves on them only by higher trips or by quads.
-    first = greatest(counted(key, trips.where(no_trips, trips + MATCH)) for key in keys)
-    first_rank = first & RANK
-
-    # The second is the best kicker, unless a match fills up trips or makes the better two pair.
-    match_from = board_pair.greater(first.like(MATCH)).where(first < 2 * MATCH, MATCH)
-    match_from = match_from.where(no_trips, NEVER)
-    second = greatest(
-        rank.where(
-            rank.equals(first_rank), (rank + MATCH).where(key < match_from, rank + 2 * MATCH)
-        )
-        for key, rank in zip(keys, hole, strict=True)
-    )
-
-    # Below the board's trips, a set makes the same full house as any other pocket pair.
-    pocket = greatest(
-        (counted(key, trips) + MATCH).where(rank.equals(next_rank), 0)
-        for key, (rank, next_rank) in zip(keys, pairwise(hole), strict=False)
-    )
-    only_a_set_wins = board_pair.equals(0) & (second >= 2 * MATCH)  # against two pair
-    to_beat = first.like(2 * MATCH - 1).where(only_a_set_wins, first)
-    to_beat = to_beat.where(no_trips | (first >= 3 * MATCH), 0)  # a full house loses only to quads
-    different = ascending([first_rank, second & RANK])
+    # The pocket pair must outrank the first card. But only a set beats two pair on an unpaired
+    # board, and on a board with trips the pocket pair is a full house, which loses only to quads.
+    two_pair = board_pair.equals(0) & (second >= 2 * MATCH)
+    to_beat = first.like(2 * MATCH - 1).where(two_pair, first)
+    to_beat = to_beat.where(trips.equals(0) | (first >= 3 * MATCH), 0)
+    different = ascending([first & RANK, second & RANK])
     return either(to_beat < pocket, [pocket & RANK] * 2, different)
 
 
-def best_triple(pair: Columns, board: Columns) -> Columns:
+def first_card(keys: Columns, trips: Lanes) -> Lanes:
+    """The best key. Against the board's trips, only higher trips and quads count as matches."""
+    better_trips = trips.where(trips.equals(0), trips + MATCH)
+    return greatest(counted(key, better_trips) for key in keys)
+
+
+def second_card(
+    hole: Columns, keys: Columns, first: Lanes, board_pair: Lanes, trips: Lanes
+) -> Lanes:
+    """The best other rank: plus MATCH as a kicker, or plus twice that if its match is of use.
+
+    A hand of one rank has no other, and gets that rank itself.
+    """
+    # A match is of use if it makes a second pair above the board's, or fills up the first's trips.
+    of_use_from = board_pair.greater(first.like(MATCH)).where(first < 2 * MATCH, MATCH)
+    of_use_from = of_use_from.where(trips.equals(0), NEVER)
+    merits = []
+    for rank, key in zip(hole, keys, strict=True):
+        merit = (rank + MATCH).where(key < of_use_from, rank + 2 * MATCH)
+        merits.append(rank.where(rank.equals(first & RANK), merit))
+    return greatest(merits)
+
+
+def pocket_pair(hole: Columns, keys: Columns, trips: Lanes) -> Lanes:
+    """The best pocket pair's key, in which its own second card is a match; 0 if there is none."""
+    # Below the board's trips, a set makes the same full house as any other pocket pair.
+    return greatest(
+        (counted(key, trips) + MATCH).where(rank.equals(next_rank), 0)
+        for key, (rank, next_rank) in zip(keys, pairwise(hole), strict=False)
+    )
+
+
+def playing_triple(pair: Columns, board: Columns) -> Columns:
     """The three board ranks that play with these two hole ranks."""
     if len(board) == FEWEST_BOARD:
         return board
@@ -142,8 +160,8 @@ def below_full_house(pair: Columns, triple: Columns) -> Lanes:
     return nearest < top - above_lowest
 
 
-def highest(size: int, ranks: Columns, wanted: Columns) -> Columns:
-    """The last `size` of the wanted ranks, if there are that many."""
+def last_wanted(size: int, ranks: Columns, wanted: Columns) -> Columns:
+    """The highest `size` of the wanted ranks, if there are that many."""
     found = ranks[:size]
     for rank, truth in zip(ranks, wanted, strict=True):
         found = either(truth, [*found[1:], rank], found)

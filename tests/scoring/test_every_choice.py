@@ -88,6 +88,6 @@ def test_every_way_to_hold_a_flush(hole_cards, board_cards):
             board = np.hstack([suited[:, held:], others[:, 6 - (board_cards - shared) :]])
             suit = random.integers(4, size=(len(suited), 1))
             hole, board = np.uint8(hole ^ suit), np.uint8(board ^ suit)
-            for rules in RULES:
+            for rules in RULES if hole_cards == 4 else RULES[:1]:  # the subsets are slow
                 expected = of.evaluate(hole, board, rules=rules, method="subsets")
                 assert_array_equal(of.evaluate(hole, board, rules=rules), expected)

@@ -4,7 +4,7 @@ from collections import Counter
 import numpy as np
 import oracle
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
@@ -26,6 +26,51 @@ def test_card_order_and_suit_names_change_nothing(deal, suits, random):
     ]
     assert of.evaluate(*changed) == of.evaluate(*deal) == oracle.high(*deal)
     assert of.evaluate_low(*changed) == of.evaluate_low(*deal) == oracle.low(*deal)
+
+
+@given(st.sets(st.integers(0, 12), min_size=3, max_size=7), st.integers(0, 2**32))
+@settings(max_examples=25)
+def test_batches_from_a_few_ranks(ranks, seed):
+    """Such decks are full of trips, quads and flushes on paired boards."""
+    deck = np.uint8([4 * rank + suit for rank in ranks for suit in range(4)])
+    cards = np.random.default_rng(seed).permuted(np.tile(deck, (64, 1)), axis=1)
+    hole, board = cards[:, :4], cards[:, 4:9]
+    expected = list(map(oracle.high, hole.tolist(), board.tolist()))
+    assert of.evaluate(hole, board).tolist() == expected
+
+
+@given(st.lists(deals(), min_size=1, max_size=20))
+@settings(max_examples=15)
+def test_subsets_of_deals_that_differ_in_size(batch):
+    hole, board = zip(*batch, strict=True)
+    assert of.evaluate(hole, board, method="subsets").tolist() == list(
+        map(oracle.high, hole, board)
+    )
+
+
+@pytest.mark.parametrize("bad", [True, False, np.True_, 1.0, 52, 256, -1, 9, None, [1]])
+@pytest.mark.parametrize("place", [1, 3, 4, 8])
+def test_one_deal_with_something_that_is_no_id(bad, place):
+    cards = list(range(9, 18))
+    cards[place] = bad
+    with pytest.raises(of.CardError):
+        of.evaluate(cards[:4], cards[4:])
+
+
+def test_any_array_that_numpy_can_convert():
+    class Foreign:
+        def __init__(self, values):
+            self.values = values
+
+        def __array__(self, dtype=None, copy=None):
+            return np.asarray(self.values, dtype)
+
+    dealt = of.deal(5, seed=1)
+    calls = dict.fromkeys((of.evaluate, of.evaluate_low, of.best_five, of.valid), dealt)
+    calls |= dict.fromkeys((of.describe, of.describe_low, of.category), (np.array([1, 56]),))
+    calls |= {of.hand_index: dealt[:1], lambda *sides: np.hstack(of.canonical(*sides)): dealt}
+    for call, arguments in calls.items():
+        assert_array_equal(call(*map(Foreign, arguments)), call(*arguments), strict=True)
 
 
 @given(deals(), st.sampled_from(["standard", "no-wheel"]))
