@@ -78,7 +78,7 @@ def bundle_hands(
 ) -> int:
     """Fill the arrays of `make_bundles`, and return the number of bundles."""
     number, previous_ids = -1, -1
-    for hand in range(len(hands)):
+    for hand in range(np.uint64(len(hands))):  # unsigned indexes spare numba a test for negatives
         cards = hands[hand]
         suit, ids = lowest(cards) & 3, 0
         for place in range(MOST_CARDS):
@@ -88,8 +88,8 @@ def bundle_hands(
         ids -= suit
         if ids != previous_ids:
             number, previous_ids = number + 1, ids
-            first_hands[number] = hands[hand]
-            bundles[number] = ((SLOTS * number) << SLOT_SHIFT) | (ids << IDS_SHIFT)
-        bundles[number] |= 1 << suit
+            first_hands[np.uint64(number)] = hands[hand]
+            bundles[np.uint64(number)] = ((SLOTS * number) << SLOT_SHIFT) | (ids << IDS_SHIFT)
+        bundles[np.uint64(number)] |= 1 << suit
         slots[hand] = SLOTS * number + suit
     return number + 1

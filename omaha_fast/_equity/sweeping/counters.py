@@ -33,9 +33,10 @@ def counter_count(cards: int) -> int:
 
 
 @inlined
-def fetch_ahead(bundles: Bundles, at: int, weights: Ints, sums: Floats) -> None:
-    if at + AHEAD < len(bundles):
-        coming = first_slot(bundles[np.uint64(at + AHEAD)])
+def fetch_ahead(bundles: Bundles, at: Any, weights: Ints, sums: Floats) -> None:
+    ahead = np.int64(at) + AHEAD
+    if ahead < len(bundles):
+        coming = first_slot(bundles[np.uint64(ahead)])
         prefetch(weights, coming)
         if coming < len(sums):
             prefetch(sums, coming)

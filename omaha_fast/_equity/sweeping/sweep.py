@@ -50,27 +50,27 @@ def sweep_kernel(cards: int) -> Kernel[..., None]:
         """
         beaten, beaten_or_tied, met = sums
         wanted = len(beaten_or_tied)  # hands in later slots are only rivals
-        start = 0
-        for end in group_ends:
-            group = ranked[start:end]
+        start = np.uint64(0)  # unsigned indexes spare numba a test for negatives
+        for group in range(len(group_ends)):
+            end = np.uint64(group_ends[group])
             # Before a group is counted in, its hands read the rivals that they beat.
-            for at in range(len(group) if start else 0):  # the first group beats nobody
-                fetch_ahead(ranked, start + at, weights, beaten)
-                if first_slot(group[at]) < wanted:
-                    read(cards, False, group[at], weights, counters, LAYOUT, times, beaten)
-            for bundle in group:
-                if has_weight(bundle, weights):
-                    count_in(cards, bundle, weights, counters, LAYOUT)
+            for at in range(start, end if group else start):  # the first group beats nobody
+                fetch_ahead(ranked, at, weights, beaten)
+                if first_slot(ranked[at]) < wanted:
+                    read(cards, False, ranked[at], weights, counters, LAYOUT, times, beaten)
+            for at in range(start, end):
+                if has_weight(ranked[at], weights):
+                    count_in(cards, ranked[at], weights, counters, LAYOUT)
             # Now the counters also hold the rivals that they tie.
-            for bundle in group:
-                if first_slot(bundle) < wanted:
-                    read(cards, True, bundle, weights, counters, LAYOUT, times, beaten_or_tied)
+            for at in range(start, end):
+                if first_slot(ranked[at]) < wanted:
+                    read(cards, True, ranked[at], weights, counters, LAYOUT, times, beaten_or_tied)
             start = end
 
         # Every hand has gone by.
-        for bundle in meeting:
-            if first_slot(bundle) < wanted:
-                read(cards, True, bundle, weights, counters, LAYOUT, met_times, met)
+        for at in range(np.uint64(len(meeting))):
+            if first_slot(meeting[at]) < wanted:
+                read(cards, True, meeting[at], weights, counters, LAYOUT, met_times, met)
 
         if (len(ranked) << (cards + 2)) < len(counters):  # few hands touch few counters
             for bundle in ranked:
