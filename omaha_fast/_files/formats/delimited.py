@@ -205,8 +205,10 @@ def _blocks(text: TextStream, delimiter: str, schema: pa.Schema) -> Iterator[Pen
         }
         text.consume(read, next_line)
         if rows:
-            cells = from_text(contents, bounds[: rows * width + 1])
-            yield Pending(partial(_block, cells, schema, lines[:rows], problems), text.fraction())
+            # Copies, so that a waiting block does not hold on to the unused room.
+            cells = from_text(contents, bounds[: rows * width + 1].copy())
+            block = partial(_block, cells, schema, lines[:rows].copy(), problems)
+            yield Pending(block, text.fraction())
         if not read and len(text.pending) > LONGEST_LINE + 1:
             raise too_long(text.line, ", or a quote on it is never closed")
         if not read and text.ended:

@@ -27,7 +27,7 @@ from ..._runtime.arrow import (
     to_numpy,
 )
 from ..._runtime.errors import FileError
-from ..columns.layout import SAMPLE_ROWS, Layout, find_layout
+from ..columns.layout import SAMPLE_ROWS, find_layout
 from ..columns.names import names_board_cards
 from ..options import Options
 from .json_keys import is_sparse, refuse_too_many_keys, scattered_values, width
@@ -54,9 +54,13 @@ def read_json_lines(file: Any, options: Options, into_json: bool) -> Source:
 
     keys, unread = None, ()
     if into_json and len(schema) > MANY_KEYS and is_sparse(len(schema), survey.rows, survey.size):
-        needed, layout = _needed_columns(schema.names, layout)
-        keys, unread = set(schema.names[:needed]), tuple(schema.names[needed:])
-        schema = pa.schema(list(schema)[:needed])
+        # Read only the cards and amounts. Columns before them stay, empty, to keep the numbering.
+        names = schema.names
+        streets = tuple(column for column in layout.watched if names_board_cards(names[column]))
+        seats, boards, bets, pot = layout.places
+        used = list(chain(*seats, *boards, bets, [pot or 0], streets))
+        keys, unread = {names[column] for column in used}, tuple(names[max(used) + 1 :])
+        schema, layout = pa.schema(list(schema)[: max(used) + 1]), replace(layout, watched=streets)
 
     def block(lines: pa.Array, numbers: Ints) -> Block:
         parsed = _parse(lines, numbers, survey.as_text, keys)
@@ -124,15 +128,6 @@ class _Survey:
         step = SPARSE_ROWS if is_sparse(len(keys), len(lines), size) else len(lines)
         for rows in _slices(len(lines), step):
             yield _parse(lines[rows], numbers[rows], self.as_text).table
-
-
-def _needed_columns(names: list[str], layout: Layout) -> tuple[int, Layout]:
-    """How many of the first columns hold all that scoring reads, and the layout of just those."""
-    seats, boards, bets, pot = layout.places
-    streets = [column for column in layout.watched if names_board_cards(names[column])]
-    needed = 1 + max(chain(*seats, *boards, bets, [pot or 0], streets))
-    watched = tuple(column for column in layout.watched if column < needed)
-    return needed, replace(layout, watched=watched)
 
 
 def _slices(length: int, step: int) -> Iterator[slice]:
@@ -262,10 +257,16 @@ def _parse(
 
 def _column(values: list[Any]) -> pa.Array:
     """Values of one type keep it; mixed ones become text."""
-    texts = ["null" if value is None else _dumps(value) for value in values]
+    given = [value for value in values if value is not None]  # in a sparse column, very few
+    if not given:
+        return pa.nulls(len(values))
+    texts = list(map(_dumps, given))
     shallow = all(text.count("[") + text.count("{") <= MOST_BRACKETS for text in texts)
     table = _by_arrow(strings(f'{{"v":{text}}}' for text in texts)) if shallow else None
     if table is not None:
-        return decoded(table.column(0))
-    pairs = zip(values, texts, strict=True)
-    return strings(value if isinstance(value, str | None) else text for value, text in pairs)
+        column = decoded(table.column(0))
+    else:
+        pairs = zip(given, texts, strict=True)
+        column = strings(value if isinstance(value, str) else text for value, text in pairs)
+    present = np.array([value is not None for value in values])
+    return column.take(from_numpy(np.cumsum(present) - 1, present))
