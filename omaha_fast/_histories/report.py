@@ -8,10 +8,10 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from .._runtime.arrow import decoded, to_numpy
+from .._runtime.arrow import to_numpy
 from .._runtime.display import frame, html_table
 from .settling import MOST_SEATS, positions
-from .tables import numbers
+from .tables import numbers, whole
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -64,22 +64,31 @@ class Report:
 def make_report(player: str, played: pa.Table) -> Report:
     """`played` has the player's seats, with their hands' columns."""
     net, expected, big_blind = (numbers(played[n]) for n in ("net", "expected_net", "big_blind"))
-    all_in = ~np.isnan(numbers(played["equity"]))
+    all_in = numbers(played["equity"].is_valid())
     games = 2 * numbers(played["hole_cards"]) + numbers(played["hilo"])
     position, position_names = _codes(played["position"])
 
     def summed(currency: str, by: str, group: str, rows: Rows) -> Row:
         won, worth = round(float(net[rows].sum()), 2), float(expected[rows].sum())
-        rates = (100 * float(np.mean(money[rows] / big_blind[rows])) for money in (net, expected))
-        counts = len(rows), int(all_in[rows].sum())
-        return Row(currency, by, group, counts[0], won, worth, won - worth, *rates, counts[1])
+        return Row(
+            currency,
+            by,
+            group,
+            hands=len(rows),
+            net=won,
+            expected_net=worth,
+            luck=won - worth,
+            bb_per_100=100 * float(np.mean(net[rows] / big_blind[rows])),
+            expected_bb_per_100=100 * float(np.mean(expected[rows] / big_blind[rows])),
+            all_ins=int(all_in[rows].sum()),
+        )
 
     def stake(row: int) -> str:
         hole_cards, hilo = divmod(int(games[row]), 2)
         return f"big blind {big_blind[row]:,.2f}, {hole_cards} cards{' hi-lo' * hilo}"
 
     report = []
-    place = np.array([ORDER_OF_PLAY.index(name) for name in position_names])[position]
+    place = np.array([ORDER_OF_PLAY.index(name) for name in position_names], np.int8)[position]
     for currency, rows in by_currency(played):
         report.append(summed(currency, "total", currency, rows))
         if currency != TOURNAMENTS:  # their blinds rise with each level
@@ -108,7 +117,7 @@ def _split(rows: Rows, keys: NDArray[np.number]) -> Iterator[Rows]:
 
 
 def _codes(column: pa.ChunkedArray) -> tuple[NDArray[np.int32], list[str]]:
-    encoded = decoded(column).dictionary_encode()
+    encoded = whole(column)
     return to_numpy(encoded.indices), encoded.dictionary.to_pylist()
 
 

@@ -10,18 +10,22 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from .._pickles import public
-from .._runtime.arrow import decoded, from_numpy, literal
+from .._runtime.arrow import decoded, from_numpy, strings
 from .._runtime.display import axes_for, html_table, optional
 from .._runtime.errors import quoted
 from .graph import draw_winnings
 from .report import Report, make_report
-from .tables import Part, hand_rows, join_parts, with_hands
+from .tables import as_part, join_parts, with_hands
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
 SUGGESTED_PLAYERS = 3
+SUMMED_COLUMNS = (
+    *("player", "position", "net", "expected_net", "equity"),
+    *("time", "tournament", "currency", "big_blind", "hole_cards", "hilo"),
+)
 
 
 @public
@@ -88,7 +92,7 @@ class Histories:
                 from_numpy(np.array([r not in listed for r in rows], bool))
             )
             listed.update(rows)
-            pieces.append(Part(part.hands, part.seats, skipped, hand_rows(part.seats, part.hands)))
+            pieces.append(as_part(part.hands, part.seats, skipped))
         return Histories(*join_parts(pieces))
 
     def report(self, player: str | None = None) -> Report:
@@ -130,8 +134,8 @@ class Histories:
         ValueError
             If no hand has that player, or a hero.
         """
-        seats = self._seats_of(player)
-        return with_hands(seats.filter(seats["equity"].is_valid()), self.hands).sort_by("equity")
+        chosen = pc.and_(self._seats_of(player), self.seats["equity"].is_valid())
+        return with_hands(self.seats, self.hands, chosen).sort_by("equity")
 
     def plot(self, player: str | None = None, ax: "Axes | None" = None) -> "Axes":
         """Draw a player's winnings and all-in expected winnings, hand by hand, in order of time.
@@ -184,18 +188,19 @@ class Histories:
 
     def _played(self, player: str | None) -> tuple[str, pa.Table]:
         """The player's names, and their seats with the hands' columns."""
-        played = with_hands(self._seats_of(player), self.hands)
+        played = with_hands(self.seats, self.hands, self._seats_of(player), SUMMED_COLUMNS)
         return ", ".join(_most_seen(played)), played
 
-    def _seats_of(self, player: str | None) -> pa.Table:
+    def _seats_of(self, player: str | None) -> pa.ChunkedArray:
+        """Whether each seat is the player's."""
         if player is not None and not isinstance(player, str):
             raise TypeError(f"player must be a screen name, not {quoted(player)}")
         if player is None:
-            seats = self.seats.filter(self.seats["hero"])
+            chosen = self.seats["hero"]
         else:
-            seats = self.seats.filter(pc.equal(self.seats["player"], literal(player)))
-        if len(seats):
-            return seats
+            chosen = pc.is_in(self.seats["player"], strings([player]).cast(pa.string()))
+        if pc.any(chosen).as_py():
+            return chosen
         if not len(self.seats):
             raise ValueError("no hand was read; `skipped` has the causes")
         fault = (

@@ -2,65 +2,100 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import DTypeLike, NDArray
 
-from .._runtime.arrow import TEXT, decoded, from_numpy, literal, strings, to_numpy
+from .._runtime.arrow import decoded, from_numpy, strings, to_numpy
 from .._runtime.warning import warn_user
 from .ledger import CENTS, Hand
 from .showdowns import all_in_boards
 from .sources import Skipped
 
+KEY = ["site", "hand"]
 EPOCH, SECOND = datetime(1970, 1, 1), timedelta(seconds=1)
 
 
 class Part(NamedTuple):
+    """Some hands. Their seats are in the same order, and have no `site` or `hand` yet."""
+
     hands: pa.Table
     seats: pa.Table
     skipped: pa.Table
-    rows: NDArray[np.int32]  # for each seat, the row of its hand
+    sizes: NDArray[np.int8]  # the number of seats in each hand
 
 
 def make_part(hands: Sequence[Hand], skipped: Sequence[Skipped]) -> Part:
-    hand_table = _hand_table(hands)
-    sizes = np.array([len(hand.seats) for hand in hands], np.int32)
-    rows = np.repeat(np.arange(len(hands), dtype=np.int32), sizes)
-    return Part(hand_table, _seat_table(hands, hand_table, rows), _skipped_table(skipped), rows)
+    sizes = np.array([len(hand.seats) for hand in hands], np.int8)
+    return Part(_hand_table(hands), _seat_table(hands), _skipped_table(skipped), sizes)
+
+
+def as_part(hands: pa.Table, seats: pa.Table, skipped: pa.Table) -> Part:
+    sizes = np.bincount(hand_rows(seats, hands)).astype(np.int8)
+    return Part(hands, seats.drop_columns(KEY), skipped, sizes)
 
 
 def join_parts(parts: list[Part]) -> tuple[pa.Table, pa.Table, pa.Table]:
     """One set of tables, with the first copy of each hand. `parts` is emptied, to save memory."""
     parts.insert(0, make_part([], []))
-    is_first = _first_copies(pa.concat_tables(part.hands for part in parts))
-    hands, seats, skipped = [], [], []
+    hands = _concatenated([part.hands for part in parts])
+    ids = whole(hands["hand"]).dictionary_encode()
+    pa.default_memory_pool().release_unused()  # what encoding the ids took
+    is_first = _first_copies(hands, ids)
+    seats, skipped, sizes = [], [], []
     for keep in np.split(is_first, np.cumsum([len(part.hands) for part in parts])[:-1]):
         part = parts.pop(0)
-        hands.append(part.hands if keep.all() else part.hands.filter(from_numpy(keep)))
-        seats.append(part.seats if keep.all() else part.seats.filter(from_numpy(keep[part.rows])))
+        seats.append(_kept(part.seats, np.repeat(keep, part.sizes)))
         skipped.append(part.skipped)
-    return _concatenated(hands), _concatenated(seats), _concatenated(skipped)
+        sizes.append(part.sizes * keep)
+
+    joined, seat_counts = _concatenated(seats), np.concatenate(sizes)
+    sites = whole(hands["site"])
+    narrowest = np.min_scalar_type(-len(sites.dictionary) - 1)
+    for at, (column, code_type) in enumerate([(sites, narrowest), (ids, np.dtype(np.int32))]):
+        codes = from_numpy(np.repeat(to_numpy(column.indices).astype(code_type), seat_counts))
+        repeated = pa.DictionaryArray.from_arrays(codes, column.dictionary)
+        joined = joined.add_column(at, KEY[at], repeated)
+    return _kept(hands, is_first), joined, _concatenated(skipped)
 
 
 def hand_rows(seats: pa.Table, hands: pa.Table) -> NDArray[np.int32]:
     """For each seat, the row of its hand."""
-    return to_numpy(pc.index_in(_keys(seats), _keys(hands)))
+    rows = np.zeros(len(seats), np.int32)
+    for name in KEY:
+        codes = to_numpy(whole(seats[name]).indices)
+        rows[1:] |= codes[1:] != codes[:-1]
+    np.cumsum(rows, out=rows)
+    if len(hands) != (rows[-1] + 1 if len(rows) else 0):
+        raise ValueError("`seats` must have the seats of `hands`, in the same order")
+    return rows
 
 
-def with_hands(seats: pa.Table, hands: pa.Table) -> pa.Table:
-    """The seats, each followed by its hand's columns."""
-    taken = hands.drop_columns(["site", "hand"]).take(from_numpy(hand_rows(seats, hands)))
-    return pa.Table.from_arrays(
-        seats.columns + taken.columns, seats.column_names + taken.column_names
-    )
+def with_hands(
+    seats: pa.Table,
+    hands: pa.Table,
+    chosen: pa.ChunkedArray | None = None,
+    columns: Sequence[str] | None = None,
+) -> pa.Table:
+    """The seats, each followed by its hand's columns. Rows and columns may be chosen."""
+    rows, hands = from_numpy(hand_rows(seats, hands)), hands.drop_columns(KEY)
+    if columns is not None:
+        seats, hands = (
+            t.select([n for n in t.column_names if n in columns]) for t in (seats, hands)
+        )
+    if chosen is not None:
+        seats, rows = seats.filter(chosen), rows.filter(whole(chosen))
+    names = seats.column_names + hands.column_names
+    return pa.Table.from_arrays(seats.columns + hands.take(rows).columns, names)
 
 
-def numbers(column: pa.ChunkedArray) -> NDArray[np.float64]:
-    """A column as numpy floats, with NaN for a null."""
+def numbers(column: pa.ChunkedArray) -> NDArray[Any]:
+    """A column for numpy. One that has nulls becomes floats, with NaN for them."""
     values = decoded(column)
+    if not values.null_count:
+        return to_numpy(values)
     return np.where(to_numpy(values.is_valid()), to_numpy(values), np.nan)
 
 
@@ -77,7 +112,7 @@ def _hand_table(hands: Sequence[Hand]) -> pa.Table:
         big_blind=_money([hand.big_blind for hand in hands]),
         hole_cards=_plain([hand.hole_cards for hand in hands], np.int8),
         hilo=_plain([hand.variant.hilo for hand in hands], np.bool_),
-        button=_nullable([hand.button for hand in hands], np.int16),
+        button=_nullable([hand.button for hand in hands], np.int8),
         board=_text(["".join(hand.boards[0]) for hand in hands]),
         more_boards=pa.ListArray.from_arrays(
             from_numpy(np.cumsum([0, *map(len, later_runs)], dtype=np.int32)),
@@ -93,7 +128,7 @@ def _hand_table(hands: Sequence[Hand]) -> pa.Table:
     )
 
 
-def _seat_table(hands: Sequence[Hand], hand_table: pa.Table, rows: NDArray[np.int32]) -> pa.Table:
+def _seat_table(hands: Sequence[Hand]) -> pa.Table:
     seats = [seat for hand in hands for seat in hand.seats]
     holes = [
         "".join(seat.cards) if len(seat.cards) == hand.hole_cards else None
@@ -106,12 +141,10 @@ def _seat_table(hands: Sequence[Hand], hand_table: pa.Table, rows: NDArray[np.in
     net = won - put_in + np.array([seat.insurance for seat in seats], np.int64)
     expected = np.array([seat.expected for seat in seats], np.float64)  # None becomes NaN
     return _table(
-        site=hand_table["site"].chunk(0).take(from_numpy(rows)),
-        hand=hand_table["hand"].chunk(0).dictionary_encode().take(from_numpy(rows)),
-        seat=_plain([seat.number for seat in seats], np.int16),
+        seat=_plain([seat.number for seat in seats], np.int8),
         player=_repeating([seat.name for seat in seats]),
         hero=_plain([seat.hero for seat in seats], np.bool_),
-        position=_repeating([seat.position for seat in seats]),
+        position=_repeating([seat.position for seat in seats], np.int8),
         stack=from_numpy(stack / CENTS),
         hole=_text(holes),
         folded=_plain([seat.folded for seat in seats], np.bool_),
@@ -140,10 +173,10 @@ def _text(values: Iterable[str | None]) -> pa.Array:
     return strings(values).cast(pa.string())
 
 
-def _repeating(values: Sequence[str | None]) -> pa.Array:
+def _repeating(values: Sequence[str | None], code_type: DTypeLike = np.int32) -> pa.Array:
     distinct = [text for text in dict.fromkeys(values) if text is not None]
-    codes = {text: code for code, text in enumerate(distinct)}
-    indices = _nullable(list(map(codes.get, values)), np.int32)
+    codes: dict[str | None, int] = {text: code for code, text in enumerate(distinct)}
+    indices = _nullable(list(map(codes.get, values)), code_type)
     return pa.DictionaryArray.from_arrays(indices, _text(distinct))
 
 
@@ -160,14 +193,21 @@ def _money(amounts: Sequence[int]) -> pa.Array:
     return from_numpy(np.array(amounts, np.int64) / CENTS)
 
 
-def _keys(table: pa.Table) -> pa.Array:
-    site, hand = (decoded(table[name]).cast(TEXT) for name in ("site", "hand"))
-    return pc.binary_join_element_wise(site, hand, literal("\n"))
+def whole(column: pa.ChunkedArray) -> pa.Array:
+    return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
 
 
-def _first_copies(hands: pa.Table) -> NDArray[np.bool_]:
-    codes = to_numpy(_keys(hands).dictionary_encode().indices)
-    first = np.unique(codes, return_index=True)[1][codes]
+def _kept(table: pa.Table, keep: NDArray[np.bool_]) -> pa.Table:
+    return table if keep.all() else table.filter(from_numpy(keep))
+
+
+def _first_copies(hands: pa.Table, ids: pa.DictionaryArray) -> NDArray[np.bool_]:
+    if len(ids.dictionary) == len(ids):
+        return np.ones(len(ids), np.bool_)
+    sites = to_numpy(whole(hands["site"]).indices).astype(np.int64)
+    keys = sites * len(ids) + to_numpy(ids.indices)
+    _, firsts, kinds = np.unique(keys, return_index=True, return_inverse=True)
+    first = firsts[kinds]
     pots = numbers(hands["total_pot"])
     unlike = np.flatnonzero(pots != pots[first])
     if len(unlike):
@@ -177,7 +217,7 @@ def _first_copies(hands: pa.Table) -> NDArray[np.bool_]:
             f"the earlier one was kept. The first is hand {row['hand']} at {row['file']}, "
             f"line {row['line']}"
         )
-    return first == np.arange(len(codes))
+    return first == np.arange(len(ids))
 
 
 def _concatenated(tables: list[pa.Table]) -> pa.Table:

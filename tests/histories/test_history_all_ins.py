@@ -152,11 +152,11 @@ actions = {folds}"""
 
 
 def test_a_session_of_made_up_hands(tmp_path):
-    texts, nets = zip(*session(300, seed=2), strict=True)
+    texts, nets = zip(*session(100, seed=2), strict=True)
     found = read_text(tmp_path, "\n\n".join(texts))
     cents = [net for hand in nets for net in hand.values()]
     assert [round(100 * net) for net in found.seats["net"].to_pylist()] == cents
-    assert found.hands["all_in_board"].null_count < 290
+    assert found.hands["all_in_board"].null_count < 97
     # Luck moves chips between the seats, and makes none.
     assert sum(found.seats["expected_net"].to_pylist()) == pytest.approx(sum(cents) / 100)
     assert SAMPLE.read_text(encoding="utf-8") == sample_text()

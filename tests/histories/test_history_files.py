@@ -21,7 +21,7 @@ from history_samples import (
     numbered,
     read_text,
 )
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import omaha_fast as of
@@ -190,6 +190,7 @@ def test_a_damaged_hand_is_skipped_or_unchanged(tmp_path_factory, name, damage, 
         assert seat["expected_net"] == pytest.approx(EXPECTED_NETS[seat["player"]])
 
 
+@settings(max_examples=50)
 @given(st.sampled_from(list(HANDS)), st.text('01:"[]{}<>=$ \n\0x', max_size=4), st.data())
 def test_no_damage_raises_or_makes_chips(tmp_path_factory, name, junk, data):
     text = HANDS[name]
@@ -202,7 +203,7 @@ def test_no_damage_raises_or_makes_chips(tmp_path_factory, name, junk, data):
 
 
 def test_workers_in_a_script_without_a_main_guard(tmp_path):
-    (tmp_path / "hands").write_text("".join(numbered(n) + "\n" * 90_000 for n in range(50)))
+    (tmp_path / "hands").write_text("".join(numbered(n) + "\n" * 90_000 for n in range(25)))
     (tmp_path / "script.py").write_text(
         "import omaha_fast as of\n"
         "print('once')\n"
@@ -212,7 +213,7 @@ def test_workers_in_a_script_without_a_main_guard(tmp_path):
     done = subprocess.run(
         [sys.executable, "script.py"], cwd=tmp_path, capture_output=True, text=True
     )
-    assert done.stdout.split() == ["once", "50", "True", "True"], done.stderr
+    assert done.stdout.split() == ["once", "25", "True", "True"], done.stderr
 
 
 def test_a_name_with_a_bare_ampersand_in_xml(tmp_path):

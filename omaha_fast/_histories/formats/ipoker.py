@@ -1,6 +1,7 @@
 """iPoker's XML. Each <game> is parsed alone, so no document type can define an entity for it."""
 
 import re
+from collections.abc import Callable
 from datetime import datetime
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
@@ -20,7 +21,7 @@ def _go_all_in(hand: Hand, seat: Seat, amount: int) -> None:
     hand.cap(seat, seat.left if amount == seat.left + seat.street_bet else amount)
 
 
-BETS = {
+BETS: dict[str, Callable[[Hand, Seat, int], None]] = {
     "1": Hand.post_small_blind,
     "2": Hand.post_big_blind,
     "3": Hand.call,

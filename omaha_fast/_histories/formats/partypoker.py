@@ -1,8 +1,9 @@
 """PartyPoker, in its older and its newer format. Winnings count an uncalled bet in both."""
 
 from ..ledger import Cards, Hand, Seat
-from .text import BUTTON, CLOCK, TextFormat, Wordings
+from .text import BUTTON, CLOCK, TextFormat
 from .values import AMOUNT
+from .wordings import Wordings
 
 OLD_TITLE, TITLE = r"\*\*\*\*\* Hand History for Game", r"\*\*\*\*\* Hand History For Game"
 STARTS, NUMBER = r"Game #\w+ starts\.\s+", r"#Game No ?: \w+\s+"
@@ -102,7 +103,7 @@ PARTYPOKER = TextFormat(
     },
     others={
         **OTHERS,
-        r"(?=Main Pot:.* Rake: \S+$){labelled}": _state_pots,
+        r"(?=Main Pot:.* Rake: \S+$){labelled_amounts}": _state_pots,
         r"Board: {board}": Hand.confirm_board,
         r"Creating (?:Main|Side) Pot .*|[^:]{1,30}: .*": Hand.ignore,  # and chat
     },

@@ -70,8 +70,8 @@ def _post_forced_bets(hand: Hand, fields: dict[str, Any]) -> None:
         else:
             hand.post_dead(seat, ante)
     blinds = [cents_of_number(abs(blind)) for blind in fields["blinds_or_straddles"]]
-    for seat, blind in zip(seats, blinds, strict=True):
-        hand.bet(seat, min(seat.left, blind))
+    for seat, ante, blind in zip(seats, antes, blinds, strict=True):
+        hand.bet(seat, min(seat.stack - ante, blind))
     smallest_bet = cents_of_number(fields.get("min_bet") or fields.get("small_bet") or 0)
     hand.big_blind = max(blinds[:2]) or smallest_bet
     if any(blinds[:2]):

@@ -1,33 +1,18 @@
-"""Read a hand that is written in sentences. Each site's sentences are data for this one reader.
-
-A table of wordings maps a pattern for a whole line to the method of `Hand` that it calls. The
-pattern's {placeholders} are that method's arguments; its other groups must not capture.
-"""
+"""Read a hand that is written in sentences. Each site's sentences are data for this one reader."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cached_property, lru_cache
-from typing import Any
+from functools import cache, lru_cache
+from typing import NamedTuple
 
-from ..ledger import LAST_SEAT_NUMBER, Cards, Hand, Seat, Unreadable, Variant
+from ..ledger import LAST_SEAT_NUMBER, Hand, Seat, Unreadable, Variant
 from ..settling import CUT_SHORT
-from .values import (
-    AMOUNT,
-    CARD_NAMES,
-    SIGN,
-    cents,
-    read_big_blind,
-    read_cards,
-    read_currency,
-    read_variant,
-)
+from .values import CARD_NAMES, SIGN, cents, read_big_blind, read_currency, read_variant
+from .wordings import LONGEST_LINE, Event, LineReader, Wordings, line_reader
 
-Wordings = Mapping[str, Callable[..., None]]
-Event = tuple[Callable[..., None], tuple[Any, ...]]
-
-LONGEST_LINE = 600  # bounds what a pattern may backtrack over
+FEWEST_LINES = 6  # in any whole hand
 LABEL = len("Seat 1:")
 SEAT_LABELS = [f"Seat {number}:"[:LABEL] for number in range(LAST_SEAT_NUMBER + 1)]
 MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
@@ -49,7 +34,7 @@ ANY_SITES_CHATTER = (
 )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class TextFormat:
     site: str
     start: str  # begins a hand's first line; is quickest if each alternative begins with a letter
@@ -72,25 +57,24 @@ class TextFormat:
         return found and found[1]
 
     def read(self, text: str) -> Hand:
-        header = self._header.match(text, 0, LONGEST_LINE)
+        grammar = _compiled(self)
+        header = grammar.header.match(text, 0, LONGEST_LINE)
         if header is None:
-            cut_short = len(text.split(None, 30)) < 30
-            raise Unreadable(CUT_SHORT if cut_short else "the first lines are not understood")
+            is_cut = text.rstrip().count("\n") < FEWEST_LINES
+            raise Unreadable(CUT_SHORT if is_cut else "the first lines are not understood")
         hand = self._open(header)
-        at = header.end()
-        while seat := self._seat.match(text, at, at + LONGEST_LINE):
+        at, sign = header.end(), ""
+        while seat := grammar.seat.match(text, at, at + LONGEST_LINE):
             number, name, stack = seat.groups()
             if stack:
                 hand.sit(int(number), name, cents(stack))
-                written_stack = stack
+                sign = sign or stack.strip("0123456789.,")
             at = seat.end()
         if not hand.seats:
-            raise Unreadable(CUT_SHORT if not text[at:].strip() else "the seats are not understood")
-        hand.currency = self.currency or _currency(
-            header["title"], written_stack.strip("0123456789.,")
-        )
-        body = text[at:] if self.prefix is None else re.sub(f"(?m)^{self.prefix}", "", text[at:])
-        self._play(hand, body.split("\n"))
+            raise Unreadable("the seats are not understood" if text[at:].strip() else CUT_SHORT)
+        hand.currency = self.currency or _currency(header["title"], sign)
+        body = text[at:] if self.prefix is None else re.sub(f"(?m)^ *{self.prefix}", "", text[at:])
+        _play(hand, body.split("\n"), grammar)
         if self.states_rake and hand.rake is None:
             raise Unreadable(CUT_SHORT)
         # With a cash-out, nothing else would show that the rake's line lost its end.
@@ -101,149 +85,84 @@ class TextFormat:
     def _open(self, header: re.Match[str]) -> Hand:
         fields = header.groupdict()
         variant, big_blind = _read_title(fields["title"])
-        button = fields["button"]
+        button = fields.get("button")
         return Hand(
             self.site,
             fields["id"],
             variant,
             _read_time(header),
-            fields["table"],
-            tournament=bool(fields["tournament"]),
+            fields.get("table"),
+            tournament=bool(fields.get("tournament")),
             big_blind=big_blind,
             button=int(button) if button else None,
             counts_uncalled=self.counts_uncalled,
         )
 
-    def _play(self, hand: Hand, lines: list[str]) -> None:
-        """Most lines are a name and an action that has been seen before, so try that first."""
-        by_name, separator, names = hand.by_name, self.separator, tuple(hand.by_name)
-        read_action, read_recap, read_other = self._actions, self._recaps, self._others
-        by_label = {SEAT_LABELS[seat.number]: seat for seat in hand.seats}
-        for line in filter(None, lines):
-            name, _, rest = line.partition(separator)
-            if name in by_name and (event := read_action(rest)):
-                seat = by_name[name]
-            elif (label := line[:LABEL]) in by_label and (
-                event := read_recap(line[LABEL + 1 :].lstrip().removeprefix(by_label[label].name))
-            ):
-                seat = by_label[label]
-            elif line.startswith(names) and (found := self._read_any_name(hand, line)):
-                seat, event = found
-            elif event := read_other(line):
-                event[0](hand, *event[1])
-                continue
-            else:
-                _check_harmless(hand, line)
-                continue
-            event[0](hand, seat, *event[1])
 
-    def _read_any_name(self, hand: Hand, line: str) -> tuple[Seat, Event] | None:
-        """A name may hold the separator, or begin with another name. The longest that fits wins."""
-        for name in sorted(filter(line.startswith, hand.by_name), key=len, reverse=True):
-            rest = line[len(name) :]
-            if rest.startswith((self.separator, " ")) and (
-                event := self._actions(rest.removeprefix(self.separator))
-            ):
-                return hand.by_name[name], event
-        return None
-
-    @cached_property
-    def _header(self) -> re.Pattern[str]:
-        absent = [
-            name for name in ("table", "button", "tournament") if f"<{name}>" not in self.header
-        ]
-        return re.compile(self.header + "".join(f"(?P<{name}>(?!))?" for name in absent))
-
-    @cached_property
-    def _seat(self) -> re.Pattern[str]:
-        return re.compile(r"\s*+" + self.seat + r"[^\S\n]*+(?:\n|\Z)")
-
-    @cached_property
-    def _actions(self) -> Callable[[str], Event | None]:
-        return self._reader(self.actions)
-
-    @cached_property
-    def _others(self) -> Callable[[str], Event | None]:
-        return self._reader({**self.others, ANY_SITES_CHATTER: Hand.ignore})
-
-    @cached_property
-    def _recaps(self) -> Callable[[str], Event | None]:
-        return self._reader(self.recaps)
-
-    def _reader(self, wordings: Wordings) -> Callable[[str], Event | None]:
-        """Join the wordings into one pattern. An empty group ends each, and tells which matched."""
-
-        def cards(text: str) -> Cards:
-            written = text[1:-1].replace(",", " ").replace("]", " ").replace("[", " ")
-            return read_cards(written.split(), self.card_names)
-
-        placeholders = PLACEHOLDERS | {
-            "cards": (f"({BRACKETS})", cards),
-            "any_cards": (f"({BRACKETS})?", cards),
-            "board": (f"({BRACKETS}(?: ?{BRACKETS})*)", cards),
-        }
-        patterns, meanings, group = [], {}, 0
-        for wording, method in wordings.items():
-            used = re.findall(r"\{([a-z_]+)\}", wording)
-            arguments = [(group + at, placeholders[name][1]) for at, name in enumerate(used, 1)]
-            group += len(used) + 1
-            meanings[group] = _by_name(method, used) if "player" in used else method, arguments
-            patterns.append(re.sub(r"\{([a-z_]+)\}", lambda m: placeholders[m[1]][0], wording))
-        match_any = re.compile("|".join(f"(?:{p})()" for p in patterns) or "(?!)").fullmatch
-
-        @lru_cache(maxsize=1 << 12)
-        def read(line: str) -> Event | None:
-            match = match_any(line.strip()) if len(line) <= LONGEST_LINE else None
-            if match is None:
-                return None
-            method, arguments = meanings[match.lastindex or 0]
-            return method, tuple([convert(match[at] or "") for at, convert in arguments])
-
-        return read
+class Grammar(NamedTuple):
+    header: re.Pattern[str]
+    seat: re.Pattern[str]
+    separator: str
+    read_action: LineReader
+    read_recap: LineReader
+    read_other: LineReader
 
 
-def _net(text: str) -> int:
-    """As in "net +$5", "net -$5" or "lost $5"."""
-    word, _, amount = text.partition(" ")
-    return cents(amount.lstrip("+-")) * (-1 if word == "lost" or amount[0] == "-" else 1)
+@cache
+def _compiled(site: TextFormat) -> Grammar:
+    return Grammar(
+        re.compile(site.header),
+        re.compile(rf"\s*+{site.seat}[^\S\n]*+(?:\n|\Z)"),
+        site.separator,
+        line_reader(site.actions, site.card_names),
+        line_reader(site.recaps, site.card_names),
+        line_reader({**site.others, ANY_SITES_CHATTER: Hand.ignore}, site.card_names),
+    )
 
 
-def _amounts(text: str) -> tuple[int, ...]:
-    return tuple(map(cents, AMOUNTS.findall(text)))
+def _play(hand: Hand, lines: list[str], grammar: Grammar) -> None:
+    """Most lines are a name and an action that has been seen before, so that is tried first."""
+    _, _, separator, read_action, read_recap, read_other = grammar
+    by_name, names = hand.by_name, tuple(hand.by_name)
+    by_label = {SEAT_LABELS[seat.number]: seat for seat in hand.seats}
+    for line in filter(None, map(str.strip, lines)):
+        name, _, rest = line.partition(separator)
+        if name in by_name and (event := read_action(rest)):
+            seat = by_name[name]
+        elif (label := line[:LABEL]) in by_label and (
+            event := read_recap(line[LABEL + 1 :].lstrip().removeprefix(by_label[label].name))
+        ):
+            seat = by_label[label]
+        elif line.startswith(names) and (found := _read_any_name(hand, line, grammar)):
+            seat, event = found
+        elif event := read_other(line):
+            event[0](hand, *event[1])
+            continue
+        else:
+            _check_harmless(hand, line)
+            continue
+        event[0](hand, seat, *event[1])
 
 
-AMOUNTS = re.compile(rf"(?<= ){AMOUNT}")
-BRACKETS = r"\[[^\]]*\]"
-PLACEHOLDERS: dict[str, tuple[str, Callable[[str], Any]]] = {
-    "amount": (f"({AMOUNT})", cents),
-    "net": (f"((?:net [-+]?|lost -?){AMOUNT})", _net),
-    "fees": (rf"((?:[ .|]+[A-Z][A-Za-z ]*:? {AMOUNT})*)", _amounts),
-    "pots": (rf"((?: (?:Main|Side) pot(?:-\d+)? {AMOUNT}\.?)*)", _amounts),
-    "labelled": (r"(.*)", lambda text: tuple(map(cents, re.findall(f": ({AMOUNT})", text)))),
-    "number": (r"(\d{0,2})", lambda text: int(text or 0)),
-    "all_in": (r"( and is all-in| and has reached the cap)?", bool),
-    "player": (r"(.+?)", str),
-}
-
-
-def _by_name(method: Callable[..., None], placeholders: list[str]) -> Callable[..., None]:
-    """For lines such as "Dealt to NAME [cards]", in which the name may stand anywhere."""
-    at = placeholders.index("player")
-
-    def call(hand: Hand, *arguments: Any) -> None:
-        method(hand, hand.seat_of(arguments[at]), *arguments[:at], *arguments[at + 1 :])
-
-    return call
+def _read_any_name(hand: Hand, line: str, grammar: Grammar) -> tuple[Seat, Event] | None:
+    """A name may hold the separator, or begin with another name. The longest that fits wins."""
+    for name in sorted(filter(line.startswith, hand.by_name), key=len, reverse=True):
+        rest = line[len(name) :]
+        if rest.startswith((grammar.separator, " ")) and (
+            event := grammar.read_action(rest.removeprefix(grammar.separator))
+        ):
+            return hand.by_name[name], event
+    return None
 
 
 def _check_harmless(hand: Hand, line: str) -> None:
-    rest = re.sub(r"^Seat \d+: ", "", line.strip()[:LONGEST_LINE])
+    rest = re.sub(r"^Seat \d+: ", "", line[:LONGEST_LINE])
     for name in sorted(hand.by_name, key=len, reverse=True):
         if rest.startswith((f"{name} ", f"{name}:")):
             rest = rest[len(name) :]
             break
     if MAY_MATTER.search(rest):
-        raise Unreadable("a line is not understood", line.strip())
+        raise Unreadable("a line is not understood", line)
 
 
 @lru_cache(maxsize=256)
