@@ -6,6 +6,7 @@ import importlib
 import re
 import shlex
 import shutil
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -36,6 +37,12 @@ def run_examples(text, names, where):
     names.update(examples.globs)
 
 
+@cache
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_a_pages_examples_run_and_its_links_lead_somewhere(page, cli):
     shutil.copytree(ROOT / "examples", "examples")  # as in a clone
@@ -47,8 +54,10 @@ def test_a_pages_examples_run_and_its_links_lead_somewhere(page, cli):
         else:
             for line in example.splitlines():
                 cli(*shlex.split(line.removeprefix("omaha-fast ")))
-    for link in re.findall(r"\]\(([\w./-]+)[#)]", text):
-        assert (page.parent / link).exists()
+    for link, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", text):
+        target = page.parent / link if link else page
+        assert target.exists(), link
+        assert not anchor or re.sub(r"-\d$", "", anchor) in anchors_of(target), (link, anchor)
 
 
 @pytest.mark.parametrize(

@@ -92,7 +92,6 @@ def test_a_class_has_source(kind):
     [
         lambda: of.Range("AsAhKsQ"),
         lambda: of.Category.FLUSH,
-        lambda: of.CardError("As is there twice", (1, 2)),
         lambda: of.starting_hand("AsAhKsKh"),
     ],
 )
@@ -102,6 +101,15 @@ def test_a_pickle_does_not_say_where_its_class_lives(make):
     assert type(value).__module__.encode() not in stored
     for twin in (pickle.loads(stored), copy.copy(value), copy.deepcopy(value)):
         assert (type(twin), repr(twin)) == (type(value), repr(value))
+
+
+def test_an_error_pickles_by_its_public_name(python):
+    # In a fresh process, since importing Dask's `distributed` changes how every error is pickled.
+    code = """
+import pickle, omaha_fast as of
+stored = pickle.dumps(of.CardError("As is there twice", (1, 2)))
+print(b"_runtime" in stored, pickle.loads(stored))"""
+    assert python(code) == "False row (1, 2): As is there twice"
 
 
 @pytest.mark.parametrize("kind", CLASSES, ids=lambda kind: kind.__name__)

@@ -46,7 +46,7 @@ def reference() -> str:
     package = griffe.load("omaha_fast", search_paths=[ROOT], docstring_parser="numpy")
     subject_of = {folder: subject for subject, folders in SUBJECTS.items() for folder in folders}
     entries: dict[str, dict[str, str]] = {subject: {} for subject in SUBJECTS}
-    for name in sorted(of.__all__, key=str.lower):
+    for name in sorted(vars(of)["__all__"], key=str.lower):
         member = package[name].final_target if package[name].is_alias else package[name]
         subject = subject_of[member.path.split(".")[1]]
         entries[subject][name] = render_object_docs(member, STYLE, format_md=True)

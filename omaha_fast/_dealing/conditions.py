@@ -9,7 +9,7 @@ from .._cards.rows import narrowed
 from .._cards.sets import Sets
 from .._cards.spelling import text_of
 from .._compile.arguments import Ints
-from .._inputs.cards import Cards
+from .._inputs.cards import CardRows
 from .._inputs.convert import as_cards
 from .._inputs.faults import ANY_SIZE, BOARD, DEAD, check_apart, refuse_sizes
 from .._lookup.game import Game
@@ -66,7 +66,7 @@ def read_known(n: int, board: Any, dead: Any, board_cards: int) -> Known:
     return Known(taken, ids.view(np.int64)[:, 0], sizes, board_cards, to_come, deck)
 
 
-def _read_rows(n: int, value: Any, name: str, sizes: range) -> tuple[Cards, Sets]:
+def _read_rows(n: int, value: Any, name: str, sizes: range) -> tuple[CardRows, Sets]:
     nothing = value is None or (isinstance(value, list | tuple) and not value)
     cards = as_cards("" if nothing else value, name)
     if cards.ungrouped is not None and cards.ungrouped.shape == (n,) and n > 1:

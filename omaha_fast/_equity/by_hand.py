@@ -59,8 +59,8 @@ class HandEquities:
     >>> aces, _ = of.equity_by_hand(["AsAhKdQ", "9c9hTdJ"], "3c4h8sKs")
     >>> aces.to_frame().head(2).round(3)
            hand  equity  weight  stderr
-    0  AsAhKdQs   0.962    0.25     0.0
-    1  AsAhKdQh   0.950    0.25     0.0
+    0  AsAhKdQs   0.975    0.25     0.0
+    1  AsAhKdQc   0.950    0.25     0.0
     """
 
     player: str

@@ -14,7 +14,7 @@ from .._cards.deck import ANY_BOARD, DECK, DECK_SIZE, FEWEST_BOARD, FULL_BOARD
 from .._cards.indexes import subsets_of
 from .._cards.sets import Sets
 from .._cards.spelling import text_of
-from .._inputs.cards import Cards as CardRows
+from .._inputs.cards import CardRows
 from .._inputs.faults import (
     DEAD,
     board_name,

@@ -30,7 +30,7 @@ class Classes(NamedTuple):
 
     def add_up(self, values: Floats) -> Floats:
         """For each class, the sum of its sets' values."""
-        return np.bincount(self.of_each, values, len(self.examples))
+        return np.asarray(np.bincount(self.of_each, values, len(self.examples)), np.float64)
 
 
 def symmetries(matchup: Matchup) -> set[Renaming]:

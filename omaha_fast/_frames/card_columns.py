@@ -12,7 +12,7 @@ from .._cards.deck import DECK_SIZE
 from .._cards.rows import narrowed
 from .._cards.spelling import CARD_NAMES, card_names
 from .._inputs.arrow import from_column, is_id_list
-from .._inputs.cards import Cards
+from .._inputs.cards import CardRows
 from .._runtime.arrow import (
     decoded,
     from_numpy,
@@ -71,7 +71,7 @@ def trimmed_text(texts: pa.Array) -> pa.Array:
     return pc.utf8_trim_whitespace(texts.fill_null(literal("")))
 
 
-def read_cards(table: pa.Table, group: Group, problems: dict[int, str]) -> Cards:
+def read_cards(table: pa.Table, group: Group, problems: dict[int, str]) -> CardRows:
     """An empty cell holds no cards, but one before a filled cell is added to `problems`."""
     if len(group) == 1 and is_id_list(table.column(group[0]).type):
         return from_column(table.column(group[0]), null_is_empty=True)

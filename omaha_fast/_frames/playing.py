@@ -7,27 +7,29 @@ from numpy.typing import NDArray
 
 from .._cards.deck import ANY_BOARD, BOARD_SIZES, FEWEST_BOARD
 from .._equity.tables import enough_cards, table_equities
-from .._inputs.cards import Cards
+from .._inputs.batch import Deals
+from .._inputs.cards import CardRows
 from .._inputs.seated import Seated, TableSets
 from .._lookup.game import Game
 from .._pots.payouts import pay_scored, table_payouts
 from .._pots.showdown import play
 from .._runtime.errors import CardError
-from .._scoring.calls import evaluate, evaluate_low
+from .._scoring.batches import score_batch
 from .bets import Amounts
 from .results import NO_HIGH, NO_VALUE, Results, Wanted
 
 LAST_SEAT = np.array([-1])  # has the button, so odd chips go to the earlier columns
 
 
-def score_one_seat(hands: Cards, boards: Cards, game: Game) -> Results | None:
+def score_one_seat(hands: CardRows, boards: CardRows, game: Game) -> Results | None:
     """The usual block, one column of hands, needs no showdown. None if any row is bad."""
     try:
-        results = {"score": evaluate(hands, boards, rules=game.rules, threads=1)[:, None]}
+        deals = Deals(hands, boards)
+        results = {"score": score_batch(deals, game, 1, None)[:, None]}
     except CardError:
         return None
     if game.hilo:
-        results["low"] = evaluate_low(hands, boards, threads=1)[:, None]
+        results["low"] = score_batch(deals, game, 1, None, low=True)[:, None]
     return results
 
 
@@ -111,9 +113,9 @@ def _index(rows: NDArray[np.bool_]) -> slice | NDArray[np.intp]:
 
 
 def _seated(sets: TableSets, rows: Any, wanted: Wanted) -> Seated:
-    board, *more_boards = (Cards.of_sets(board[rows]) for board in sets.boards)
+    board, *more_boards = (CardRows.of_sets(board[rows]) for board in sets.boards)
     return Seated(
-        Cards.of_sets(sets.hands[rows]),
+        CardRows.of_sets(sets.hands[rows]),
         board,
         board_sizes(wanted),
         vacancies=True,

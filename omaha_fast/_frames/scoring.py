@@ -8,7 +8,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from .._cards.deck import HOLE_SIZES
-from .._inputs.cards import Cards
+from .._inputs.cards import CardRows
 from .._inputs.faults import HAND, board_name, explain
 from .._inputs.parted import stray_card
 from .._inputs.seated import TableSets
@@ -81,8 +81,8 @@ def _hand_names(table: pa.Table, places: Places) -> list[str]:
 
 def _cause(
     names: list[str],
-    hands: list[Cards],
-    boards: list[Cards],
+    hands: list[CardRows],
+    boards: list[CardRows],
     sets: TableSets,
     wanted: Wanted,
     row: int,

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from .._runtime.errors import quoted
 
-Cards = tuple[str, ...]
+CardNames = tuple[str, ...]
 CENTS = 100
 FLOP, TURN, RIVER = 3, 4, 5  # a street is named by the size of its board
 UNKNOWN_CARD = "??"
@@ -38,7 +38,7 @@ class Seat:
     left: int  # the chips that it has not put in
     dealt_in: bool = False
     hero: bool = False
-    cards: Cards = ()
+    cards: CardNames = ()
     folded: bool = False
     mucked: bool = False
     capped: bool = False  # it may bet no more, whatever it has left
@@ -76,8 +76,8 @@ class Hand:
 
     seats: list[Seat] = field(default_factory=list)
     by_name: dict[str, Seat] = field(default_factory=dict)
-    boards: tuple[Cards, ...] = ((),)
-    last_bet_boards: tuple[Cards, ...] = ((),)  # as they were at the last bet, call or fold
+    boards: tuple[CardNames, ...] = ((),)
+    last_bet_boards: tuple[CardNames, ...] = ((),)  # as they were at the last bet, call or fold
     board_is_confirmed: bool = False
     to_call: int = 0
     small_blind: int = 0  # as posted
@@ -198,7 +198,7 @@ class Hand:
             raise Unreadable("a player acts after folding", seat.name)
         seat.dealt_in = True
 
-    def fold(self, seat: Seat, cards: Cards = ()) -> None:
+    def fold(self, seat: Seat, cards: CardNames = ()) -> None:
         if not seat.folded:
             seat.dealt_in = seat.folded = True
             self.last_bet_boards = self.boards
@@ -220,14 +220,14 @@ class Hand:
     def deal_in(self, seat: Seat) -> None:
         seat.dealt_in = True
 
-    def deal_hero(self, seat: Seat, cards: Cards) -> None:
+    def deal_hero(self, seat: Seat, cards: CardNames) -> None:
         seat.hero = True
         self.show(seat, cards)
 
-    def deal_hero_more(self, seat: Seat, cards: Cards) -> None:
+    def deal_hero_more(self, seat: Seat, cards: CardNames) -> None:
         self.deal_hero(seat, seat.cards + cards)
 
-    def show(self, seat: Seat, cards: Cards) -> None:
+    def show(self, seat: Seat, cards: CardNames) -> None:
         """Some or all of a seat's cards. They must agree with what was seen before."""
         seat.dealt_in = True
         if not seat.cards:
@@ -239,29 +239,29 @@ class Hand:
                 raise Unreadable("a player has two different hands", seat.name)
             seat.cards += new
 
-    def muck(self, seat: Seat, cards: Cards = ()) -> None:
+    def muck(self, seat: Seat, cards: CardNames = ()) -> None:
         """Give up the pot at the showdown."""
         seat.mucked = True
         if cards:
             self.show(seat, cards)
 
-    def deal_early_card(self, cards: Cards) -> None:
+    def deal_early_card(self, cards: CardNames) -> None:
         """Courchevel's first board card, which comes before any betting."""
         if len(cards) != 1 or self.boards != ((),):
             raise Unreadable("the board is dealt out of order")
         self.boards = self.last_bet_boards = (cards,)
 
-    def deal_flop(self, cards: Cards) -> None:
+    def deal_flop(self, cards: CardNames) -> None:
         early = self.boards[0][:1] if len(cards) == FLOP - 1 else ()
         self.deal(FLOP, early + cards)
 
-    def deal_turn(self, cards: Cards) -> None:
+    def deal_turn(self, cards: CardNames) -> None:
         self.deal(TURN, cards)
 
-    def deal_river(self, cards: Cards) -> None:
+    def deal_river(self, cards: CardNames) -> None:
         self.deal(RIVER, cards)
 
-    def deal(self, street: int, cards: Cards) -> None:
+    def deal(self, street: int, cards: CardNames) -> None:
         """A street's cards, alone or after those before it. A street dealt again starts a run."""
         before = 0 if street == FLOP else street - 1
         for run, board in enumerate(self.boards):  # noqa: B007
@@ -288,7 +288,7 @@ class Hand:
             seat.street_bet = 0
         self.to_call = 0
 
-    def confirm_board(self, cards: Cards) -> None:
+    def confirm_board(self, cards: CardNames) -> None:
         """A summary's board. That of a later run may have only its own cards."""
         self.board_is_confirmed = True
         if cards in self.boards or any(board[-len(cards) :] == cards for board in self.boards[1:]):

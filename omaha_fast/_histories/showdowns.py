@@ -12,7 +12,7 @@ from .._equity.tables import expected_payouts
 from .._pots.payouts import payouts
 from .._runtime.arrow import strings
 from .._runtime.errors import CardError
-from .ledger import RIVER, Cards, Hand, Seat
+from .ledger import RIVER, CardNames, Hand, Seat
 from .settling import stakes
 
 # Bets are multiplied by this, so that no winner's share of a pot rounds down to nothing.
@@ -54,7 +54,7 @@ def judge_showdowns(hands: Sequence[Hand]) -> Faults:
     return faults
 
 
-def all_in_boards(hand: Hand) -> tuple[Cards, ...]:
+def all_in_boards(hand: Hand) -> tuple[CardNames, ...]:
     """The boards when the betting ended. There are several only in a double-board game."""
     boards = zip(hand.boards, hand.last_bet_boards, strict=False)
     return tuple(board[: len(then)] for board, then in boards)
@@ -82,7 +82,7 @@ def _contends(hand: Hand, seat: Seat) -> bool:
 
 
 def _by_shape(
-    hands: list[Hand], boards_of: Callable[[Hand], tuple[Cards, ...]]
+    hands: list[Hand], boards_of: Callable[[Hand], tuple[CardNames, ...]]
 ) -> Iterable[list[Hand]]:
     groups: defaultdict[object, list[Hand]] = defaultdict(list)
     for hand in hands:
@@ -156,7 +156,7 @@ def _seated(
     return np.array(holes), matched, np.array([hand.total_pot for hand in hands]) - matched.sum(1)
 
 
-def _board_columns(boards: list[tuple[Cards, ...]]) -> list[pa.Array]:
+def _board_columns(boards: list[tuple[CardNames, ...]]) -> list[pa.Array]:
     return [strings(map("".join, column)) for column in zip(*boards, strict=True)]
 
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from .._cards.deck import NOT_A_CARD
 from .._cards.rows import narrowed
 from .._runtime.arrow import TEXT, decoded, is_list, list_lengths, literal, to_numpy, to_text
-from .cards import Cards, Index, padded_rows
+from .cards import CardRows, Index, padded_rows
 from .strings import PIECE, Piece, parse
 
 VIEW = 16  # bytes of a string view: four of length, then a string that is short enough
@@ -66,7 +66,7 @@ def holds_ids(column: pa.ChunkedArray) -> bool:
     return pa.types.is_integer(as_whole_numbers(column).type)
 
 
-def from_id_columns(columns: list[pa.ChunkedArray]) -> Cards:
+def from_id_columns(columns: list[pa.ChunkedArray]) -> CardRows:
     """A row of ids for each row of a table."""
     columns = [as_whole_numbers(column) for column in columns]
     ids = np.column_stack([_ids(decoded(column)) for column in columns])
@@ -75,7 +75,7 @@ def from_id_columns(columns: list[pa.ChunkedArray]) -> Cards:
         return without_last_nulls([column[int(index[0])].as_py() for column in columns])
 
     if not columns[-1].null_count:
-        return Cards(ids, given)
+        return CardRows(ids, given)
     dealt = ~last_nulls(columns)
     return padded_rows(ids[dealt], dealt.sum(axis=1), given)
 
@@ -96,7 +96,7 @@ def is_id_list(kind: pa.DataType) -> bool:
     return is_list(kind) and pa.types.is_integer(kind.value_type)
 
 
-def from_column(column: pa.ChunkedArray, null_is_empty: bool = False) -> Cards:
+def from_column(column: pa.ChunkedArray, null_is_empty: bool = False) -> CardRows:
     """A column of text or of id lists. A null is no hand, unless it is to be an empty one."""
 
     def given(index: Index) -> object:
@@ -135,11 +135,11 @@ def _pieces(column: pa.ChunkedArray) -> Iterator[Piece]:
             yield Piece(text[bounds[0] :], bounds[1:] - bounds[:-1])
 
 
-def _from_lists(lists: pa.Array, given: Callable[[Index], object]) -> Cards:
+def _from_lists(lists: pa.Array, given: Callable[[Index], object]) -> CardRows:
     values = lists.flatten()  # unlike `.values`, this honours slicing; it skips null rows
     if not values.null_count:
         if pa.types.is_fixed_size_list(lists.type) and not lists.null_count:
-            return Cards(to_numpy(values).reshape(len(lists), lists.type.list_size), given)
+            return CardRows(to_numpy(values).reshape(len(lists), lists.type.list_size), given)
         return padded_rows(to_numpy(values), list_lengths(lists), given)
 
     # Each list ends with its last value that is not null.

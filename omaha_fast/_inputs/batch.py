@@ -11,7 +11,7 @@ from .._cards.deck import ALL_LEGAL, BOARD_SIZES
 from .._cards.rows import narrowed
 from .._runtime.errors import CardError, as_row
 from .._runtime.threads import run_tasks, tapering, thread_count
-from .cards import NO_CARDS, Cards, Index, sets_of
+from .cards import NO_CARDS, CardRows, Index, sets_of
 from .convert import as_cards
 from .faults import BOARD, HAND, explain
 
@@ -44,7 +44,7 @@ class Chunk(NamedTuple):
         part = np.broadcast_to(values, self.shape + row)[self.place]
         return np.array(part, order="C").reshape(self.size, *row)
 
-    def sets_of(self, cards: Cards) -> NDArray[np.int64]:
+    def sets_of(self, cards: CardRows) -> NDArray[np.int64]:
         ids = _rows(_stretched(cards.ids, self.shape, 1)[self.place], 1)
         return filled(sets_of(ids, cards.padded), self.size)
 
@@ -67,8 +67,8 @@ class Deals:
 
     def __init__(self, hole: Any, board: Any, board_sizes: range = BOARD_SIZES) -> None:
         self.board_sizes = board_sizes
-        self.hole: Cards = as_cards(hole, HAND)
-        self.board: Cards = self._read_board(board)
+        self.hole: CardRows = as_cards(hole, HAND)
+        self.board: CardRows = self._read_board(board)
         self.shape = broadcast(self._hole_shape(), self.board.shape)
         self.size = prod(self.shape)
 
@@ -80,7 +80,7 @@ class Deals:
     def _hole_shape(self) -> Index:
         return self.hole.shape
 
-    def _read_board(self, board: Any) -> Cards:
+    def _read_board(self, board: Any) -> CardRows:
         return as_cards(board, BOARD)
 
     def _explain(self, index: Index) -> CardError:

@@ -16,20 +16,20 @@ Index = tuple[int, ...]
 
 
 @dataclass(slots=True)
-class Cards:
+class CardRows:
     """Unchecked ids of shape (..., width). A row that could not be read holds NOT_A_CARD."""
 
     ids: NDArray[Any]
     given: Callable[[Index], object]  # a row as the user wrote it, for messages
     padded: bool = False  # whether PADDING stands for no card
-    ungrouped: "Cards | None" = None  # if these were strings of one card each, a row for each
+    ungrouped: "CardRows | None" = None  # if these were strings of one card each, a row for each
 
     @classmethod
-    def of_ids(cls, ids: NDArray[Any]) -> "Cards":
+    def of_ids(cls, ids: NDArray[Any]) -> "CardRows":
         return cls(ids, lambda index: ids[index].tolist())
 
     @classmethod
-    def of_sets(cls, sets: Sets) -> "Cards":
+    def of_sets(cls, sets: Sets) -> "CardRows":
         """From legal card sets, of any sizes."""
         sizes = np.bitwise_count(sets)
         width = int(sizes.max(initial=1))
@@ -46,7 +46,7 @@ class Cards:
         own = index[len(index) - len(self.shape) :]
         return self.given(tuple(at % size for at, size in zip(own, self.shape, strict=True)))
 
-    def copied(self) -> "Cards":
+    def copied(self) -> "CardRows":
         """With ids of their own, which stay as they were checked if the caller's are refilled."""
         return replace(self, ids=np.array(narrowed(self.ids)))
 
@@ -62,7 +62,7 @@ def sets_of(ids: NDArray[Any], padded: bool = False) -> NDArray[np.int64]:
 
 def padded_rows(
     flat: NDArray[Any], lengths: NDArray[Any], given: Callable[[Index], object]
-) -> Cards:
+) -> CardRows:
     """A batch from its rows' ids, end to end, and their lengths."""
     flat = narrowed(flat)
     too_long = lengths > DECK_SIZE
@@ -72,7 +72,7 @@ def padded_rows(
     ids = np.full((len(lengths), width), PADDING, dtype=np.uint8)
     ids[np.arange(width) < lengths[:, None]] = np.where(flat < DECK_SIZE, flat, NOT_A_CARD)
     ids[too_long] = NOT_A_CARD
-    return Cards(ids, given, padded=bool((lengths != width).any()))
+    return CardRows(ids, given, padded=bool((lengths != width).any()))
 
 
-NO_CARDS = Cards.of_ids(np.empty(0, dtype=np.uint8))  # for a side that a call does without
+NO_CARDS = CardRows.of_ids(np.empty(0, dtype=np.uint8))  # for a side that a call does without

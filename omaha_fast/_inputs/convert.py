@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from .._cards.deck import NOT_A_CARD
 from .._runtime.errors import CardError, quoted
-from .cards import Cards, padded_rows
+from .cards import CardRows, padded_rows
 from .faults import NULLS, is_id, read_ids
 from .foreign import (
     as_list,
@@ -23,9 +23,9 @@ from .foreign import (
 from .strings import from_strings, grouped_if_single
 
 
-def as_cards(value: Any, name: str, null_is_empty: bool = False) -> Cards:
+def as_cards(value: Any, name: str, null_is_empty: bool = False) -> CardRows:
     """Read `value`, which messages call `name`. A bad row is kept, to be reported in its turn."""
-    if isinstance(value, Cards):
+    if isinstance(value, CardRows):
         return value
     if not isinstance(value, np.ndarray | str | list | tuple):
         if hasattr(value, "__dask_graph__"):
@@ -45,14 +45,14 @@ def as_cards(value: Any, name: str, null_is_empty: bool = False) -> Cards:
     raise CardError(f"{name} must be text or card ids, not {quoted(value)}")
 
 
-def _from_array(array: NDArray[Any], name: str) -> Cards:
+def _from_array(array: NDArray[Any], name: str) -> CardRows:
     if isinstance(array, np.ma.MaskedArray) and np.ma.is_masked(array):
         return _from_sequence(array.tolist(), name)
     array = np.asarray(array)
     if array.dtype.kind in "iu" and array.ndim:
-        return Cards.of_ids(array)
+        return CardRows.of_ids(array)
     if array.size == 0:
-        return Cards.of_ids(np.zeros(array.shape if array.ndim > 1 else (0, 0), dtype=np.uint8))
+        return CardRows.of_ids(np.zeros(array.shape if array.ndim > 1 else (0, 0), dtype=np.uint8))
     if array.dtype.kind in "SUT":
         return from_strings(array)
     if array.dtype.kind == "O" and array.ndim:
@@ -61,7 +61,7 @@ def _from_array(array: NDArray[Any], name: str) -> Cards:
     raise CardError(f"{name} must be text or a sequence of whole card ids, not {found}")
 
 
-def _from_sequence(items: list[Any], name: str) -> Cards:
+def _from_sequence(items: list[Any], name: str) -> CardRows:
     if items and isinstance(items[0], str | bytes) and set(map(type, items)) <= {str, bytes}:
         return from_strings(items)
     try:
@@ -81,7 +81,7 @@ def _from_sequence(items: list[Any], name: str) -> Cards:
         ids = cells.astype(np.uint8)
     else:
         ids = np.array([cell if is_id(cell) else NOT_A_CARD for cell in cells.flat], np.uint8)
-    return Cards(ids.reshape(cells.shape), lambda index: cells[index].tolist())
+    return CardRows(ids.reshape(cells.shape), lambda index: cells[index].tolist())
 
 
 def _needs_settling(kind: type) -> bool:
@@ -105,7 +105,7 @@ def _without_nulls(value: Any) -> Any:
     return "" if value is None or (not hasattr(value, "__len__") and str(value) in NULLS) else value
 
 
-def _from_uneven_rows(cells: NDArray[np.object_]) -> Cards:
+def _from_uneven_rows(cells: NDArray[np.object_]) -> CardRows:
     def ids_in(row: object) -> Sequence[int]:
         try:
             return read_ids(row, "a row")
@@ -115,10 +115,10 @@ def _from_uneven_rows(cells: NDArray[np.object_]) -> Cards:
     rows = [ids_in(row) for row in cells.flat]
     flat = np.fromiter(chain.from_iterable(rows), dtype=np.uint8)
     cards = padded_rows(flat, np.array([len(row) for row in rows]), cells.__getitem__)
-    return Cards(cards.ids.reshape(*cells.shape, -1), cards.given, cards.padded)
+    return CardRows(cards.ids.reshape(*cells.shape, -1), cards.given, cards.padded)
 
 
-def _from_dataframe(value: Any, name: str, null_is_empty: bool) -> Cards:
+def _from_dataframe(value: Any, name: str, null_is_empty: bool) -> CardRows:
     from .._runtime.arrow import is_text
     from . import arrow
 
@@ -136,7 +136,7 @@ def _from_dataframe(value: Any, name: str, null_is_empty: bool) -> Cards:
     return _from_sequence(column.to_pylist(), name)
 
 
-def _from_table(table: Any, name: str, null_is_empty: bool) -> Cards:
+def _from_table(table: Any, name: str, null_is_empty: bool) -> CardRows:
     """A column for each card, or for each seat. Nulls that end a row of cards are no cards."""
     from . import arrow
 

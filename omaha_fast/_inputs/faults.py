@@ -20,7 +20,7 @@ from .._cards.deck import (
 from .._cards.sets import Sets
 from .._cards.spelling import CARD_NAMES, END, encoded, next_card, set_from_text
 from .._runtime.errors import CardError, Row, as_row, quoted
-from .cards import Cards
+from .cards import CardRows
 from .foreign import as_list, as_numpy, is_arrow, is_foreign_array, own_card
 
 HAND, BOARD, DEAD = "the hand", "the board", "the dead cards"
@@ -146,7 +146,7 @@ def read_set(value: object, name: str, sizes: Sequence[int] = ANY_SIZE) -> int:
     return set_of(ids)
 
 
-def refuse_first(cards: Cards, wrong: Any, name: str, sizes: Sequence[int] = ANY_SIZE) -> None:
+def refuse_first(cards: CardRows, wrong: Any, name: str, sizes: Sequence[int] = ANY_SIZE) -> None:
     """Raise for the first row that is marked `wrong`, if there is one."""
     if wrong.any():
         index = tuple(np.argwhere(wrong)[0])
@@ -157,7 +157,7 @@ def refuse_first(cards: Cards, wrong: Any, name: str, sizes: Sequence[int] = ANY
         raise CardError(f"{name} is not a set of cards", as_row(index))
 
 
-def refuse_sizes(cards: Cards, sets: Sets, name: str, sizes: Sequence[int]) -> None:
+def refuse_sizes(cards: CardRows, sets: Sets, name: str, sizes: Sequence[int]) -> None:
     """Raise for the first row that is bad, or has none of these consecutive sizes."""
     found = np.bitwise_count(sets)
     refuse_first(cards, (sets < 0) | (found < sizes[0]) | (found > sizes[-1]), name, sizes)

@@ -15,7 +15,7 @@ from .._compile.kernels import kernel
 from .._compile.primitives import lowest, popcount
 from .._runtime.errors import Row, as_row
 from .._runtime.warning import warn_user
-from .cards import Cards
+from .cards import CardRows
 from .faults import board_name
 
 
@@ -24,13 +24,13 @@ class StrayCard(NamedTuple):
     row: Row
 
 
-def warn_of_stray_card(boards: Sequence[Cards]) -> None:
+def warn_of_stray_card(boards: Sequence[CardRows]) -> None:
     """Warn of the first card that is on two of a pot's boards after they have parted."""
     if (stray := stray_card(boards)) is not None:
         warn_user(stray.cause if stray.row is None else f"row {stray.row}: {stray.cause}")
 
 
-def stray_card(boards: Sequence[Cards]) -> StrayCard | None:
+def stray_card(boards: Sequence[CardRows]) -> StrayCard | None:
     """The boards must broadcast together, and have their cards in the order they were dealt."""
     shape = np.broadcast_shapes(*(board.shape for board in boards))
     listed = [_rows(board, shape) for board in boards] if len(boards) > 1 else []
@@ -50,7 +50,7 @@ def stray_card(boards: Sequence[Cards]) -> StrayCard | None:
     return StrayCard(cause, as_row(tuple(map(int, np.unravel_index(row, shape)))))
 
 
-def _rows(board: Cards, shape: tuple[int, ...]) -> Ids:
+def _rows(board: CardRows, shape: tuple[int, ...]) -> Ids:
     width = board.ids.shape[-1]
     return narrowed(np.broadcast_to(board.ids, (*shape, width))).reshape(prod(shape), width)
 

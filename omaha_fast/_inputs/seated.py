@@ -12,7 +12,7 @@ from .._cards.legality import first_illegal, mark_tables
 from .._cards.sets import SeatSets, Sets
 from .._runtime.errors import CardError, Row, as_row
 from .batch import Chunk, Deals
-from .cards import Cards, Index, sets_of
+from .cards import CardRows, Index, sets_of
 from .convert import as_cards
 from .faults import BOARD, DEAD, HAND, board_name, explain, is_list_of_hands, seat_name
 from .foreign import rereadable
@@ -124,12 +124,12 @@ class Seated(Deals):
     def first_illegal(self, tables: TableSets) -> int:
         return first_illegal(self.legal(tables))
 
-    def _named(self) -> list[tuple[str, Cards]]:
+    def _named(self) -> list[tuple[str, CardRows]]:
         boards = [self.board, *self.more_boards]
         named = [(board_name(number), cards) for number, cards in enumerate(boards)]
         return named if self.dead is None else [*named, (DEAD, self.dead)]
 
-    def _read_board(self, board: Any, name: str = BOARD) -> Cards:
+    def _read_board(self, board: Any, name: str = BOARD) -> CardRows:
         """Where a board may be one card, single cards may be a board for each table."""
         tables = self._hole_shape()
         if 1 not in self.board_sizes:

@@ -11,7 +11,7 @@ from .._cards.rows import packed_rows
 from .._cards.sets import WORTH_VECTORS, IdsOut
 from .._cards.spelling import encoded
 from .._compile.arguments import Ints
-from .cards import Cards, Index
+from .cards import CardRows, Index
 from .text import decode_pairs, parse_rows
 
 PIECE = 1 << 16  # rows, so that temporary offsets stay in the cache
@@ -49,7 +49,7 @@ class Piece(NamedTuple):
 
 def parse(
     pieces: Callable[[], Iterator[Piece]], shape: Index, given: Callable[[Index], object]
-) -> Cards:
+) -> CardRows:
     """Parse rows of text into ids as wide as the longest row, starting over if one is longer."""
     rows, width = int(np.prod(shape)), 1
     while True:
@@ -67,7 +67,7 @@ def parse(
                 break
             done, padded = done + len(part), padded or fewest < width
         else:
-            return Cards(ids.reshape(*shape, width), given, padded)
+            return CardRows(ids.reshape(*shape, width), given, padded)
         width = min(most, DECK_SIZE + 1)
 
 
@@ -102,7 +102,7 @@ def array_pieces(texts: NDArray[Any]) -> Iterator[Piece]:
         yield Piece(text, np.strings.str_len(piece), stride=len(units) // len(piece))
 
 
-def from_strings(texts: NDArray[Any] | list[Any]) -> Cards:
+def from_strings(texts: NDArray[Any] | list[Any]) -> CardRows:
     """A hand for each string; or, if they hold one card each, a hand along the last axis."""
     if isinstance(texts, list):
         cards = parse(lambda: list_pieces(texts), (len(texts),), lambda index: texts[index[0]])
@@ -113,10 +113,10 @@ def from_strings(texts: NDArray[Any] | list[Any]) -> Cards:
     return grouped_if_single(cards)
 
 
-def grouped_if_single(cards: Cards) -> Cards:
+def grouped_if_single(cards: CardRows) -> CardRows:
     ids = cards.ids
     if ids.shape[-1] > 1 or not cards.shape or not (ids < DECK_SIZE).any():
         return cards
     width = cards.shape[-1]
     given = lambda index: [cards.given((*index, place)) for place in range(width)]  # noqa: E731
-    return Cards(ids[..., 0], given, cards.padded, ungrouped=cards)
+    return CardRows(ids[..., 0], given, cards.padded, ungrouped=cards)

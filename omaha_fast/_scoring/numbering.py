@@ -13,8 +13,7 @@ from .._cards.sets import Ids, IdsOut, Sets, as_ids, write_ascending
 from .._compile.kernels import kernel
 from .._compile.primitives import lowest
 from .._inputs.batch import CHUNK, Chunk, Deals, filled
-from .._inputs.cards import NO_CARDS, sets_of
-from .._inputs.cards import Cards as ReadCards
+from .._inputs.cards import NO_CARDS, CardRows, sets_of
 from .._inputs.convert import as_cards
 from .._inputs.faults import BOARD, HAND, refuse_sizes
 from .._inputs.notation import read_rows
@@ -173,14 +172,14 @@ def canonical(
     return None if hole is None else holes, None if board is None else boards
 
 
-def _even(value: Any, name: str, sizes: range) -> ReadCards:
+def _even(value: Any, name: str, sizes: range) -> CardRows:
     """Rows of one length. A bad one is reported here, or by the kernel if it has that length."""
     if value is None:
         return NO_CARDS
     cards = as_cards(value, name)
     if cards.padded or cards.ids.shape[-1] not in sizes:
         refuse_sizes(cards, cards.sets(), name, sizes)
-        return ReadCards(read_rows(cards, name), cards.given)
+        return CardRows(read_rows(cards, name), cards.given)
     return cards
 
 

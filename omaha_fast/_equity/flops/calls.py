@@ -97,8 +97,8 @@ def equity_by_flop(
     --------
     >>> study = of.equity_by_flop(["AsAhKsKh", "JdTd9c8c"], flops=["Qs7d2h", "9h8d3c"])
     >>> study.equity.round(3)
-    array([[0.8  , 0.2  ],
-           [0.2  , 0.8  ]])
+    array([[0.82 , 0.18 ],
+           [0.267, 0.733]])
     """
     check_method(method)
     trials, threads = check_count("trials", trials), thread_count(threads)

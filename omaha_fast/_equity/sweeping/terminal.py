@@ -3,7 +3,6 @@
 import math
 from decimal import Decimal
 from fractions import Fraction
-from functools import cached_property
 from math import comb
 from typing import Any, TypeVar, overload
 
@@ -126,7 +125,7 @@ class Terminal:
         """The hands as ids of shape (n, hole_cards), in the order of every `reach` and result."""
         return self._hands
 
-    @cached_property
+    @property
     def data(self) -> NodeData:
         """What `jit.values` takes in place of this node, in your own numba code."""
         no_ranking = Ranking(NOBODY, NOBODY)

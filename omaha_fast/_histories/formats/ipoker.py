@@ -6,7 +6,7 @@ from datetime import datetime
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from ..._cards.deck import HOLE_SIZES
-from ..ledger import FLOP, PLAY_MONEY, RIVER, TURN, Cards, Hand, Seat, Unreadable, Variant
+from ..ledger import FLOP, PLAY_MONEY, RIVER, TURN, CardNames, Hand, Seat, Unreadable, Variant
 from ..settling import CUT_SHORT, NOT_OMAHA
 from .values import GAME, cents, read_big_blind, read_cards, read_currency, read_variant
 
@@ -127,7 +127,7 @@ def _sum(element: Element, attribute: str) -> int:
     return cents(element.get(attribute, "").strip() or "0")
 
 
-def _cards(element: Element) -> Cards:
+def _cards(element: Element) -> CardNames:
     """The suit comes first, and X is a card that was not seen."""
     written = (element.text or "").upper().split()
     return read_cards(card[1:] + card[0] for card in written if card != "X")

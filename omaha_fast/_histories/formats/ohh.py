@@ -5,7 +5,7 @@ import re
 from datetime import datetime
 from typing import Any
 
-from ..ledger import FLOP, PLAY_MONEY, RIVER, TURN, Cards, Hand, Seat, Unreadable
+from ..ledger import FLOP, PLAY_MONEY, RIVER, TURN, CardNames, Hand, Seat, Unreadable
 from .values import cents_of_number, check_nesting, read_cards, read_variant, text_hash
 
 START = r'\{\s*"ohh"\s*:'
@@ -112,5 +112,5 @@ def _amount(fields: dict[str, Any], name: str) -> int:
     return cents_of_number(fields.get(name) or 0)
 
 
-def _cards(fields: dict[str, Any]) -> Cards:
+def _cards(fields: dict[str, Any]) -> CardNames:
     return read_cards(fields.get("cards") or ())

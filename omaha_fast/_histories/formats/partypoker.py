@@ -1,6 +1,6 @@
 """PartyPoker, in its older and its newer format. Winnings count an uncalled bet in both."""
 
-from ..ledger import Cards, Hand, Seat
+from ..ledger import CardNames, Hand, Seat
 from .text import BUTTON, CLOCK, TextFormat
 from .values import AMOUNT
 from .wordings import Wordings
@@ -44,18 +44,18 @@ def _state_pots(hand: Hand, amounts: tuple[int, ...]) -> None:
         hand.state_pot(pot, 0, amount)
 
 
-def _recap(hand: Hand, seat: Seat, net: int, cards: Cards) -> None:
+def _recap(hand: Hand, seat: Seat, net: int, cards: CardNames) -> None:
     hand.state_net(seat, net)
     if cards:
         hand.show(seat, cards)
 
 
-def _recap_win(hand: Hand, seat: Seat, collected: int, net: int, cards: Cards) -> None:
+def _recap_win(hand: Hand, seat: Seat, collected: int, net: int, cards: CardNames) -> None:
     hand.collect(seat, collected)
     _recap(hand, seat, net, cards)
 
 
-def _recap_cash_out(hand: Hand, seat: Seat, net: int, cards: Cards) -> None:
+def _recap_cash_out(hand: Hand, seat: Seat, net: int, cards: CardNames) -> None:
     hand.choose_cash_out(seat)
     _recap(hand, seat, net, cards)
 

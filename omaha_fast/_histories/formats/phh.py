@@ -5,7 +5,17 @@ import tomllib
 from datetime import date, datetime, time
 from typing import Any
 
-from ..ledger import CENTS, FLOP, RIVER, TOURNAMENT_CHIPS, Cards, Hand, Seat, Unreadable, Variant
+from ..ledger import (
+    CENTS,
+    FLOP,
+    RIVER,
+    TOURNAMENT_CHIPS,
+    CardNames,
+    Hand,
+    Seat,
+    Unreadable,
+    Variant,
+)
 from ..settling import CUT_SHORT, NOT_OMAHA
 from .values import cents_of_number, check_nesting, read_cards, text_hash
 
@@ -107,7 +117,7 @@ def _play(hand: Hand, words: list[str], waiting: set[Seat]) -> None:
         waiting.discard(_seat(hand, words[0]))
 
 
-def _deal_board(hand: Hand, cards: Cards) -> None:
+def _deal_board(hand: Hand, cards: CardNames) -> None:
     """PHH names no street, so a later run of a single card could be a turn or a river."""
     if len(cards) == FLOP:
         hand.deal_flop(cards)
@@ -145,7 +155,7 @@ def _seat(hand: Hand, player: str) -> Seat:
     return hand.seats[int(player[1:]) - 1]
 
 
-def _cards(text: str) -> Cards:
+def _cards(text: str) -> CardNames:
     cards = [text[at : at + 2] for at in range(0, len(text), 2)]
     return read_cards(card for card in cards if "?" not in card)
 

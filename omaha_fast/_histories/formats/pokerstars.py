@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ..ledger import Cards, Hand, Seat, Unreadable
+from ..ledger import CardNames, Hand, Seat, Unreadable
 from .text import BUTTON, YEAR_FIRST, TextFormat
 
 RUN = r"\*\*\* (?:FIRST |SECOND |THIRD )?"
@@ -20,7 +20,7 @@ def _cancel(hand: Hand) -> None:
     raise Unreadable("the hand was cancelled")
 
 
-def _recap_fold(hand: Hand, seat: Seat, cards: Cards) -> None:
+def _recap_fold(hand: Hand, seat: Seat, cards: CardNames) -> None:
     if not seat.folded and seat.left < seat.stack:
         raise Unreadable("the summary gives a player another result", seat.name)
     seat.dealt_in = seat.folded = True
@@ -28,12 +28,12 @@ def _recap_fold(hand: Hand, seat: Seat, cards: Cards) -> None:
         hand.show(seat, cards)
 
 
-def _recap_cash_out(hand: Hand, seat: Seat, cards: Cards) -> None:
+def _recap_cash_out(hand: Hand, seat: Seat, cards: CardNames) -> None:
     hand.show(seat, cards)
     hand.choose_cash_out(seat)
 
 
-def _recap_premium(hand: Hand, seat: Seat, cards: Cards, premium: int) -> None:
+def _recap_premium(hand: Hand, seat: Seat, cards: CardNames, premium: int) -> None:
     hand.show(seat, cards)
     if not seat.insurance or seat.insurance < -premium:
         raise Unreadable("the summary gives a player another result", seat.name)

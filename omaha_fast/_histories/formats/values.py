@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from itertools import accumulate
 
-from ..ledger import CENTS, PLAY_MONEY, Cards, Unreadable, Variant
+from ..ledger import CENTS, PLAY_MONEY, CardNames, Unreadable, Variant
 from ..settling import NOT_OMAHA
 
 MOST_CENTS = 10**14
@@ -51,7 +51,7 @@ def card_names(other_ranks: Mapping[str, str] | None = None) -> dict[str, str]:
 CARD_NAMES = card_names()
 
 
-def read_cards(written: Iterable[str], names: Mapping[str, str] = CARD_NAMES) -> Cards:
+def read_cards(written: Iterable[str], names: Mapping[str, str] = CARD_NAMES) -> CardNames:
     try:
         return tuple(map(names.__getitem__, written))
     except KeyError as error:

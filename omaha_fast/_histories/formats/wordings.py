@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Any
 
-from ..ledger import Cards, Hand
+from ..ledger import CardNames, Hand
 from .values import AMOUNT, cents, read_cards
 
 Wordings = Mapping[str, Callable[..., None]]
@@ -48,7 +48,7 @@ def line_reader(wordings: Wordings, card_names: Mapping[str, str]) -> LineReader
 
 
 def _placeholders(card_names: Mapping[str, str]) -> Placeholders:
-    def cards(text: str) -> Cards:
+    def cards(text: str) -> CardNames:
         written = text[1:-1].replace(",", " ").replace("]", " ").replace("[", " ")
         return read_cards(written.split(), card_names)
 

@@ -1,6 +1,6 @@
 """The Winning Poker Network, in its newer and its older format."""
 
-from ..ledger import Cards, Hand, Seat
+from ..ledger import CardNames, Hand, Seat
 from .text import BUTTON, YEAR_FIRST, TextFormat
 from .values import AMOUNT
 
@@ -23,7 +23,7 @@ def _recap_win(hand: Hand, seat: Seat, amount: int) -> None:
     seat.collected = seat.collected or amount
 
 
-def _show_and_collect(hand: Hand, seat: Seat, cards: Cards, amount: int) -> None:
+def _show_and_collect(hand: Hand, seat: Seat, cards: CardNames, amount: int) -> None:
     hand.show(seat, cards)
     hand.collect(seat, amount)
 
