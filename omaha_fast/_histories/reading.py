@@ -9,7 +9,9 @@ from contextlib import contextmanager
 from .._files.inputs import find_files
 from .._runtime.checks import check_count
 from .._runtime.errors import OptionError
+from .._runtime.processes import map_in_processes
 from .._runtime.progress import progress_bar
+from .._types import FilePath
 from .formats import FORMATS
 from .ledger import Hand, Unreadable
 from .result import Histories
@@ -18,16 +20,15 @@ from .showdowns import judge_showdowns
 from .sources import SEAT_LINE, STRAY_TEXT, HandText, Skipped, hand_texts
 from .tables import Part, join_parts, make_part
 
-Path = str | os.PathLike[str]
 Batch = list[HandText | Skipped]
 
-BATCH_CHARACTERS = 2_000_000
+BATCH_CHARACTERS = 1_000_000
 # JSON, TOML or XML that parses may still lack a field, or have one of the wrong type.
 WRONG_SHAPE = (LookupError, TypeError, ValueError, AttributeError, OverflowError)
 
 
 def read_histories(
-    paths: Path | Iterable[Path], *, workers: int = 1, progress: bool = False
+    paths: FilePath | Iterable[FilePath], *, workers: int = 1, progress: bool = False
 ) -> Histories:
     """Read the Omaha hands in poker sites' hand histories, and value the all-ins exactly.
 
@@ -39,7 +40,7 @@ def read_histories(
     paths : str, path or list of them
         Files, folders, zips or glob patterns.
     workers : int, default 1
-        The number of processes that read hands.
+        The number of processes that read hands, counting the caller's own.
     progress : bool, default False
         Whether to show a progress bar.
 
@@ -75,11 +76,11 @@ def read_histories(
     files = history_files(paths)
     size = sum(os.path.getsize(file) for file in files if os.path.isfile(file))
     with progress_bar("Reading", size, progress) as advance:
-        parts = list(_read_batches(_batches(files, advance), workers))
+        parts = map_in_processes(_read_batch, _batches(files, advance), workers)
     return Histories(*join_parts(parts))
 
 
-def history_files(paths: Path | Iterable[Path]) -> list[str]:
+def history_files(paths: FilePath | Iterable[FilePath]) -> list[str]:
     given = [paths] if isinstance(paths, str | bytes | os.PathLike) else paths
     names = [os.path.expanduser(os.fsdecode(path)) for path in given]
     if not names or "-" in names:
@@ -98,15 +99,6 @@ def _batches(files: list[str], advance: Callable[[float], None]) -> Iterator[Bat
                 yield batch
                 batch, characters = [], 0
     yield batch
-
-
-def _read_batches(batches: Iterator[Batch], workers: int) -> Iterable[Part]:
-    if workers == 1:
-        return map(_read_batch, batches)
-    # Unlike multiprocessing, joblib does not run the user's script again in each worker.
-    from joblib import Parallel, delayed
-
-    return Parallel(n_jobs=workers, batch_size=1)(map(delayed(_read_batch), batches))
 
 
 @contextmanager

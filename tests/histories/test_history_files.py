@@ -203,7 +203,7 @@ def test_no_damage_raises_or_makes_chips(tmp_path_factory, name, junk, data):
 
 
 def test_workers_in_a_script_without_a_main_guard(tmp_path):
-    (tmp_path / "hands").write_text("".join(numbered(n) + "\n" * 90_000 for n in range(25)))
+    (tmp_path / "hands").write_text("".join(numbered(n) + "\n" * 90_000 for n in range(13)))
     (tmp_path / "script.py").write_text(
         "import omaha_fast as of\n"
         "print('once')\n"
@@ -213,7 +213,7 @@ def test_workers_in_a_script_without_a_main_guard(tmp_path):
     done = subprocess.run(
         [sys.executable, "script.py"], cwd=tmp_path, capture_output=True, text=True
     )
-    assert done.stdout.split() == ["once", "25", "True", "True"], done.stderr
+    assert done.stdout.split() == ["once", "13", "True", "True"], done.stderr
 
 
 def test_a_name_with_a_bare_ampersand_in_xml(tmp_path):
