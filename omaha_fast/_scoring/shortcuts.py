@@ -49,7 +49,10 @@ def _one_deal_of_ids(cards: Any, hole_cards: int, low: bool, rules: str) -> int 
         ids = bytes(cards)
     except (TypeError, ValueError):
         return None
-    if (0 in ids or 1 in ids) and set(map(type, cards)) != {int}:  # False and True pass for those
+    # False and True pass for these two ids. A legal deal has each at most once.
+    if 0 in ids and type(cards[ids.index(0)]) is not int:
+        return None
+    if 1 in ids and type(cards[ids.index(1)]) is not int:
         return None
     return score_bytes.unchecked(ids, hole_cards, low, held_tables(rules)) or None
 
