@@ -81,7 +81,7 @@ def seat_together(
     taken: SetsOut,
     out: SeatSetsOut,
 ) -> tuple[int, int]:
-    """As `seat_rows`, with a stream for each row, so that a seed fixes it whatever the others are.
+    """Seat each row from a stream of its own, so that a seed fixes it whatever the others are.
 
     Returns the rows done within `attempts`, and how far the next row's stream has moved. A later
     call that starts at that row goes on from there if it is given this as `resume`.

@@ -1,59 +1,119 @@
 """Seat several ranges at one table: draw a hand from each, with no card in two."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from .._cards.deck import DECK_SIZE, HOLE_SIZES
 from .._cards.sets import SeatSets, SeatSetsOut, Sets, SetsOut
+from .._compile.helpers import inlined
 from .._compile.kernels import kernel
+from .._compile.primitives import stack_array
 from .pools import HandPools, draw_hand
 from .streams import below, new_stream
 
-ENDLESS = 1 << 62  # attempts, for ranges that are known to fit often
+ENDLESS = 1 << 62  # draws, for ranges that are known to fit often
+BLOCK = 256  # draws from each range
+MOST_RANGES = DECK_SIZE // HOLE_SIZES[0]
+DRAWN_ROOM = MOST_RANGES * BLOCK
 POPULATION = 1 << 14
 ATTEMPTS_PER_STEP = 1 << 21
 
 
-def seat_ranges(key: int, stream: int, pools: HandPools, taken: Sets) -> tuple[SeatSets, int]:
-    """The hands [range, row], which are also added to `taken`, and the attempts made in all.
-
-    It never gives up, so first ask `fit_often`.
-    """
-    seated = np.empty((pools.ranges, len(taken)), dtype=np.int64)
-    _, attempts = seat_rows(~key, stream, ENDLESS, pools, taken, seated)  # the key is for boards
-    return seated, attempts
+class Seating(NamedTuple):
+    hands: SeatSets  # [range, row]
+    taken: Sets  # each row's hands, and the cards that were gone before
+    attempts: float  # the rows over this are the chance that a hand from each range fits
 
 
-def fit_often(pools: HandPools, taken: int, rows: int, least_rate: float) -> bool:
-    """Whether about this share of attempts fit, or more. It is the same whatever the seed."""
-    seated = np.empty((pools.ranges, rows), dtype=np.int64)
-    return seat_rows(0, 0, int(rows / least_rate), pools, np.full(rows, taken), seated)[0] == rows
+def seat_ranges(
+    key: int, stream: int, pools: HandPools, gone: int, rows: int, most_draws: int = ENDLESS
+) -> Seating:
+    """Draw a hand from each range for each row. There are fewer rows if the draws run out."""
+    assert pools.ranges <= MOST_RANGES
+    hands, taken = np.empty((pools.ranges, rows), np.int64), np.empty(rows, np.int64)
+    # The key itself is for the boards.
+    found, attempts = seat_rows(~key, stream, most_draws, pools, gone, taken, hands)
+    return Seating(hands[:, :found], taken[:found], attempts)
+
+
+def fit_often(pools: HandPools, gone: int, rows: int, least_rate: float) -> bool:
+    """Whether about this share of the draws gives a row, or more, whatever the seed."""
+    return len(seat_ranges(0, 0, pools, gone, rows, int(rows / least_rate)).taken) == rows
 
 
 @kernel
 def seat_rows(
-    key: int, stream: int, attempts: int, pools: HandPools, taken: SetsOut, out: SeatSetsOut
-) -> tuple[int, int]:
-    """Draw a hand from each range for each row, as out[range, row], and add them to `taken`.
+    key: int,
+    stream: int,
+    most_draws: int,
+    pools: HandPools,
+    gone: int,
+    taken: SetsOut,
+    out: SeatSetsOut,
+) -> tuple[int, float]:
+    """Fill out[range, row] and `taken`. Return the rows done, and `Seating.attempts`.
 
-    A clash redraws the whole row: redrawing only the later hand would favour the earlier ones.
-    Every attempt draws all the hands, which costs less than a branch on each clash would.
-    Returns the rows done within `attempts`, and the attempts made.
+    A clash of two hands loses the whole row: redrawing only the later hand would favour the
+    earlier ones. Hands are drawn in blocks, which costs less than a branch on each clash would.
     """
-    row, state = 0, new_stream(key, stream)
-    for attempt in range(attempts):
-        if row == len(taken):
-            return row, attempt
-        at, hands, clash = np.uint64(row), 0, 0
+    drawn = stack_array(DRAWN_ROOM, np.int64)  # [range, place in the block]
+    held, clashes = stack_array(BLOCK, np.int64), stack_array(BLOCK, np.int64)
+    fitting, free_hands = stack_array(BLOCK, np.uint16), stack_array(MOST_RANGES, np.int64)
+    free_hands[:] = 0
+    done, draws, compared, state = 0, 0, 0, new_stream(key, stream)
+    while done < len(taken) and draws < most_draws:
+        held[:], clashes[:], size = gone, 0, BLOCK
+        draws += BLOCK
         for pool in range(len(out)):
-            state, hand = draw_hand(state, pools, pool)
-            out[pool, at] = hand
-            clash |= hands & hand
-            hands |= hand
-        fits = int((clash | (hands & taken[at])) == 0)
-        taken[at] |= hands & -fits
-        row += fits
-    return row, attempts
+            hands = drawn[pool * BLOCK :]
+            state, free = _draw_free_hands(state, pools, pool, gone, hands)
+            free_hands[pool] += free
+            size = min(size, free)
+            for place in range(BLOCK):  # a constant length is quicker, and the rest is not used
+                clashes[place] |= held[place] & hands[place]
+                held[place] |= hands[place]
+
+        found = 0
+        for place in range(np.uint64(size)):
+            fitting[np.uint64(found)] = place
+            found += clashes[place] == 0
+        found = min(found, len(taken) - done)
+        _gather(held, fitting, taken[done : done + found])
+        for pool in range(len(out)):
+            _gather(drawn[pool * BLOCK :], fitting, out[pool, done : done + found])
+        done += found
+        compared += size if done < len(taken) else int(fitting[found - 1]) + 1
+
+    attempts = float(compared)
+    for pool in range(len(out)):
+        attempts *= draws / max(1, free_hands[pool])
+    return done, attempts
+
+
+@inlined
+def _draw_free_hands(
+    state: Any, pools: HandPools, pool: int, gone: int, hands: SetsOut
+) -> tuple[Any, int]:
+    """Draw a block, and keep the hands that have no card of `gone`. Give their number."""
+    cards = 0
+    for place in range(BLOCK):
+        state, hands[place] = draw_hand(state, pools, pool)
+        cards |= hands[place]
+    if not cards & gone:  # as is usual, since pools leave out the known cards
+        return state, BLOCK
+    free = 0
+    for place in range(BLOCK):
+        hands[np.uint64(free)] = hand = hands[place]
+        free += (hand & gone) == 0
+    return state, free
+
+
+@inlined
+def _gather(sets: Sets, places: NDArray[np.uint16], out: SetsOut) -> None:
+    for row in range(np.uint64(len(out))):
+        out[row] = sets[places[row]]
 
 
 class Population(NamedTuple):

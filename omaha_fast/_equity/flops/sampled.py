@@ -8,16 +8,18 @@ import numpy as np
 from ..._cards.deck import DECK
 from ..._cards.sets import Sets
 from ..._compile.arguments import Floats
+from ..._dealing.drawing import as_word
 from ..._dealing.pools import HandPools, make_pools
-from ..._dealing.seating import fit_often, seat_ranges, seat_rows
-from ..._ranges.listing import hands_within
+from ..._dealing.seating import Seating, fit_often, seat_ranges
+from ..._ranges.listing import count_within, hands_within
+from ..._ranges.range import Range
 from ..._runtime.errors import OptionError
 from ..._runtime.threads import run_tasks
 from ..engines import EXACT_LIMIT
 from ..matchup import Matchup
 from ..result import equities
 from ..sampling.sampled import PILOT_ROWS, TRIALS_PER_TASK, errors_of
-from ..sampling.trials import play_trials, player_totals
+from ..sampling.trials import Trials, play_trials, player_totals
 from ..tally import COLUMNS
 from .result import Found
 
@@ -39,71 +41,88 @@ def sample_flops(
             f"{trials:,} trials on each of {len(flops):,} flops would take over two hours on one "
             "core; ask for fewer `trials=` or `flops=`"
         )
-    step = int(np.clip(ATTEMPTS_PER_TASK / attempts_each, 1, TRIALS_PER_TASK))
-    tasks_each = -(-trials // step)
+    # A task is a part of one flop's trials, or all the trials of several flops.
+    per_task = int(np.clip(ATTEMPTS_PER_TASK / attempts_each, 1, TRIALS_PER_TASK))
+    flops_per_task, parts = max(1, per_task // trials), -(-trials // per_task)
     columns, tried = np.zeros((len(flops), players, COLUMNS)), np.zeros(len(flops))
 
-    def task(number: int) -> tuple[int, Floats, float] | None:
-        row, part = divmod(number, tasks_each)
-        numbers = range(row * trials, (row + 1) * trials)[part * step : (part + 1) * step]
-        on_flop = replace(matchup, boards=(int(flops[row]),))
-        if (seating := seater.seat(on_flop, key, numbers)) is None:
-            return None
-        taken, seated, attempts = seating
-        return row, player_totals(play_trials(on_flop, key, numbers, taken, seated)), attempts
+    def task(number: int) -> list[tuple[int, Floats, float]]:
+        group, part = divmod(number, parts)
+        rows = range(len(flops))[group * flops_per_task :][:flops_per_task]
+        size = min(per_task, trials - part * per_task)
+        first = rows.start * trials + part * per_task  # of the task's random streams
+        seatings = {
+            row: seater.seat(int(flops[row]), key, first + at, size) for at, row in enumerate(rows)
+        }
+        seated = {row: seating for row, seating in seatings.items() if seating is not None}
+        if not seated:
+            return []
+        played = _play(matchup, flops[list(seated)], list(seated.values()), key, first)
+        return [
+            (row, player_totals(played.part(at * size, size)), seating.attempts)
+            for at, (row, seating) in enumerate(seated.items())
+        ]
 
-    def collect(result: tuple[int, Floats, float] | None) -> None:
-        if result is not None:
-            row, totals, attempts = result
+    def collect(results: list[tuple[int, Floats, float]]) -> None:
+        for row, totals, attempts in results:
             columns[row] += totals
             tried[row] += attempts
 
-    label = "Sampling" if progress else None
-    run_tasks(task, range(len(flops) * tasks_each), threads, collect, label)
+    tasks = range(-(-len(flops) // flops_per_task) * parts)
+    run_tasks(task, tasks, threads, collect, "Sampling" if progress else None)
     chances = np.divide(trials, tried, out=np.zeros(len(flops)), where=tried > 0)
     by_player = columns.reshape(-1, COLUMNS)
     equity = equities(by_player, players).reshape(-1, players)
     return Found(chances, equity, errors_of(by_player, players).reshape(-1, players))
 
 
+def _play(matchup: Matchup, flops: Sets, seatings: list[Seating], key: int, first: int) -> Trials:
+    """The trials of several flops in one batch, since a call costs as much as a thousand trials."""
+    taken = np.concatenate([seating.taken for seating in seatings])
+    hands = np.concatenate([seating.hands for seating in seatings], axis=1)
+    seated = dict(zip(_ranges_by_seat(matchup), hands, strict=True))
+    words = np.repeat([as_word(flop) for flop in flops.tolist()], len(taken) // len(flops))
+    on_a_flop = replace(matchup, boards=(int(flops[0]),))
+    return play_trials(on_a_flop, key, range(first, first + len(taken)), taken, seated, words)
+
+
+def _ranges_by_seat(matchup: Matchup) -> dict[int, Range]:
+    return {at: seat.range for at, seat in enumerate(matchup.seats) if seat.range is not None}
+
+
 class Seater:
     """Draws the hands of a matchup's ranges around one flop after another."""
 
     def __init__(self, matchup: Matchup) -> None:
-        seats = enumerate(matchup.seats)
-        self.ranges = {number: seat.range for number, seat in seats if seat.range is not None}
+        self.ranges = list(_ranges_by_seat(matchup).values())
         self.deck, self.fit_rate = matchup.unseen, 1.0
         if not self.ranges:
             return
-        self.pools = make_pools(list(self.ranges.values()), self.deck)
-        taken = np.full(PILOT_ROWS, DECK & ~self.deck)
-        hands = np.empty((len(self.ranges), PILOT_ROWS), dtype=np.int64)
-        rows, attempts = seat_rows(0, 0, PILOT_ATTEMPTS, self.pools, taken, hands)
-        if not rows:
+        self.pools = make_pools(self.ranges, self.deck)
+        pilot = seat_ranges(0, 0, self.pools, DECK & ~self.deck, PILOT_ROWS, PILOT_ATTEMPTS)
+        if not len(pilot.taken):
             raise matchup.cannot_be_dealt(", or such deals are too rare to find")
-        self.fit_rate = rows / attempts
+        self.fit_rate = len(pilot.taken) / pilot.attempts
 
-    def seat(
-        self, on_flop: Matchup, key: int, numbers: range
-    ) -> tuple[Sets, dict[int, Sets], float] | None:
-        """For these trials: the cards that are gone, the hands by seat, and the draws they took."""
-        gone = DECK & ~on_flop.unseen
+    def seat(self, flop: int, key: int, stream: int, rows: int) -> Seating | None:
+        """None if the flop cannot come. The attempts count as if drawn from the whole ranges."""
+        deck = self.deck & ~flop
+        gone = DECK & ~deck
         if not self.ranges:
-            return np.array([gone]), {}, len(numbers)
-        pools, weight_left = self.pools, 1.0
-        if not self._fit(pools, gone, HARD_TO_FIT):
-            if not all(on_flop.sizes):
-                return None
-            pools = make_pools(list(self.ranges.values()), on_flop.unseen)
-            weight_left = self._weight_within(on_flop.unseen) / self._weight_within(self.deck)
-            if not self._fit(pools, gone, TOO_RARE):
-                return None
-        taken = np.full(len(numbers), gone)
-        hands, attempts = seat_ranges(key, numbers.start, pools, taken)
-        return taken, dict(zip(self.ranges, hands, strict=True)), attempts / weight_left
+            return Seating(np.empty((0, rows), np.int64), np.full(rows, gone), rows)
+        if self._fit(self.pools, gone, HARD_TO_FIT):
+            return seat_ranges(key, stream, self.pools, gone, rows)
+        if not all(count_within(held, deck) for held in self.ranges):
+            return None
+        pools = make_pools(self.ranges, deck)
+        if not self._fit(pools, gone, TOO_RARE):
+            return None
+        seating = seat_ranges(key, stream, pools, gone, rows)
+        weight_left = self._weight_within(deck) / self._weight_within(self.deck)
+        return seating._replace(attempts=seating.attempts / weight_left)
 
     def _fit(self, pools: HandPools, gone: int, times_rarer: int) -> bool:
         return fit_often(pools, gone, FLOP_PILOT_ROWS, self.fit_rate / times_rarer)
 
     def _weight_within(self, deck: int) -> float:
-        return prod(float(hands_within(held, deck)[1].sum()) for held in self.ranges.values())
+        return prod(float(hands_within(held, deck)[1].sum()) for held in self.ranges)

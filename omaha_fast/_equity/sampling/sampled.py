@@ -39,10 +39,11 @@ def sample(
         return sample_in_populations(matchup, ranges, trials, key, threads, label, add_up)
 
     def task(span: slice) -> Floats:
-        numbers, seated = range(trials)[span], {}
-        taken = np.full(len(numbers) if ranges else 1, DECK & ~matchup.unseen)
-        if pools is not None:
-            seated = dict(zip(ranges, seat_ranges(key, span.start, pools, taken)[0], strict=True))
+        numbers, gone = range(trials)[span], DECK & ~matchup.unseen
+        if pools is None:
+            return add_up(play_trials(matchup, key, numbers, np.array([gone]), {}))
+        hands, taken, _ = seat_ranges(key, span.start, pools, gone, len(numbers))
+        seated = dict(zip(ranges, hands, strict=True))
         return add_up(play_trials(matchup, key, numbers, taken, seated))
 
     sums: list[Floats] = []  # the one running total

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..._cards.deck import FULL_BOARD, ids_of
 from ..._cards.sets import Ids, Sets, as_ids
-from ..._compile.arguments import Floats
+from ..._compile.arguments import Floats, Ints
 from ..._compile.kernels import kernel
 from ..._compile.primitives import stack_array
 from ..._compile.vectors import LANES
@@ -33,6 +33,11 @@ class Trials(NamedTuple):
     lows: ScoreRows
     weights: Floats = UNWEIGHTED
 
+    def part(self, start: int, size: int) -> "Trials":
+        """Some of these trials, which must be of one board and one weight."""
+        hands = [hand if len(hand) == 1 else hand[start : start + size] for hand in self.hands]
+        return Trials(size, hands, self.highs[:, start:], self.lows[:, start:])
+
     def shares(self, seat: int) -> Floats:
         """A seat's part of each trial's pot, which is of `pot_size`."""
         winners = np.arange(1 << len(self.hands))
@@ -50,12 +55,17 @@ AddUp = Callable[[Trials], Floats]
 
 
 def play_trials(
-    matchup: Matchup, key: int, numbers: range, taken: Sets, seated: Mapping[int, Sets]
+    matchup: Matchup,
+    key: int,
+    numbers: range,
+    taken: Sets,
+    seated: Mapping[int, Sets],
+    flop_words: Ints | None = None,
 ) -> Trials:
     """A trial on the random stream of each of `numbers`.
 
     `taken` has the cards that may not be dealt, for all trials or for each. `seated` has the hands
-    of the ranges, by seat.
+    of the ranges, by seat. With `flop_words`, each trial has a flop of its own.
     """
     game, players, trials = matchup.game, len(matchup.seats), len(numbers)
     known = [*(seat.known for seat in matchup.seats), *matchup.boards]
@@ -70,7 +80,9 @@ def play_trials(
         if not sizes[at]:
             return np.array([ids_of(known[at])], dtype=np.uint8)
         words = next(drawn)
-        if known[at]:
+        if at == players and flop_words is not None:
+            words |= flop_words << (8 * sizes[at])
+        elif known[at]:
             words |= as_word(known[at]) << (8 * sizes[at])
         return write_words(words, np.empty((trials, widths[at]), np.uint8))
 
