@@ -3,6 +3,9 @@ BIN := .venv/bin
 TABLES := tables/low.npy
 REV ?= 4920775
 
+# Only the modules that are used get bytecode, which the tests' many processes then share.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test lint reference bench compare
 
 demo: .venv/core $(TABLES)
@@ -10,7 +13,9 @@ demo: .venv/core $(TABLES)
 	$(BIN)/omaha-fast eval .venv/deals.csv --hilo --describe -o .venv/scored.csv
 	head -n 6 .venv/scored.csv
 
+# Warming up first spares each test process from compiling the same kernels.
 test: .venv/dev $(TABLES)
+	$(BIN)/omaha-fast warm-up
 	$(BIN)/pytest -q --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: .venv/dev
@@ -38,7 +43,7 @@ $(BIN)/python:
 	touch $@
 
 .venv/dev: pyproject.toml | $(BIN)/python
-	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(BIN)/pip install --quiet --no-compile --editable '.[dev]'
 	touch $@ .venv/core
 
 $(TABLES): build_tables.py tables/SHA256SUMS | $(BIN)/python
