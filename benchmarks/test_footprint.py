@@ -61,6 +61,12 @@ def test_first_use(benchmark, record, fresh_python, tmp_path, name, code):
     record("limits", name=f"first use ever, {name}", seconds=benchmark.stats["median"])
 
 
+def test_warm_up(benchmark, record, fresh_python, tmp_path):
+    printed = benchmark.pedantic(fresh_python, [WARM_UP], {"NUMBA_CACHE_DIR": str(tmp_path)})
+    assert "61.48%" in printed
+    record("limits", name="`warm_up`, on every core", seconds=benchmark.stats["median"])
+
+
 @pytest.mark.parametrize(
     ("name", "code", "says", "rounds"),
     [

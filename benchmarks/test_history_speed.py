@@ -56,7 +56,7 @@ def test_against_matching_each_line(race, hand_file, is_whole):
         lambda: [match(line) for line in path.read_text(encoding="utf-8").splitlines()],
         against="matching one pattern to each line",
         agree=lambda found, matches: is_whole(found, 100_000) and any(matches),
-        rounds=1,
+        rounds=3,
         warm=False,
     )
 
@@ -70,7 +70,7 @@ def test_two_workers(race, hand_file, is_whole):
         lambda: of.read_histories(path),
         against="one worker",
         agree=lambda two, one: is_whole(two, 100_000) and two.seats == one.seats,
-        rounds=1,
+        rounds=3,
         warm=False,
     )
 
