@@ -5,6 +5,9 @@ thread was importing, or the compiler that it was using, would stay locked in th
 """
 
 import _imp
+
+# Later hooks run first. If logging's held its lock, the import that we wait for could not end.
+import logging  # noqa: F401
 import os
 import sys
 import threading

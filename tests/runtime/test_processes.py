@@ -76,6 +76,20 @@ print(os.wait()[1])
 
 
 @posix
+def test_a_fork_while_another_thread_imports_numba_which_logs(python):
+    code = """
+import os, signal, sys, threading, time, omaha_fast as of
+signal.alarm(60)
+threading.Thread(target=lambda: of.deal(100_000)).start()
+while "numba.core.types" not in sys.modules:
+    time.sleep(0.001)
+import logging
+print(os.waitpid(os.fork() or os._exit(0), 0)[1])
+"""
+    assert python(code) == "0"
+
+
+@posix
 def test_a_fork_does_not_wait_for_the_programs_own_imports(python, tmp_path):
     (tmp_path / "server.py").write_text("""
 import os, threading, omaha_fast
