@@ -12,6 +12,7 @@ from .._cards.indexes import indexes_of
 from .._cards.spelling import text_of
 from .._inputs.convert import as_cards
 from .._inputs.faults import HAND, refuse_first
+from .._inputs.foreign import as_numbers
 from .._lookup.game import check_hole_cards
 from .._runtime.errors import RangeError
 from .._types import Floats
@@ -34,7 +35,7 @@ def read_weights(weights: ArrayLike, hands: Any, hole_cards: int | None) -> tupl
 
 def _checked_weights(weights: ArrayLike) -> Floats:
     """A copy, which the caller cannot change after it has been checked."""
-    given = np.asarray(weights)
+    given = as_numbers(weights)
     if given.dtype.kind not in "biuf" or np.ma.is_masked(weights):
         raise RangeError("weights must be numbers, with none missing")
     values = given.astype(np.float64)

@@ -144,6 +144,13 @@ class Range:
         -----
         RangeWarning
             If a line or a column has two readings. The message says which was taken.
+
+        Examples
+        --------
+        >>> from pathlib import Path
+        >>> _ = Path("button.txt").write_text("AsKsQdJd 0.75")
+        >>> of.Range.from_file("button.txt").weights
+        array([0.75])
         """
         from .notation.files import file_text
 
@@ -217,6 +224,12 @@ class Range:
         -------
         numpy.ndarray
             A new `float64` array, of shape (270725,) for four cards. An absent hand has 0.
+
+        Examples
+        --------
+        >>> weights = of.Range("AA@50").dense()
+        >>> weights.shape, float(weights[of.hand_index("AsAhKsKh")])
+        ((270725,), 0.5)
         """
         return self._levels.copy() if self._palette is None else weights_at(self, slice(None))
 

@@ -1,7 +1,8 @@
 """Turn a user's bytes into text."""
 
 # Left free to choose, detectors take Western names for other scripts.
-ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+ENCODINGS = ["ascii", "cp1252", "utf-8", "utf-8-sig"]
+ENCODINGS += [f"utf-{bits}{order}" for bits in (16, 32) for order in ("", "-le", "-be")]
 
 
 def text_of(content: bytes) -> str:

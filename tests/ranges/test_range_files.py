@@ -76,7 +76,7 @@ def test_a_list_holds_exactly_its_hands(read, text, first, second):
     assert weights(read(text)) == {FIRST: first, SECOND: second}
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-32-le", "cp1252"])
 def test_encodings(read, encoding):
     assert weights(read("Größe €\n#1;50\n", encoding=encoding)) == {FIRST: 0.5}
 
@@ -120,6 +120,9 @@ def test_any_other_file_is_range_text(read, text):
         ("hand,weight,ev\n#2,1,3\n#1,0,75,12", r"more cells than the header.*\(line 3"),
         ("hand,weight\n#1,1\n#2,0,5", r"decimal comma.*\(line 3"),
         ("hand,weight\n#1,1\n#2,half", r"not 'half' \(line 3"),
+        ("hand,weight,ev\n#2,1,3\n#1,0,75,", r"more cells than the header.*\(line 3"),
+        ("hand ev weight\n#1 12", "names do not match the cells"),
+        ("# hand ev weight\n#1 12 0.5", "names do not match the cells"),
         ("hand,freq,pct\n#1,1,12", "both 'freq' and 'pct'"),
     ],
 )
@@ -133,7 +136,11 @@ def test_a_fault_names_the_file_and_the_line(read, text, cause):
     [
         ("#1,75\nAhKhQdJ,22", "read as range text"),
         ("BTN\n#1", "taken for a title"),
-        ("hand ev weight\n#1 12", "first number after each hand"),
+        ("hand EV (bb)\n#1 12", "first number after each hand"),
+        ("Main EV\n#1 12", "first number after each hand"),
+        ("hand ev\n#1\n#2 12", "first number after each hand"),
+        ("AA$np;KK\n#1", "taken for a title"),
+        ("top 15%\n#1", "taken for a title"),
         ("3bet\n#1", "taken for a title"),
         ("Mano;Peso\n#1;12", "first number after each hand"),
         ("Main,EV\n#1,", "taken for a title"),

@@ -256,6 +256,8 @@ def test_six_card_text_takes_a_byte_a_hand():
         ("KK$ss", 5, "$ss!$ds", "KK:xxyz"),
         ("AAKKQss", 5, "double-suited", "AAKKQ:xxyz"),
         ("AK$op", 5, "$op!$tp", "AK:RRON"),
+        ("AKQJs", 4, "AKQJ$s", "JsAKQ"),
+        ("KK$ss,AA$ss!$ds", 5, "$ss!$ds", "KK:xxyz,AA:xxyz!$ds"),
         ("25", 4, "25% for the best", "52"),
     ],
 )

@@ -27,6 +27,7 @@ _BLANK = re.compile(r'[\s,;|"]*+')
 _TWO_CARDS = re.compile(rf"(?<![a-z]){CARD}\W{{0,4}}{CARD}(?![b-gil-pru-z])")
 # Such as BTN, or names of columns; but not a pattern that begins with a pair, such as AABB.
 _LABEL = re.compile(r"((?!(.)\2)[a-z0-9 ]++)[a-z0-9 ,]*")
+_FILTER_OR_PERCENTAGE = re.compile(r"\$[a-z]|\d%")
 _RANGE_SYMBOLS = re.compile(r"(?=.*[2-9tjqka*%])[\W\dtjqkaroncdhsw-z]*+")
 
 
@@ -104,7 +105,9 @@ def _is_title(line: Line, hole_cards: int) -> bool:
 
 
 def _may_be_text(line: Line, hole_cards: int) -> bool:
-    """Whether any part of a title is range text, or is written in its symbols alone."""
+    """Whether any part of a title is range text, or looks like mistyped range text."""
+    if _FILTER_OR_PERCENTAGE.search(line.text):
+        return True
     terms = set(re.split("[,:!()]", line.text[:LONGEST_HEAD_LINE]))
     return any(_RANGE_SYMBOLS.fullmatch(term) or _parses(term, hole_cards) for term in terms)
 

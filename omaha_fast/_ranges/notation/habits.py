@@ -81,6 +81,9 @@ class Habits:
             self._offer(suits, text, f"{ranks}${suits} for a filter", literal, position)
         elif re.fullmatch(f"({_RANK})(?!\\1){_RANK}[so]", text):
             self._see_holdem_hand(text, position)
+        elif re.fullmatch(f"{_RANK}{{4,}}s", text):
+            ranks = _cased(text[:-1])
+            self._offer("s", text, ranks + _SUIT_TERMS["s"], f"{ranks[-1]}s{ranks[:-1]}", position)
         elif found := re.fullmatch(f"((?:{_RANK}[cdhs]?)+)(x+)", text):
             self._see_padding(found[1], len(found[2]), position)
         elif re.fullmatch("x{4,}", text) and not before.strip().endswith((":", "!")):
@@ -116,7 +119,9 @@ class Habits:
         for name, (pattern, other, other_pattern, called) in _WIDER_FILTERS.items():
             if self.hole_cards == len(pattern) or name not in self.filters:
                 continue
-            if not re.search(rf"!\s*+(?:\${other}|{other_pattern})", self.text):
+            # What follows the filter in its term, or follows a group that it may be in.
+            after = self.text[self.filters[name] :]
+            if not re.match(rf"(?:[^,]*|.*\)[^,]*)!\s*+(?:\${other}|{other_pattern})", after):
                 cause = (
                     f"with {self.hole_cards} cards, ${name} includes {called}; write "
                     f"${name}!${other} to leave them out, or :{pattern} for what was read"

@@ -27,6 +27,7 @@ _HAND_NAME = re.compile(f"(?:{_OWNER})?{_NAME}")
 _CARD_NAME = re.compile(f"(?:{_NAME}|h|hc|c)[0-6]")
 _WEIGHT_NAME = re.compile("weights?%?")
 _OTHER_WEIGHT_NAME = re.compile("(?:w|wt|freq|frequency|prob|probability|pct|percent(?:age)?|%)%?")
+_RESULT_NAME = re.compile("ev|eq|equity")  # numbers beside a hand that are not its weight
 
 
 class Line(NamedTuple):
@@ -186,8 +187,12 @@ def _named_column(header: Header, rows: Sequence[Row]) -> tuple[int | None, list
         cause = "no column is named weight, so every hand has the full weight"
         numbers = any(_as_number(cell) for row in rows for cell in row.cells[header.skipped :])
         return None, [Fault(cause, header.start)] if numbers else []
+    shortest = min(len(row.cells) for row in rows)
     for row in rows:
-        if any(row.cells[len(header.names) :]):
+        extra = row.cells[len(header.names) :]
+        # A decimal comma in the weight pushes the later cells along, even an empty last one.
+        pushed = len(row.cells) > shortest and any(row.cells[columns[0] + 1 :])
+        if any(extra) or (extra and pushed):
             hint = "; put a number with a decimal comma in quotes" * (header.separator == ",")
             raise Fault(f"this line has more cells than the header{hint}", row.start)
     return columns[0], []
@@ -199,11 +204,14 @@ def _first_column(above: Line | None, rows: Sequence[Row]) -> tuple[int, list[Fa
         "the first number after each hand is read as its weight; "
         "to choose, name one column weight in a header"
     )
-    if above and any(rows[0].cells):
+    if above and any(any(row.cells) for row in rows):  # that line may be a header after all
+        words = _names(above.text, " ")
+        has_weights, has_results = _weight_columns(words), any(map(_RESULT_NAME.fullmatch, words))
+        if has_weights and has_results:
+            unmatched = "these names do not match the cells below: separate both with commas"
+            raise Fault(unmatched, above.start)
         several_cells = sum(bool(cell.strip()) for cell in _SEPARATOR.split(above.text)) > 1
-        if several_cells or _weight_columns(
-            _names(above.text, " ")
-        ):  # it may be a header after all
+        if several_cells or has_weights or has_results:
             return 0, [Fault(cause, above.start)]
     later: dict[int, int] = {}  # where each further column first has a number
     unfit = set()  # those with a number that cannot be a weight
