@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from .._files.paths import STANDARD_STREAM, output_format
+from .._files.paths import STANDARD_STREAM, output_format, split_name
 from .._runtime.errors import FileError, OptionError
 from . import flags
 from .output import as_flags, on_terminal, print_json, print_table, warn
@@ -102,8 +102,9 @@ def _check_outputs(
     if output is None and for_spreadsheet:
         raise OptionError("--for-spreadsheet needs -o FILE")
     if output is not None:
-        if output_format(output, None, for_spreadsheet)[0] == "npy":
-            raise OptionError(f"{output}: .npy cannot hold text; use .csv, .parquet or .jsonl")
+        if output != STANDARD_STREAM and split_name(output)[1] in (None, "npy"):
+            raise OptionError(f"{output}: end the name in .csv, .tsv, .jsonl or .parquet")
+        output_format(output, None, for_spreadsheet)
         refuse_overwriting(history_files(paths), [output])
 
 
@@ -123,6 +124,9 @@ def _print_as_text(
 ) -> None:
     if report is not None:
         print(report, end="\n\n")
+        played = sum(row.hands for row in report.rows if row.by == "total")
+        if others := len(found.hands) - played:
+            print(f"The report leaves out {others:,} of the hands, which this player was not in.")
     if all_ins:
         headings = ["hand", "time", "hole", "all in on", "equity", "won", "expected", ""]
         print_table(headings, map(_all_in_cells, all_ins), left=(0, 1, 2, 3, 7))

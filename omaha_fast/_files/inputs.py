@@ -45,10 +45,13 @@ def find_inputs(names: Sequence[str], output: str) -> list[Input]:
     return [Input(path, _absolute_parts(path)[shared:-1], len(paths) == 1) for path in paths]
 
 
-def find_files(names: Sequence[str], output: str = STANDARD_STREAM) -> list[str]:
+def find_files(
+    names: Sequence[str], output: str = STANDARD_STREAM, of_datasets: bool = True
+) -> list[str]:
     """The files that these files, folders and glob patterns stand for, in order.
 
     A name that stands for no file is a FileError, and so is a folder that would hold `output`.
+    Folders `of_datasets` also have their writers' own records, whose names begin with `_`.
     """
     paths: list[str] = []
     for name in names:
@@ -59,7 +62,7 @@ def find_files(names: Sequence[str], output: str = STANDARD_STREAM) -> list[str]
         for match in matches:
             if match != STANDARD_STREAM and os.path.isdir(match):
                 _refuse_output_in(match, output)
-                found.update(_files_under(match))
+                found.update(_files_under(match, of_datasets))
             else:
                 found.add(match)
         if not found:
@@ -105,7 +108,7 @@ def _refuse_output_in(folder: str, output: str) -> None:
         raise FileError(f"{output}: refusing to write into the input folder {folder}", output)
 
 
-def _files_under(top: str) -> Iterator[str]:
+def _files_under(top: str, of_datasets: bool) -> Iterator[str]:
     """Each folder is entered once. Links wait until last, so that it goes by its own name."""
     waiting, entered = deque([top]), set()
     while waiting:
@@ -119,9 +122,8 @@ def _files_under(top: str) -> Iterator[str]:
             raise FileError(f"{folder}: {error.strerror}", folder) from None
         for entry in entries:
             is_folder = os.path.isdir(entry)
-            # Writers of datasets begin the names of their own records with a dot or an underscore.
             is_partition = is_folder and "=" in entry.name
-            if entry.name[0] == "." or (entry.name[0] == "_" and not is_partition):
+            if entry.name[0] == "." or (of_datasets and entry.name[0] == "_" and not is_partition):
                 continue
             if not is_folder:
                 yield entry.path

@@ -28,7 +28,7 @@ def draw_winnings(player: str, played: pa.Table, axes: "Axes") -> "Axes":
         for money, meaning, colour, style in lines:
             running = np.cumsum(np.append(0, money[in_order]))
             name = meaning if alone else f"{currency}, {meaning}"
-            label = f"{name}: {running[-1]:+z,.{2 if alone else 0}f}"
+            label = f"{name}: {running[-1]:+z,.{2 if alone else 0}f}" + ("" if alone else " bb")
             axes.plot(running, style, color=colour, linewidth=1.4, label=label)
     axes.set_title(f"Winnings of {player}", parse_math=False)
     axes.set_ylabel(groups[0][0] if alone else "big blinds", parse_math=False)
@@ -37,6 +37,8 @@ def draw_winnings(player: str, played: pa.Table, axes: "Axes") -> "Axes":
     axes.locator_params(axis="x", integer=True, nbins=7)
     axes.xaxis.set_major_formatter("{x:,.0f}")
     axes.grid(alpha=0.3)
-    for text in axes.legend(frameon=False, loc="best").get_texts():
+    for text in axes.legend(
+        frameon=False, loc="best", fontsize=None if alone else "small"
+    ).get_texts():
         text.set_parse_math(False)
     return axes

@@ -126,14 +126,23 @@ class Hand:
         seat.ante += amount
 
     def post_small_blind(self, seat: Seat, amount: int) -> None:
-        """A second small blind is one that the player missed, and is dead."""
+        """A second small blind, or one out of turn, is one that the player missed. It is dead."""
         if seat is self.small_blind_seat:
             raise Unreadable("a player posts the small blind twice", seat.name)
-        if self.small_blind_seat:
+        if self.small_blind_seat or self._sits_after_big_blind(seat):
             self.post_dead(seat, amount)
         else:
             self.small_blind_seat, self.small_blind = seat, amount
             self.bet(seat, amount)
+
+    def _sits_after_big_blind(self, seat: Seat) -> bool:
+        if self.big_blind_seat is None or self.button is None or len(self.seats) == 2:
+            return False
+        own, blind = (
+            (other.number - self.button - 1) % (LAST_SEAT_NUMBER + 1)
+            for other in (seat, self.big_blind_seat)
+        )
+        return own > blind
 
     def post_big_blind(self, seat: Seat, amount: int) -> None:
         if self.big_blind_seat is not None and amount > self.big_blind:

@@ -17,7 +17,7 @@ from .ledger import Hand, Unreadable
 from .result import Histories
 from .settling import settle
 from .showdowns import judge_showdowns
-from .sources import SEAT_LINE, STRAY_TEXT, HandText, Skipped, hand_texts
+from .sources import SEAT_LINE, STRAY_TEXT, HandText, Skipped, hand_texts, stray_hands
 from .tables import Part, join_parts, make_part
 
 Batch = list[HandText | Skipped]
@@ -85,7 +85,7 @@ def history_files(paths: FilePath | Iterable[FilePath]) -> list[str]:
     names = [os.path.expanduser(os.fsdecode(path)) for path in given]
     if not names or "-" in names:
         raise OptionError("give at least one file, folder, zip or pattern; stdin is not read")
-    return list(dict.fromkeys(find_files(names)))
+    return list(dict.fromkeys(find_files(names, of_datasets=False)))
 
 
 def _batches(files: list[str], advance: Callable[[float], None]) -> Iterator[Batch]:
@@ -141,10 +141,11 @@ def _read_text(found: HandText | Skipped) -> list[Hand | Skipped]:
     gap = seat and re.compile(r"\n\s*\n").search(text, seat.end())
     if not gap:
         return [whole]
-    stray = Skipped(found.file, found.line + text.count("\n", 0, gap.end()), None, STRAY_TEXT)
+    line = found.line + text.count("\n", 0, gap.end())
+    strays = list(stray_hands(found.file, line, text[gap.end() :]))
     alone = _read_hand(found._replace(text=text[: gap.start() + 1]))
-    if isinstance(alone, Hand) or SEAT_LINE.search(text, gap.end()):
-        return [alone, stray]
+    if isinstance(alone, Hand) or strays:
+        return [alone, *(strays or [Skipped(found.file, line, None, STRAY_TEXT)])]
     return [whole]
 
 

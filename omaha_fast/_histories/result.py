@@ -82,6 +82,12 @@ class Histories:
         -------
         Histories
             The hands of all the parts, in the order given.
+
+        Examples
+        --------
+        >>> found = of.read_histories("examples/sample_hands.txt")
+        >>> of.Histories.concat([found, found])
+        <Histories: 60 hands, 0 skipped>
         """
         pieces, listed = [], set[tuple[object, ...]]()
         for part in parts:
@@ -113,6 +119,12 @@ class Histories:
         ------
         ValueError
             If no hand has that player, or a hero.
+
+        Examples
+        --------
+        >>> found = of.read_histories("examples/sample_hands.txt")
+        >>> found.report().to_frame().loc[0, ["currency", "hands"]].to_dict()
+        {'currency': 'USD', 'hands': 60}
         """
         return make_report(*self._played(player))
 
@@ -133,6 +145,12 @@ class Histories:
         ------
         ValueError
             If no hand has that player, or a hero.
+
+        Examples
+        --------
+        >>> found = of.read_histories("examples/sample_hands.txt")
+        >>> found.all_ins()["hole"][0].as_py()
+        '6c5cAh8h'
         """
         chosen = pc.and_(self._seats_of(player), self.seats["equity"].is_valid())
         return with_hands(self.seats, self.hands, chosen).sort_by("equity")
@@ -158,6 +176,11 @@ class Histories:
         ------
         ValueError
             If no hand has that player, or a hero.
+
+        Examples
+        --------
+        >>> found = of.read_histories("examples/sample_hands.txt")
+        >>> found.plot().figure.savefig("graph.png")
         """
         name, played = self._played(player)
         return draw_winnings(name, played, axes_for(ax))
@@ -169,6 +192,13 @@ class Histories:
         -------
         pandas.DataFrame
             A row for each seat: the table that `omaha-fast history -o` writes.
+
+        Examples
+        --------
+        >>> found = of.read_histories("examples/sample_hands.txt")
+        >>> seats = found.to_frame()
+        >>> round(float(seats[seats.hero].net.sum()), 2)
+        -114.68
         """
         optional("pandas", "to_frame()")
         return with_hands(self.seats, self.hands).to_pandas()
@@ -189,12 +219,15 @@ class Histories:
     def _played(self, player: str | None) -> tuple[str, pa.Table]:
         """The player's names, and their seats with the hands' columns."""
         played = with_hands(self.seats, self.hands, self._seats_of(player), SUMMED_COLUMNS)
-        return ", ".join(_most_seen(played)), played
+        shown = _most_seen(played)
+        others = len(pc.unique(played["player"])) - len(shown)
+        return ", ".join(shown) + f" and {others:,} more" * (others > 0), played
 
     def _seats_of(self, player: str | None) -> pa.ChunkedArray:
         """Whether each seat is the player's."""
         if player is not None and not isinstance(player, str):
-            raise TypeError(f"player must be a screen name, not {quoted(player)}")
+            hint = "; give axes as ax=" * hasattr(player, "spines")
+            raise TypeError(f"player must be a screen name, not {quoted(player)}{hint}")
         if player is None:
             chosen = self.seats["hero"]
         else:

@@ -39,11 +39,15 @@ def settle(hand: Hand) -> None:
 
 
 def stakes(hand: Hand) -> list[int]:
-    """What each seat put in that others had to match. Antes count if everyone posts them."""
-    for seat in hand.seats:
-        if not seat.ante:
-            return [seat.bet for seat in hand.seats]
-    return [seat.bet + seat.ante for seat in hand.seats]
+    """What each seat put in that others had to match. Antes count if all who play post them."""
+    antes = [seat.ante for seat in hand.seats if seat.ante]
+    if len(antes) < 2:
+        return [seat.bet for seat in hand.seats]
+    if all(seat.ante or (seat.folded and not seat.bet) for seat in hand.seats):
+        return [seat.bet + seat.ante for seat in hand.seats]
+    if any(0 < seat.ante < max(antes) and not seat.left for seat in hand.seats):
+        raise Unreadable("the pots are unclear: one ante is short, and another is not posted")
+    return [seat.bet for seat in hand.seats]
 
 
 def _check_cards(hand: Hand) -> None:

@@ -11,7 +11,7 @@ from pathlib import PurePosixPath
 from typing import IO, NamedTuple
 
 from .._runtime.encoding import encoding_of
-from .formats import Family, family_of
+from .formats import TEXT_FORMATS, Family, family_of
 
 BLOCK = 1 << 21  # bytes that tell the encoding, and characters that are read at a time
 LONGEST_HAND = 100_000  # characters
@@ -21,6 +21,7 @@ ZIP_MARK = b"PK\x03\x04"
 NOT_A_HISTORY = "not a hand history in a known format"
 STRAY_TEXT = "part of a hand without its first line"
 SEAT_LINE = re.compile(r"^ *Seat \d+: ", re.MULTILINE)
+PARAGRAPH = re.compile(r"\S.*+(?:\n[ \t]*+\S.*+)*+")
 READ_ERRORS = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
 
 
@@ -147,13 +148,27 @@ def _name_texts(name: str, parts: Iterator[tuple[int, str | None, str]]) -> Foun
         if format_name is None and re.search(r"(?m)^\s*variant\s*=", text[:LONGEST_HAND]):
             format_name = "phh"  # a file of one hand has no heading
         if format_name is None:
-            if SEAT_LINE.search(text):
-                yield Skipped(name, line, None, STRAY_TEXT)
+            yield from stray_hands(name, line, text.removeprefix("\n"))
         elif len(text) > LONGEST_HAND:
             yield Skipped(name, line, None, f"the hand is longer than {LONGEST_HAND:,} characters")
-        elif format_name == "ipoker" and text.startswith("<session"):
+        elif format_name == "ipoker" and not text.startswith("<game"):
             session = text  # it has the game and the stakes of the hands that follow
             if "</game>" in text:
                 yield Skipped(name, line, None, STRAY_TEXT)
         else:
             yield HandText(name, line, format_name, session + text)
+            if format_name not in TEXT_FORMATS:  # their parsers stop at the end of the hand
+                yield from stray_hands(name, line, text)
+
+
+def stray_hands(name: str, line: int, text: str) -> Iterator[Skipped]:
+    """A row for each paragraph that lists seats, or one for all if its lines are spaced out."""
+    if not SEAT_LINE.search(text):
+        return
+    paragraphs = [
+        found for found in PARAGRAPH.finditer(text) if len(SEAT_LINE.findall(found[0])) > 1
+    ]
+    counted = 0
+    for start in [found.start() for found in paragraphs] or [0]:
+        line, counted = line + text.count("\n", counted, start), start
+        yield Skipped(name, line, None, STRAY_TEXT)

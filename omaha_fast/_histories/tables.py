@@ -209,13 +209,14 @@ def _first_copies(hands: pa.Table, ids: pa.DictionaryArray) -> NDArray[np.bool_]
     _, firsts, kinds = np.unique(keys, return_index=True, return_inverse=True)
     first = firsts[kinds]
     pots = numbers(hands["total_pot"])
-    unlike = np.flatnonzero(pots != pots[first])
+    tables = numbers(pa.chunked_array([whole(hands["table"]).indices]))
+    unlike = np.flatnonzero((pots != pots[first]) | (abs(tables - tables[first]) > 0))
     if len(unlike):
         (row,) = hands.select(["hand", "file", "line"]).slice(unlike[0], 1).to_pylist()
         warn_user(
-            f"{len(unlike):,} of the hands had the id of an earlier hand but another pot, and only "
-            f"the earlier one was kept. The first is hand {row['hand']} at {row['file']}, "
-            f"line {row['line']}"
+            f"{len(unlike):,} of the hands had the id of an earlier hand but another pot or table, "
+            f"and only the earlier one was kept. The first is hand {row['hand']} at "
+            f"{row['file']}, line {row['line']}"
         )
     return first == np.arange(len(ids))
 

@@ -218,3 +218,22 @@ def test_workers_in_a_script_without_a_main_guard(tmp_path):
 
 def test_a_name_with_a_bare_ampersand_in_xml(tmp_path):
     assert by_player(read_text(tmp_path, IPOKER.replace("Bob", "B&B")), "net")["B&B"] == -50
+
+
+def test_a_folder_may_begin_with_an_underscore(tmp_path):
+    (tmp_path / "_Ace_").mkdir()
+    (tmp_path / "_Ace_" / "_march.txt").write_text(POKERSTARS)
+    assert ids(of.read_histories(tmp_path)) == ["1001"]
+
+
+@pytest.mark.parametrize("first", ["pokerstars", "ipoker", "ohh"])
+def test_each_hand_with_an_unknown_first_line_is_listed(first, tmp_path):
+    text = "\n\n".join([HANDS[first], *[POKERSTARS.replace("PokerStars Hand", "Mano")] * 3])
+    found = read_text(tmp_path, text)
+    lines = [text.split("\n")[line - 1][:4] for line in found.skipped["line"].to_pylist()]
+    assert len(found.hands) == 1 and lines == ["Mano"] * 3
+
+
+def test_one_id_at_two_tables_is_warned_of(tmp_path):
+    with pytest.warns(of.InputWarning, match="another pot or table"):
+        read_text(tmp_path, POKERSTARS + POKERSTARS.replace("Oak", "Elm"))

@@ -335,3 +335,74 @@ def test_real_files(samples):
             assert (
                 next((net for hand, net in nets.items() if row["hand"] in hand), {}) == row["net"]
             )
+
+
+@pytest.mark.parametrize(
+    ("text", "changes"),
+    [
+        (POKERSTARS, [("Hand #1001: ", "Home Game Hand #1001: {EUR - Tournament Club} ")]),
+        (POKER888, [("Cy collected", "First runout Cy collected")]),
+        (OLD_PARTYPOKER, [("Bob checks", "Bob has been reconnected and has 9 s.\nBob checks")]),
+        (IPOKER, [('<session sessioncode="1">', "<root>"), ("2024-03-09", "09/03/2024")]),
+        (IPOKER, [("<mode>", "<tournamentcurrency>EUR</tournamentcurrency><mode>")]),
+    ],
+)
+def test_wordings_that_change_nothing(text, changes, tmp_path):
+    plain = read_text(tmp_path, text)
+    found = read_text(tmp_path, edited(text, *changes))
+    assert by_player(found, "net") == NETS and found.hands.to_pylist()[0] | {"line": 0} == (
+        plain.hands.to_pylist()[0] | {"line": 0}
+    )
+
+
+def test_chips_that_winamax_adds(tmp_path):
+    changes = ("*** ANTE", "Escape to Pot: total 9€\n*** ANTE"), ("97€", "106€"), ("101€", "110€")
+    assert by_player(read_text(tmp_path, edited(WINAMAX, *changes)), "net")["Cy"] == 56
+
+
+FOUR_SEATS = """\
+PokerStars Hand #1: Omaha Pot Limit (50/100) - 2024/03/09 8:05:07 ET
+Table 'Oak' 9-max Seat #1 is the button
+Seat 1: Ann (5 in chips)
+Seat 2: Bob (1000 in chips)
+Seat 3: Cy (1000 in chips)
+Seat 4: Dee (1000 in chips)
+"""
+
+
+def test_a_missed_small_blind_is_dead_though_nobody_has_the_small_blind(tmp_path):
+    text = f"""{FOUR_SEATS}Bob: posts big blind 100
+Dee: posts small blind 50
+Cy: folds
+Dee: calls 100
+Ann: folds
+*** FLOP *** [2c 7d 9h]
+Dee: folds
+Bob collected 250 from pot
+Total pot 250 | Rake 0
+"""
+    nets = by_player(read_text(tmp_path, text), "net")
+    assert nets == {"Ann": 0, "Bob": 150, "Cy": 0, "Dee": -150}
+
+
+def test_a_short_ante_wins_only_its_match_though_a_newcomer_posts_none(tmp_path):
+    text = f"""{FOUR_SEATS}Ann: posts the ante 5 and is all-in
+Bob: posts the ante 10
+Cy: posts the ante 10
+Bob: posts small blind 50
+Cy: posts big blind 100
+Dee: folds
+Bob: folds
+*** FLOP *** [2c 7d 9h]
+*** TURN *** [2c 7d 9h] [Js]
+*** RIVER *** [2c 7d 9h Js] [3s]
+Ann: shows [As Ad Kh Kd]
+Cy: shows [4c 4d 5h Qs]
+Cy collected 110 from side pot
+Ann collected 15 from main pot
+Total pot 125 | Rake 0
+"""
+    share = of.equity(["AsAdKhKd", "4c4d5hQs"]).equity[0]
+    assert by_player(read_text(tmp_path, text), "expected_net")["Ann"] == pytest.approx(
+        15 * share - 5
+    )

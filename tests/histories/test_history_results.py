@@ -121,7 +121,7 @@ def test_the_commands_failures(tmp_path, cli):
     assert "not Omaha" in result.stderr and "found no Omaha hand" in result.stderr
     Path("hands.csv").write_text(PHH)
     assert "write over an input" in cli("history", "hands.csv", "-o", "hands.csv", status=1).stderr
-    assert "cannot hold text" in cli("history", "hands.csv", "-o", "a.npy", status=2).stderr
+    assert "end the name in .csv" in cli("history", "hands.csv", "-o", "a.npy", status=2).stderr
     assert "--player" in cli("history", "hands.csv", "--plot", "a.png", status=1).stderr
     watched = cli("history", "hands.csv", "-o", "-")
     assert "1 hand read" in watched.stderr and len(watched.stdout.splitlines()) == 4

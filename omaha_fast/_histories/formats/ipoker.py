@@ -10,9 +10,10 @@ from ..ledger import FLOP, PLAY_MONEY, RIVER, TURN, CardNames, Hand, Seat, Unrea
 from ..settling import CUT_SHORT, NOT_OMAHA
 from .values import GAME, cents, read_big_blind, read_cards, read_currency, read_variant
 
-START = r"<game\s|<session[\s>]"
+START = r"<game\s|<session[\s>]|<root>"
 STREETS = {"Flop": FLOP, "Turn": TURN, "River": RIVER}
-TIME_FORMATS = ("%Y-%m-%d %H:%M:%S", "%d.%m.%Y %H:%M:%S", "%d-%b-%Y %H:%M:%S", "%Y/%m/%d %H:%M:%S")
+DATES = ("%Y-%m-%d", "%d.%m.%Y", "%d-%b-%Y", "%Y/%m/%d", "%d/%m/%Y", "%d-%m-%Y")
+TIME_FORMATS = [f"{date} {clock}" for clock in ("%H:%M:%S", "%H:%M") for date in DATES]
 FOLD, CHECK, SITS_OUT, COMES_BACK = "0", "4", "8", "9"
 
 
@@ -87,7 +88,7 @@ def _open(session: Element, game: Element) -> Hand:
         variant._replace(hole_cards=size or variant.hole_cards),
         _read_time(game.findtext("general/startdate", "")),
         session.findtext("tablename"),
-        tournament=any(field.tag.startswith("tournament") and field.text for field in session),
+        tournament=any(session.findtext(tag) for tag in ("tournamentcode", "tournamentname")),
         currency=currency if session.findtext("mode", "real") == "real" else PLAY_MONEY,
         big_blind=cents(stated_blind) if stated_blind else read_big_blind(title),
         counts_uncalled=(False, True) if returns_uncalled else None,
@@ -134,7 +135,7 @@ def _cards(element: Element) -> CardNames:
 
 
 def _read_time(text: str) -> datetime | None:
-    """None for a date such as 01/02/2024, which has two readings."""
+    """The network writes the day before the month, unless the year is first."""
     for time_format in TIME_FORMATS:
         try:
             return datetime.strptime(text.strip(), time_format)

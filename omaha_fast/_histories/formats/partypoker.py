@@ -26,6 +26,7 @@ ACTIONS: Wordings = {
     r"shows ?{cards}.*": Hand.show,
     r"doesn't show ?{cards}.*": Hand.muck,
     r"shows ?[\w, ]+ for low\.|will be using (?:his|her|their) time bank.*": Hand.ignore,
+    r"has been reconnected .*": Hand.ignore,
 }
 OTHERS: Wordings = {
     r"\*\* Dealing Flop \*\*[ :]*{board}": Hand.deal_flop,
@@ -35,6 +36,7 @@ OTHERS: Wordings = {
     r"Your time bank .*|Game #\w+ starts\.|#Game No ?: \w+|Trny: .*|Blinds(?:-Antes)? ?\(.*": (
         Hand.ignore
     ),
+    r">?You have options at .*|There will be a break .*|Congratulations to .*": Hand.ignore,
 }
 
 

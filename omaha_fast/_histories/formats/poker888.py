@@ -40,6 +40,7 @@ POKER888 = TextFormat(
         r"\*\* Dealing [Tt]urn \*\* {board}": Hand.deal_turn,
         r"\*\* Dealing [Rr]iver \*\* {board}": Hand.deal_river,
         r"Dealt to {player} (?=\[[\w, ]+\]$){cards}": Hand.deal_hero,
+        r"(?:First|Second) runout {player} collected" + BRACKETED: Hand.collect,
         r"\((?:Hi|Lo): .*|#Game No ?: \d+": Hand.ignore,
     },
 )

@@ -43,7 +43,8 @@ POKERSTARS = TextFormat(
     site="PokerStars",
     start=r"PokerStars[\w. ]{0,20} (?:Hand|Game) #",
     header=(
-        r"[^#]*#(?P<id>\w+): +(?=(?P<tournament>.*Tournament )?)(?P<title>.*?) - \[?"
+        r"[^#]*#(?P<id>\w+): +(?:\{.*\} +)?"  # a home game's club may have any name
+        r"(?=(?P<tournament>.*Tournament )?)(?P<title>.*?) - \[?"
         rf"{YEAR_FIRST}.*\s+Table '(?P<table>.*)'(?:.*{BUTTON})?.*\n"
     ),
     seat=r"Seat (\d\d?): (.+) \((\S++) in chips[^)]*+\)(?: is sitting out| out of hand.*|)",
@@ -59,7 +60,7 @@ POKERSTARS = TextFormat(
         r"posts big blind {amount}(?: and is all-in)?": Hand.post_big_blind,
         r"posts (?:the )?ante {amount}(?: and is all-in)?": Hand.post_ante,
         r"posts small & big blinds {amount}(?: and is all-in)?": Hand.post_to_enter,
-        r"posts missed blind {amount}(?: and is all-in)?": Hand.post_dead,
+        r"posts (?:missed blind|dead) {amount}(?: and is all-in)?": Hand.post_dead,
         r"(?:posts )?(?:straddles?|button blind) {amount}{all_in}": Hand.raise_to,
         r"shows {cards}(?: \(.*\))?": Hand.show,
         r"mucks hand": Hand.muck,
@@ -89,6 +90,7 @@ POKERSTARS = TextFormat(
         r"Cash Drop to Pot ?: total {amount}": Hand.add_to_pot,
         r"Hand cancell?ed": _cancel,
         r".+ said, \".*|Hand was run \w+(?: times)?": Hand.ignore,
+        r".+ (?:re-buys|takes the add-on) and receives .*": Hand.ignore,
     },
     recaps={
         BLINDS + r"folded [\w ]+?(?: \(didn't bet\))? ?{any_cards}": _recap_fold,

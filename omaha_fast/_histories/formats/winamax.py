@@ -39,6 +39,7 @@ WINAMAX = TextFormat(
         RUN + r"RIVER \*\*\*:? {board}": Hand.deal_river,
         r"Dealt to {player} (?=\[\w\w(?: \w\w)+\]$){cards}": Hand.deal_hero,
         r"Uncalled bet \({amount}\) returned to {player}": Hand.take_back,
+        r"Escape to Pot ?: total {amount}": Hand.add_to_pot,
         r"Total pot {amount}{fees}(?: \| No rake)?": Hand.state_total,
         r"Board: {board}": Hand.confirm_board,
         r".+ den(?:y|ies) .*": Hand.ignore,  # a blind, when asked for it
