@@ -12,12 +12,16 @@ from .._files.paths import STANDARD_STREAM, output_format
 from .._runtime.errors import CardError, FileError
 from . import flags
 from .equity import method_options
-from .output import on_terminal, or_null, print_json, print_table, warn
+from .output import on_terminal, print_json, print_table, warn
 from .players import check_names, range_text
 
 LARGEST_LIST = 1 << 20  # bytes; all 22,100 flops take a sixth of it
 BETWEEN_CARDS = re.compile(r"""[\s,;|"'\[\]]+""")
-TWO_CARDS = re.compile(r"(?:(?:10|[2-9tjqka])[cdhs♣♦♥♠] ?){2}", re.IGNORECASE)
+HEADERS = ("flop", "flops", "board")
+# Two cards anywhere, or just three ranks, as in K72 and T94r.
+LIKE_A_FLOP = re.compile(
+    r"(?:(?:10|[2-9tjqka])[cdhs♣♦♥♠] ?){2}|^(?:[2-9tjqka] ?){3}(?:r|tt|m|s+)?$", re.IGNORECASE
+)
 
 
 @click.command()
@@ -98,11 +102,12 @@ def _read_list(path: str) -> dict[int, str]:
     lines: dict[int, str] = {}
     for number, line in enumerate(text_of(content).splitlines(), start=1):
         cells = BETWEEN_CARDS.sub(" ", line).strip()
-        is_title = not lines and not TWO_CARDS.search(cells)
-        if cells and is_title:
-            warn(f"Note: {path}: line {number} is not a flop, and is taken for a title")
-        elif cells:
+        if not cells or (not lines and cells.lower() in HEADERS):
+            continue
+        if lines or LIKE_A_FLOP.search(cells):
             lines[number] = cells
+        else:
+            warn(f"Note: {path}: line {number} is not a flop, and is taken for a title")
     if not lines:
         raise FileError(f"{path}: found no flop; write one on each line, as Qs7d2h", path)
     return lines
@@ -123,7 +128,8 @@ def _study(
     except CardError as error:
         if lines is None or not isinstance(error.row, int):
             raise
-        raise FileError(f"{path}, line {list(lines)[error.row]}: {error.cause}", path) from None
+        cause = f"{error.cause}. Each line must hold one flop, and nothing else"
+        raise FileError(f"{path}, line {list(lines)[error.row]}: {cause}", path) from None
 
 
 def _write_rows(study: "of.FlopEquities", path: str) -> None:
@@ -139,11 +145,7 @@ def _print_json(study: "of.FlopEquities") -> None:
     from .._equity.flops.result import textures
 
     by_texture = {
-        kind.name: {
-            "chance": kind.chance,
-            "equity": kind.equity.tolist(),
-            "stderr": list(map(or_null, kind.stderr.tolist())),
-        }
+        kind.name: {"chance": kind.chance, "equity": kind.equity.tolist()}
         for kind in textures(study)
     }
     found = {"exact": study.exact, "flops": len(study.flops), "players": study.players}

@@ -84,6 +84,12 @@ class HandEquities:
         -------
         pandas.DataFrame
             The columns `hand`, as text, `equity`, `weight` and `stderr`.
+
+        Examples
+        --------
+        >>> aces, kings = of.equity_by_hand(["AsAhKd", "KsKhQd"], "Qs7d2h9c")
+        >>> list(aces.to_frame().columns)
+        ['hand', 'equity', 'weight', 'stderr']
         """
         figures = {"equity": self.equity, "weight": self.weights, "stderr": self.stderr}
         return frame({"hand": format_cards(self.hands), **figures})
@@ -100,6 +106,11 @@ class HandEquities:
         -------
         matplotlib.axes.Axes
             The axes that were drawn on.
+
+        Examples
+        --------
+        >>> aces, kings = of.equity_by_hand(["AsAhKd", "KsKhQd"], "Qs7d2h9c")
+        >>> kings.plot(aces.plot()).figure.savefig("curves.png")
         """
         ax = axes_for(ax)
         draw_curve(ax, self.equity, self.weights, self._summary())
@@ -221,10 +232,13 @@ def _sampled(
 ) -> Iterable[HandEquities]:
     renamings = symmetries(matchup)
     batches = np.array_split(runouts, min(BATCHES, len(runouts)))
+    # No runout is drawn twice, so the error vanishes as the sample takes in all of them.
+    unplayed = 1 - len(runouts) / comb(matchup.unseen.bit_count(), matchup.to_come)
     for seat in range(2):
         duel = Duel(matchup, seat)
         classes = classes_of(duel.hands, renamings)
-        yield _best_first(duel, classes, *_estimate(duel, classes, batches, threads, progress))
+        won, met, stderr = _estimate(duel, classes, batches, threads, progress)
+        yield _best_first(duel, classes, won, met, stderr * unplayed**0.5)
 
 
 def _estimate(

@@ -199,3 +199,31 @@ def test_the_command_names_a_bad_line_and_spares_its_input(cli):
     assert "list.csv, line 4" in cli("flops", *HANDS, "--flops", "list.csv", status=1).stderr
     done = cli("flops", *HANDS, "--flops", "list.csv", "-o", "list.csv", status=1)
     assert "input" in done.stderr and Path("list.csv").read_text().startswith("flop\n")
+
+
+def test_a_flop_without_suits_is_no_title(cli):
+    Path("list.txt").write_text("K72\nQs7d2h\n")
+    assert "list.txt, line 1" in cli("flops", *HANDS, "--flops", "list.txt", status=1).stderr
+
+
+def test_too_much_work_on_one_rare_flop_is_refused():
+    players = ["AsAhKsKh,2c2d3c3d", "AsAdQsQh,4c4d5c5d@0.03"]
+    with pytest.raises(ValueError, match="over two hours"):
+        of.equity_by_flop(players, flops=["2c7d8h"], method="sample", trials=10**9)
+
+
+def test_errors_shrink_when_nearly_every_runout_is_sampled():
+    question = ["AAKK", "QQJJ"], "Ts9d2h"
+    exact = of.equity_by_hand(*question)[0].to_frame()
+    tables = [of.equity_by_hand(*question, runouts=1100, seed=s)[0].to_frame() for s in range(12)]
+    pairs = [table.merge(exact, on="hand") for table in tables]
+    misses = [(both.equity_x - both.equity_y) / both.stderr_x for both in pairs]
+    assert 0.6 < np.sqrt(np.mean(np.square(misses))) < 1.4
+
+
+def test_flops_that_share_a_task_keep_their_own_cards():
+    players, flops = ["AsAhKs", "2c2d3c3d@50,2c2d3c3h"], ["QsJsTs", "2h2s3s", "7c8d9h"]
+    study = of.equity_by_flop(players, flops=flops, method="sample", trials=3000, seed=1)
+    exact = of.equity_by_flop(players, flops=flops, method="exact")
+    assert (abs(study.equity - exact.equity) <= 4 * study.stderr + 1e-3).all()
+    assert_allclose(study.weights, exact.weights, rtol=0.05)

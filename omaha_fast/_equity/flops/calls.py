@@ -189,7 +189,9 @@ def _read_flops(flops: Cards, matchup: Matchup) -> Sets:
     cards = as_cards(flops, FLOP).copied()
     sets = cards.sets()
     refuse_sizes(cards, sets, FLOP, [FEWEST_BOARD])
-    if sets.ndim > 1 or not sets.size:
+    if not sets.size:
+        raise CardError("there are no flops to study")
+    if sets.ndim > 1:
         raise CardError(f"give a list of flops, not a batch of shape {sets.shape}")
     sets = sets.reshape(-1)
     held = [(seat_name(number), seat.known) for number, seat in enumerate(matchup.seats)]

@@ -37,7 +37,6 @@ class Texture(NamedTuple):
     name: str
     chance: float
     equity: Floats
-    stderr: Floats
 
 
 @public
@@ -87,6 +86,12 @@ class FlopEquities:
             The columns `flop`, as text, and `weight`; the texture, as `top_rank`, `paired`, `suits`
             and `straight_possible`; then `equity_1`, `equity_2` and so on for the players, and
             `stderr_1` and so on.
+
+        Examples
+        --------
+        >>> study = of.equity_by_flop(["AsAhKsKh", "JdTd9c8c"], flops=["Qs7d2h", "9h8d3c"])
+        >>> study.to_frame()["straight_possible"].tolist()
+        [False, False]
         """
         return frame(columns_of(self))
 
@@ -102,6 +107,11 @@ class FlopEquities:
         -------
         matplotlib.axes.Axes
             The axes that were drawn on.
+
+        Examples
+        --------
+        >>> study = of.equity_by_flop(["AsAhKsKh", "JdTd9c8c"], flops=["Qs7d2h", "9h8d3c"])
+        >>> study.plot().figure.savefig("flops.png")
         """
         ax = axes_for(ax)
         for player, equity in zip(self.players, self.equity.T, strict=True):
@@ -146,8 +156,7 @@ def textures(study: FlopEquities) -> list[Texture]:
     for name, rows in kinds.items():
         if chance := float(study.weights[rows].sum()):
             weights = study.weights[rows] / chance
-            stderr = np.sqrt(weights**2 @ study.stderr[rows] ** 2)
-            found.append(Texture(name, chance, weights @ study.equity[rows], stderr))
+            found.append(Texture(name, chance, weights @ study.equity[rows]))
     return found
 
 
@@ -164,7 +173,9 @@ def how_found(study: FlopEquities) -> str:
     flops = f"{len(study.flops):,} flop{'s' * (len(study.flops) != 1)}"
     if study.exact:
         return f"exact, on {flops}"
-    return f"sampled, on {flops}; one flop's standard error is at most {study.stderr.max():.1%}"
+    if np.isnan(largest := study.stderr.max()):  # one trial tells no error
+        return f"sampled, on {flops}"
+    return f"sampled, on {flops}; one flop's standard error is at most {largest:.1%}"
 
 
 def _features(study: FlopEquities) -> dict[str, NDArray[Any]]:

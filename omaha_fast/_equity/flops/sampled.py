@@ -9,7 +9,7 @@ from ..._cards.deck import DECK
 from ..._cards.sets import Sets
 from ..._compile.arguments import Floats
 from ..._dealing.drawing import as_word
-from ..._dealing.pools import HandPools, make_pools
+from ..._dealing.pools import make_pools
 from ..._dealing.seating import Seating, fit_often, seat_ranges
 from ..._ranges.listing import count_within, hands_within
 from ..._ranges.range import Range
@@ -34,13 +34,9 @@ TRIAL_COST, DRAW_COST = 20, 20  # rough nanoseconds for each player
 def sample_flops(
     matchup: Matchup, flops: Sets, trials: int, key: int, threads: int, progress: bool
 ) -> Found:
-    players, seater = len(matchup.seats), Seater(matchup)
+    players, seater = len(matchup.seats), Seater(matchup, trials)
     attempts_each = 1 / seater.fit_rate
-    if len(flops) * trials * players * (TRIAL_COST + DRAW_COST * attempts_each) > EXACT_LIMIT:
-        raise OptionError(
-            f"{trials:,} trials on each of {len(flops):,} flops would take over two hours on one "
-            "core; ask for fewer `trials=` or `flops=`"
-        )
+    _check_work(len(flops) * trials, players, attempts_each)
     # A task is a part of one flop's trials, or all the trials of several flops.
     per_task = int(np.clip(ATTEMPTS_PER_TASK / attempts_each, 1, TRIALS_PER_TASK))
     flops_per_task, parts = max(1, per_task // trials), -(-trials // per_task)
@@ -76,6 +72,14 @@ def sample_flops(
     return Found(chances, equity, errors_of(by_player, players).reshape(-1, players))
 
 
+def _check_work(trials: int, players: int, attempts_each: float) -> None:
+    if trials * players * (TRIAL_COST + DRAW_COST * attempts_each) > EXACT_LIMIT:
+        raise OptionError(
+            f"{trials:,} trials in all would take over two hours on one core; "
+            "ask for fewer `trials=` or `flops=`"
+        )
+
+
 def _play(matchup: Matchup, flops: Sets, seatings: list[Seating], key: int, first: int) -> Trials:
     """The trials of several flops in one batch, since a call costs as much as a thousand trials."""
     taken = np.concatenate([seating.taken for seating in seatings])
@@ -93,7 +97,8 @@ def _ranges_by_seat(matchup: Matchup) -> dict[int, Range]:
 class Seater:
     """Draws the hands of a matchup's ranges around one flop after another."""
 
-    def __init__(self, matchup: Matchup) -> None:
+    def __init__(self, matchup: Matchup, trials: int) -> None:
+        self.trials = trials  # on each flop
         self.ranges = list(_ranges_by_seat(matchup).values())
         self.deck, self.fit_rate = matchup.unseen, 1.0
         if not self.ranges:
@@ -101,7 +106,9 @@ class Seater:
         self.pools = make_pools(self.ranges, self.deck)
         pilot = seat_ranges(0, 0, self.pools, DECK & ~self.deck, PILOT_ROWS, PILOT_ATTEMPTS)
         if not len(pilot.taken):
-            raise matchup.cannot_be_dealt(", or such deals are too rare to find")
+            raise matchup.cannot_be_dealt(
+                ", or such deals are too rare to find on each flop; `equity` can find rarer ones"
+            )
         self.fit_rate = len(pilot.taken) / pilot.attempts
 
     def seat(self, flop: int, key: int, stream: int, rows: int) -> Seating | None:
@@ -110,19 +117,19 @@ class Seater:
         gone = DECK & ~deck
         if not self.ranges:
             return Seating(np.empty((0, rows), np.int64), np.full(rows, gone), rows)
-        if self._fit(self.pools, gone, HARD_TO_FIT):
+        if fit_often(self.pools, gone, FLOP_PILOT_ROWS, self.fit_rate / HARD_TO_FIT):
             return seat_ranges(key, stream, self.pools, gone, rows)
         if not all(count_within(held, deck) for held in self.ranges):
             return None
         pools = make_pools(self.ranges, deck)
-        if not self._fit(pools, gone, TOO_RARE):
+        most_draws = int(FLOP_PILOT_ROWS * TOO_RARE / self.fit_rate)
+        pilot = seat_ranges(0, 0, pools, gone, FLOP_PILOT_ROWS, most_draws)
+        if len(pilot.taken) < FLOP_PILOT_ROWS:
             return None
+        _check_work(self.trials, len(self.ranges), pilot.attempts / FLOP_PILOT_ROWS)
         seating = seat_ranges(key, stream, pools, gone, rows)
         weight_left = self._weight_within(deck) / self._weight_within(self.deck)
         return seating._replace(attempts=seating.attempts / weight_left)
-
-    def _fit(self, pools: HandPools, gone: int, times_rarer: int) -> bool:
-        return fit_often(pools, gone, FLOP_PILOT_ROWS, self.fit_rate / times_rarer)
 
     def _weight_within(self, deck: int) -> float:
         return prod(float(hands_within(held, deck)[1].sum()) for held in self.ranges)
