@@ -5,6 +5,7 @@ import signal
 import sys
 import threading
 import warnings
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -30,6 +31,12 @@ class _Commands(click.Group):
             args = list(map(os.path.expanduser, sys.argv[1:]))
         return super().main(args, *more, **options)
 
+    def resolve_command(self, context: click.Context, args: list[str]) -> Any:
+        name, command, rest = super().resolve_command(context, args)
+        if command is not None:
+            _note_repeated_flags(command, rest)
+        return name, command, rest
+
     def invoke(self, context: click.Context) -> Any:
         if threading.current_thread() is threading.main_thread():
             _unwind_when_killed()
@@ -48,6 +55,16 @@ class _Commands(click.Group):
             warn(f"Error: {_message(error)}")
             sys.exit(BAD_USAGE if isinstance(error, OptionError) else BAD_DATA)
         return result
+
+
+def _note_repeated_flags(command: click.Command, arguments: list[str]) -> None:
+    """click keeps only the last value of a flag that takes one, and says nothing."""
+    given = Counter(argument.partition("=")[0] for argument in arguments)
+    for option in command.params:
+        if isinstance(option, click.Option) and not (option.multiple or option.is_flag):
+            times = sum(given[name] for name in option.opts)
+            if times > 1:
+                warn(f"Note: {option.opts[-1]} was given {times} times, and only the last counts")
 
 
 @contextmanager

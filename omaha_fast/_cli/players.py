@@ -56,22 +56,25 @@ def read_stakes(
 
 
 def _read_bets(bets: str, chip: Decimal, players: Sequence[str]) -> list[int]:
-    from .._pots.amounts import NO_AMOUNT, could_be_one_amount
+    from .._pots.amounts import NO_AMOUNT
 
     bets = bets.strip()
     amounts = re.split(r"\s*;\s*" if ";" in bets else r"\s*[,\s]\s*", bets)
     if ";" not in bets and re.search(r"\d,0\d\d\b", bets):
         raise OptionError(
-            "commas part the --bets; write no thousands separator, or put ; between the bets"
+            "commas separate the --bets; write no thousands separator, or put ; between the bets"
         )
     if len(amounts) != len(players):
-        raise OptionError(f"--bets is for {len(amounts)} seats, and the table has {len(players)}")
+        raise OptionError(
+            f"--bets is for {len(amounts)} seat{'s' * (len(amounts) > 1)}, and the table has "
+            f"{len(players)}. Join the bets with commas, and write - for a player who folded"
+        )
     chips = []
     for seat, (amount, player) in enumerate(zip(amounts, players, strict=True), start=1):
         if amount in NO_AMOUNT and player not in NO_HAND:
             raise ValueError(f"player {seat} has a hand, so write 0 if there is no bet")
         chips.append(0 if amount in NO_AMOUNT else _read_amount(amount, chip, "the bet"))
-    if could_be_one_amount(bets, chip) and not _USUAL_LIST.fullmatch(bets):
+    if _may_split_an_amount(bets, amounts, chip):
         warnings.warn(
             f"--bets {bets} was read as {len(amounts)} bets, {' and '.join(amounts)}. Put ; "
             "between the bets to say so, or to write an amount with a comma in it.",
@@ -79,6 +82,17 @@ def _read_bets(bets: str, chip: Decimal, players: Sequence[str]) -> list[int]:
             stacklevel=1,
         )
     return chips
+
+
+def _may_split_an_amount(bets: str, amounts: list[str], chip: Decimal) -> bool:
+    """Whether a comma that was read as a separator may have been part of an amount."""
+    from .._pots.amounts import NO_AMOUNT, could_be_one_amount
+
+    if ";" in bets or not re.search(r"\d,\d", bets) or _USUAL_LIST.fullmatch(bets):
+        return False
+    signs = {bool(amount.strip("0123456789.")) for amount in amounts if amount not in NO_AMOUNT}
+    uneven = len(signs) > 1 or " " in bets  # as in $1,250,$900 and 1,250 900
+    return uneven or could_be_one_amount(bets, chip)
 
 
 def _read_amount(amount: str, chip: Decimal, name: str) -> int:

@@ -35,7 +35,7 @@ from .._types import Cards
 
 Player: TypeAlias = Cards | Range  # text may be a range, too
 NOBODY = ()
-VERSUS = {"v", "vs", "versus"}
+VERSUS = {"v", "vs", "versus", "or"}
 
 
 @dataclass(frozen=True)
@@ -128,7 +128,9 @@ def read_matchup(
     playing = read_players(players)
     if len(playing) < 2:
         raise CardError(f"equity needs at least two players, not {len(playing)}")
-    given = playing + read_players(mucked, "mucked", first=len(playing))
+    given = playing + read_players(
+        NOBODY if mucked is None else mucked, "mucked", first=len(playing)
+    )
     game = game._replace(hole_cards=hand_size(given, hole_cards))
     boards = _read_boards([board, *listed_boards(more_boards)])
     gone = read_set("" if dead is None else dead, DEAD)
@@ -186,12 +188,27 @@ def _warn_of_odd_players(players: Sequence[int | str | Range], board: int) -> No
                 f"'{player.strip()}*'",
                 RangeWarning,
             )
+        if isinstance(player, str) and player.strip().lower() == "top":
+            warn_user(
+                f"'top' is read as the range of player {number} of {len(players)}. For the best 20 "
+                "percent of hands write just 20%; for that range, write 'TOP*'",
+                RangeWarning,
+            )
+    if len(players) <= 2 or board:
+        return
+    last = players[2:][-FEWEST_BOARD:]
+    if sum(isinstance(player, int) and player.bit_count() == 1 for player in last) == FEWEST_BOARD:
+        warn_user(
+            f"the last three of the {len(players)} players have one known card each, with no "
+            "board. For a flop, give them together as `board=`; for such players, end each with *",
+            RangeWarning,
+        )
     like_a_flop = [
         (number, text_of(player))
         for number, player in enumerate(players, start=1)
         if isinstance(player, int) and player.bit_count() == FEWEST_BOARD
     ]
-    if len(like_a_flop) == 1 and len(players) > 2 and not board:
+    if len(like_a_flop) == 1:
         number, cards = like_a_flop[0]
         warn_user(
             f"{cards} is read as three known cards of player {number} of {len(players)}, with no "

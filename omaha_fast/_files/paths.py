@@ -47,6 +47,8 @@ def output_format(
     _, named, compression = split_name(path)
     is_device = path == STANDARD_STREAM or path.startswith("/dev/")
     chosen = asked or named or ("csv" if is_device else None)
+    if chosen is None and path.lower().endswith((".xlsx", ".xls", ".ods")):
+        raise OptionError(f"{path}: workbooks are not written; write .csv, with `for_spreadsheet=`")
     if chosen is None:
         raise OptionError(
             f"{path}: cannot tell the format; end the name in .csv, .tsv, .jsonl, .parquet or "

@@ -26,6 +26,13 @@ def as_numpy(value: Any) -> NDArray[Any]:
     return np.asarray(rereadable(value))
 
 
+def as_numbers(value: Any) -> NDArray[Any]:
+    """`as_numpy`, for values that come one to a row: a table of one column is that column."""
+    array = as_numpy(value)
+    is_table = hasattr(value, "columns") and array.ndim == 2
+    return array[:, 0] if is_table and array.shape[1] == 1 else array
+
+
 def as_list(value: Any) -> Any:
     """One hand or board from a foreign array. Nulls at the end of a column are no cards."""
     if is_arrow(value := rereadable(value)):

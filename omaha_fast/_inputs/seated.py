@@ -70,6 +70,8 @@ class Seated(Deals):
 
     def by_seat(self, values: Any, name: str) -> NDArray[Any]:
         """An array with an entry for each seat, which the batch is widened to fit."""
+        if isinstance(values, list) and values and np.ma.isMaskedArray(values[0]):
+            values = np.ma.array(values)  # a plain array of such rows would lose their masks
         if np.ma.is_masked(values):
             *row, seat = np.argwhere(values.mask)[0].tolist()
             raise CardError(f"player {seat + 1}'s entry in {name} is masked", as_row(tuple(row)))
@@ -94,7 +96,8 @@ class Seated(Deals):
         return array
 
     def _miscounted(self, name: str, count: int, row: Row) -> CardError:
-        return CardError(f"{name} is for {count} seats, and the table has {self.players}", row)
+        seats = f"{count} seat{'s' * (count != 1)}"
+        return CardError(f"{name} is for {seats}, and the table has {self.players}", row)
 
     def tables(self, chunk: Chunk) -> TableSets:
         hands, board = self.sets(chunk)

@@ -11,9 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._cards.deck import MOST_PLAYERS
+from .._inputs.foreign import as_numbers, rereadable
 from .._inputs.routing import Operand, is_dask_array, route
 from .._inputs.seated import Seated
 from .._runtime.errors import CardError, as_row, quoted
+from .._runtime.warning import warn_user
 from .._types import SupportsArray
 from .chips import MOST_CHIPS, TOO_MANY_CHIPS, overflowing
 
@@ -22,6 +24,7 @@ BySeat: TypeAlias = SupportsArray | Sequence["float | BySeat | None"]
 # One number for all the tables, or one for each.
 ByTable: TypeAlias = float | SupportsArray | Sequence["ByTable"]
 
+NOT_WHOLE = "is not a whole number of chips; give money in cents"
 EXACT_IN_FLOATS = 2**53
 SAFE_TO_ADD = MOST_CHIPS // (MOST_PLAYERS + 1)  # for every bet and the pot
 
@@ -39,7 +42,13 @@ def read_stakes(bets: Any, pot: Any, seated: Seated) -> Stakes:
     if (missing := _missing(bets)).any():
         _refuse_bets(missing & _has_hand(seated), bets, "is missing, though the seat has a hand")
         bets = np.where(missing, 0, bets)
+    one_table, pot = not seated.shape, rereadable(pot)
     pot = _as_given(pot, _by_table(pot, "pot", seated))
+    if one_table and pot.shape == (seated.players,) and seated.players > 1:
+        warn_user(
+            f"the {len(pot)} numbers in pot are read as {len(pot)} tables with the same cards. For "
+            "dead money from several seats, give its sum; for such tables, give bets a row for each"
+        )
     if not (_plainly_fine(bets) and _plainly_fine(pot)):
         bets, pot = _whole_chips(bets, _refuse_bets), _whole_chips(pot, _refuse_pot)
         for index in overflowing(bets, pot)[:1]:
@@ -112,7 +121,7 @@ def _pot_by_pot(call: Callable[..., Any], *values: Any, threads: int | None) -> 
 
 def _by_table(values: Any, name: str, seated: Seated) -> NDArray[Any]:
     try:
-        array = np.asarray(values)
+        array = as_numbers(values)
     except ValueError:
         raise CardError(f"{name} must be one number, or one for each table") from None
     masked = np.ma.getmaskarray(values) if np.ma.isMaskedArray(values) else np.False_
@@ -163,10 +172,10 @@ def _whole_chips(amounts: NDArray[Any], refuse: Callable[..., None]) -> NDArray[
         is_text = np.vectorize(lambda amount: isinstance(amount, str), otypes=[bool])
         refuse(is_text(amounts), amounts, "is text, not a number")
         whole = np.vectorize(_is_whole, otypes=[bool])(amounts)
-        refuse(~whole, amounts, "is not a whole number of chips")
+        refuse(~whole, amounts, NOT_WHOLE)
     elif amounts.dtype.kind == "f":
         whole = np.isfinite(amounts) & (np.floor(amounts) == amounts)
-        refuse(~whole, amounts, "is not a whole number of chips")
+        refuse(~whole, amounts, NOT_WHOLE)
     if amounts.size and amounts.min() < 0:
         refuse(amounts < 0, amounts, "is negative")
     return amounts

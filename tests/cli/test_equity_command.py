@@ -28,3 +28,19 @@ def test_a_pot_is_played_for_beside_the_bets(cli):
 def test_a_flop_among_the_players_gets_a_note(cli):
     note = cli("equity", *HANDS, "Qs7d2h", "--trials", 10).stderr
     assert note.startswith("Note: Qs7d2h is read as") and "give it as --board" in note
+
+
+@pytest.mark.parametrize(
+    ("players", "note"),
+    [
+        (["AA", "top", "20%"], "write just 20%"),
+        (["AA", "or", "KK"], "no word between them"),
+    ],
+)
+def test_other_things_among_the_players_get_a_note(cli, players, note):
+    assert note in cli("equity", *players, "--trials", 10).stderr
+
+
+def test_in_python_a_flop_given_card_by_card_gets_a_warning():
+    with pytest.warns(of.RangeWarning, match="give them together as `board=`"):
+        assert len(of.equity([*HANDS, "Qs", "7d", "2h"], trials=10).equity) == 5

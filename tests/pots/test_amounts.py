@@ -60,12 +60,19 @@ def test_refusals(cli, flags, status, cause):
         ("--bets $1,234.50 --chip 0.01", [1, 234.5], "was read as 2 bets, $1 and 234.50"),
         ("--bets 1,250", [1, 250], "was read as 2 bets"),
         ("--bets 12,50 --chip 0.5", [12, 50], "was read as 2 bets"),
+        ("--bets $12,50", [12, 50], "was read as 2 bets"),
+        ("--bets 9,9 --bets 5,6", [5, 6], "--bets was given 2 times"),
         ("--bets 1000,1000 --chip 1.000", [1000, 1000], "could be 1 or 1000"),
     ],
 )
 def test_text_with_two_readings_gets_a_note(cli, flags, read, note):
     result = cli("hand", "KsTs3c3d", "KhTh6c6d", "--flop", "2c7d9h", *flags.split(), "--json")
     assert column(result, "bet") == read and note in result.stderr
+
+
+@pytest.mark.parametrize("bets", ["$1,250 $900", "$1,250,$900", "1,250, 900"])
+def test_a_comma_among_other_separators_gets_a_note(cli, bets):
+    assert "was read as 3 bets" in cli(*TIE, "--bets", bets).stderr
 
 
 def test_the_pot_is_played_for(cli):

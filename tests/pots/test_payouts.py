@@ -373,3 +373,25 @@ def test_another_thread_may_refill_the_input(call):
         done.set()
         thread.join()
     assert_array_equal(call(*arrays), expected)
+
+
+def test_a_table_of_one_column_is_that_column():
+    import duckdb
+    import pandas as pd
+
+    hands, boards = of.deal(3, players=2, seed=1)
+    for pots in (pd.DataFrame({"pot": [0, 1, 2]}), duckdb.sql("select * from range(3)")):
+        paid = of.payouts(hands, boards, np.full((3, 2), 5), pot=pots)
+        assert paid.sum(axis=-1).tolist() == [10, 11, 12]
+
+
+def test_a_pot_for_each_seat_is_warned_of():
+    with pytest.warns(of.InputWarning, match="give its sum"):
+        paid = of.payouts(["AsAhKsKh", "QdQc9d8c"], "Ad7c2h3sQh", [100, 100], pot=[0, 40])
+    assert paid.tolist() == [[200, 0], [240, 0]]
+
+
+def test_a_list_of_masked_rows_keeps_its_masks():
+    bets = list(np.ma.array([[5, 5], [5, 9]], mask=[[0, 0], [0, 1]]))
+    with pytest.raises(of.CardError, match="row 1: player 2's entry in bets is masked"):
+        of.payouts(*of.deal(2, players=2, seed=1), bets)

@@ -38,7 +38,7 @@ _FOREIGN = {
     rb'(\xef\xbb\xbf)?\s*\[\s*(\{|\[\s*")': (
         "one JSON array; write an object a line, as `jq -c '.[]'` does"
     ),
-    rb"PK\x03\x04": "a zip archive or a workbook; save the sheet as CSV",
+    rb"PK\x03\x04": "a zip archive or a workbook; unzip it, or save the sheet as CSV",
     rb"\xd0\xcf\x11\xe0": "an old Excel workbook; save the sheet as CSV",
     rb"BZh.1AY&SY": "compressed with bzip2; unpack it first",
     rb"\xfd7zXZ": "compressed with xz; unpack it first",
