@@ -43,6 +43,11 @@ class Omaha:
         ------
         CardError
             If there are not four and five cards, or a card is there twice.
+
+        Examples
+        --------
+        >>> Omaha().bestHand(["AS", "KS", "QD", "2C"], ["5S", "6S", "TD", "JD", "QC"])
+        'A HIGH STRAIGHT'
         """
         hole = _text_of(_faults.read_set(held, _faults.HAND, [4]))
         board = _text_of(_faults.read_set(communal, _faults.BOARD, [5]))
@@ -82,6 +87,11 @@ class OmahaLow:
         ------
         CardError
             If an argument has the wrong length, or a character that is no rank.
+
+        Examples
+        --------
+        >>> OmahaLow().low("1357Q", "345J")
+        '75431'
         """
         board = _low_ranks(sharedCards, "sharedCards", 5)
         hole = _low_ranks(playersCards, "playersCards", 4)

@@ -65,6 +65,7 @@ def test_a_pages_examples_run_and_its_links_lead_somewhere(page, cli):
 )
 def test_docstring_examples(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    shutil.copytree(ROOT / "examples", "examples")
     module = importlib.import_module(name.removesuffix(".__init__"))
     for node in ast.walk(ast.parse(SOURCES[name].read_bytes())):
         if isinstance(node, ast.Constant) and ">>> " in str(node.value):

@@ -16,9 +16,8 @@ import omaha_fast as of
 
 # No name needs an extended summary or "See Also", and a summary may follow the opening quotes.
 NOT_ASKED = {"ES01", "SA01", "GL01"}
-# A property's one sentence says what it gives. A class's example serves its methods too.
+# A property's one sentence says what it gives.
 NOT_ASKED_OF_A_PROPERTY = NOT_ASKED | {"EX01", "RT01", "SS05", "GL02"}
-NOT_ASKED_OF_A_METHOD = NOT_ASKED | {"EX01"}
 PROPERTIES = (property, functools.cached_property)
 
 
@@ -40,7 +39,7 @@ def public_members(kind, prefix):
         if isinstance(member, (*PROPERTIES, enum.property)):
             yield f"{prefix}.{name}", member, NOT_ASKED_OF_A_PROPERTY
         elif inspect.isroutine(member):
-            yield f"{prefix}.{name}", getattr(kind, name), NOT_ASKED_OF_A_METHOD
+            yield f"{prefix}.{name}", getattr(kind, name), NOT_ASKED
 
 
 NAMES = {path: (value, not_asked) for path, value, not_asked in public_names()}

@@ -14,7 +14,7 @@ OPENING = """\
 # Reference
 
 Every public name, as `help()` shows it. The examples assume `import omaha_fast as of` and
-`import numpy as np`. `make reference` writes this page from the docstrings.
+`import numpy as np`, in a clone. `make reference` writes this page from the docstrings.
 """
 # A public name is listed under the folder or module that defines it.
 SUBJECTS = {

@@ -103,6 +103,12 @@ class Equity:
         pandas.DataFrame
             The columns `player`, `combos`, `equity`, `win`, `tie` and `stderr`, and in hi-lo
             `high_win`, `high_tie`, `low_win`, `low_tie` and `quartered`.
+
+        Examples
+        --------
+        >>> result = of.equity(["AsAhKsKh", "JdTd9c8c"])
+        >>> result.to_frame()["equity"].round(2).tolist()
+        [0.61, 0.39]
         """
         return frame({"player": self.players, "combos": self.combos, **chances_by_field(self)})
 

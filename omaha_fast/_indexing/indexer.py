@@ -11,6 +11,7 @@ from .._cards.sets import as_sets
 from .._inputs.batch import CHUNK, Chunk, Deals
 from .._inputs.cards import Index
 from .._inputs.faults import BOARD, HAND, explain
+from .._inputs.foreign import as_numbers
 from .._inputs.routing import Operand, route
 from .._lookup.game import check_hole_cards
 from .._pickles import public
@@ -147,6 +148,11 @@ class Indexer:
         ------
         CardError
             If the cards are no legal deal of this indexer's sizes. It names the first bad row.
+
+        Examples
+        --------
+        >>> of.Indexer((3,)).index(["AsKsQd2c", "AhKhQc2d"], ["Ts9s4d", "Th9h4c"])
+        array([60437985, 60437985])
         """
         if board is None and self._rounds:
             raise CardError(f"{self!r} needs a board of {sum(self._rounds)} cards")
@@ -180,6 +186,11 @@ class Indexer:
             If an index is out of range. It names the first bad row.
         TypeError
             If the indexes are not integers.
+
+        Examples
+        --------
+        >>> [of.format_cards(side) for side in of.Indexer((3,)).deal(60437985)]
+        ['AcKcQd2s', 'Tc9c4d']
         """
         indexes = _as_indexes(index)
         holes = np.empty((indexes.size, self._hole_cards), dtype=np.uint8)
@@ -228,6 +239,12 @@ class Indexer:
             If an index is out of range. It names the first bad row.
         TypeError
             If the indexes are not integers.
+
+        Examples
+        --------
+        >>> preflop = of.Indexer(())
+        >>> preflop.weight(preflop.index(["AsAhKsKh", "AsAhAdAc"]))
+        array([6, 1])
         """
         indexes = _as_indexes(index)
         weights, flat = np.empty(indexes.size, dtype=np.int64), indexes.reshape(-1)
@@ -309,7 +326,7 @@ def _as_indexes(index: Any) -> NDArray[Any]:
     if np.ma.isMaskedArray(index):
         for place in np.argwhere(np.ma.getmaskarray(index))[:1]:
             raise CardError("the index is masked", as_row(tuple(place)))
-    indexes = np.asarray(index)
+    indexes = as_numbers(index)
     too_large = indexes.dtype == object and all(type(item) is int for item in indexes.flat)
     if indexes.dtype.kind not in "iu" and indexes.size and not too_large:
         raise TypeError(f"an index must be an integer, not {quoted(indexes.item(0))}")

@@ -38,6 +38,8 @@ def axes_for(ax: "Axes | None", size: tuple[float, float] = (7, 4.4)) -> "Axes":
     """The axes that a result's `plot` draws on. Give users' labels `parse_math=False`."""
     if ax is None:
         _, ax = optional("matplotlib.pyplot", "plot()").subplots(figsize=size, layout="constrained")
+    elif not hasattr(ax, "spines"):
+        raise TypeError("ax must be matplotlib axes; to save, use plot().figure.savefig(path)")
     ax.spines[["top", "right"]].set_visible(False)
     return ax
 

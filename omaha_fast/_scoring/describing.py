@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._cards.deck import LOW_RANKS, RANKS
+from .._inputs.foreign import as_numpy
 from .._lookup.tables import NO_LOW, WORST_LOW, WORST_SCORE, meanings
 from .._pickles import public
 from .._runtime.errors import as_row, quoted
@@ -187,7 +188,7 @@ def low_names() -> NDArray[np.str_]:
 
 
 def _checked(scores: OneScore | ManyScores, worst: int, also: int | None = None) -> NDArray[Any]:
-    values = np.asarray(scores)
+    values = as_numpy(scores)
     expected = f"a whole number from 1 to {worst}" + (f", or {also}" if also else "")
     if values.size == 0:
         return values.astype(np.intp)

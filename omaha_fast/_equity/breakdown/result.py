@@ -80,6 +80,12 @@ class Breakdown:
         -------
         pandas.DataFrame
             The columns `word` and `share`, and with rivals `equity`, `stderr` and `share_versus`.
+
+        Examples
+        --------
+        >>> hits = of.breakdown("AA", "Ts9s4d")
+        >>> list(hits.to_frame().columns)
+        ['word', 'share']
         """
         columns = {name: list(values.values()) for name, values in by_field(self).items()}
         return frame({"word": list(self.share), **columns})
@@ -96,6 +102,11 @@ class Breakdown:
         -------
         matplotlib.axes.Axes
             The axes that were drawn on.
+
+        Examples
+        --------
+        >>> hits = of.breakdown("AA", "Ts9s4d")
+        >>> hits.plot().figure.savefig("breakdown.png")
         """
         ax = axes_for(ax, plot_size(self))
         words = _words_held(self)

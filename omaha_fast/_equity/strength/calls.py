@@ -149,6 +149,8 @@ def hand_strength(
     game, sampling = read_game(hilo, rules), _read_sampling(rivals, trials, seed)
     if sampling and (board is None or (isinstance(board, list | tuple) and not board)):
         board = ""  # as in `equity`; an empty list would otherwise be a batch of no boards
+    if not sampling and isinstance(board, str) and not board:
+        raise CardError("the board has no cards but needs 3 to 5; before the flop, give trials")
     call = partial(_read_and_answer, game, sampling, progress)
     operands = [Operand(hole, HAND), Operand(board, BOARD)]
     (strengths,) = route(call, operands, [np.float64], threads)

@@ -78,6 +78,12 @@ class StrengthTable:
         pandas.DataFrame
             The columns are `hand`, as text, `mean` and `mean_square`, and then `bin_0`, `bin_1`
             and so on if there is a histogram.
+
+        Examples
+        --------
+        >>> of.strength_table("Ts9s4d2c", ["QcJd8h2d"]).to_frame().round(2)
+               hand  mean  mean_square
+        0  QcJd8h2d  0.44         0.35
         """
         columns: dict[str, Any] = {
             "hand": np.asarray(format_cards(self.hands), dtype=str),

@@ -174,6 +174,12 @@ class Terminal:
         ------
         ValueError
             If `reach` or `out` has the wrong shape, or a weight is not finite.
+
+        Examples
+        --------
+        >>> node = of.Terminal("Qs7d2h9sTs", ["QhQd3c3d", "AhAd5c4c", "AhKhJd2c"])
+        >>> node.fold([1, 1, 0.5])  # the last two hands share the Ah
+        array([1.5, 1. , 1. ])
         """
         return self._values(reach, 0.0, -1.0, out, threads, progress=False)
 
@@ -221,6 +227,12 @@ class Terminal:
         ------
         ValueError
             If `reach` or `out` has the wrong shape, or a weight is not finite.
+
+        Examples
+        --------
+        >>> node = of.Terminal("Qs7d2h9sTs", ["QhQd3c3d", "AhAd5c4c", "AhKhJd2c"])
+        >>> node.showdown([1, 1, 0.5])
+        array([1., 0., 1.])
         """
         return self._values(reach, 1.0, 0.0, out, threads, progress)
 
@@ -285,6 +297,12 @@ class Terminal:
             If `pot` or `stake` is not one number.
         ValueError
             If `reach` or `out` has the wrong shape, or a number is not finite.
+
+        Examples
+        --------
+        >>> node = of.Terminal("Qs7d2h9sTs", ["QhQd3c3d", "AhAd5c4c", "AhKhJd2c"])
+        >>> node.values([1, 1, 0.5], pot=30, stake=10)
+        array([ 15., -10.,  20.])
         """
         chips = _read_chips("pot", pot), _read_chips("stake", stake)
         return self._values(reach, *chips, out, threads, progress)
