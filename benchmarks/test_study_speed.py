@@ -7,7 +7,7 @@ import omaha_fast as of
 
 PLAYERS, FLOP = ["AA", "15%"], "Qs7d2h"
 ONE_FLOP = f"their exact `equity` on {FLOP}"
-FLOP_CALLS = 10  # one call is too short to set beside a minute's work on a noisy machine
+FLOP_CALLS = 40  # one call is too short to set beside a minute's work on a noisy machine
 
 
 def one_flop():
@@ -20,7 +20,7 @@ def sampled(trials):
 
 @pytest.fixture(autouse=True)
 def compiled():
-    one_flop()
+    of.equity(PLAYERS, FLOP, method="exact")
     of.equity_by_flop(PLAYERS, trials=1, method="sample")
 
 
