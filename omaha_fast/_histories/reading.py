@@ -18,7 +18,7 @@ from .result import Histories
 from .settling import settle
 from .showdowns import judge_showdowns
 from .sources import SEAT_LINE, STRAY_TEXT, HandText, Skipped, hand_texts, stray_hands
-from .tables import Part, join_parts, make_part
+from .tables import Part, in_larger_parts, join_parts, make_part
 
 Batch = list[HandText | Skipped]
 
@@ -76,7 +76,8 @@ def read_histories(
     files = history_files(paths)
     size = sum(os.path.getsize(file) for file in files if os.path.isfile(file))
     with progress_bar("Reading", size, progress) as advance:
-        parts = map_in_processes(_read_batch, _batches(files, advance), workers)
+        batches = _batches(files, advance)
+        parts = list(in_larger_parts(map_in_processes(_read_batch, batches, workers)))
     return Histories(*join_parts(parts))
 
 

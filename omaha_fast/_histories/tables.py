@@ -1,11 +1,13 @@
 """The three tables: make them from settled hands, and join them so that each hand counts once."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, timedelta
+from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import DTypeLike, NDArray
 
 from .._runtime.arrow import decoded, from_numpy, strings, to_numpy
@@ -15,6 +17,9 @@ from .showdowns import all_in_boards
 from .sources import Skipped
 
 KEY = ["site", "hand"]
+PARTS_TO_MERGE = 20
+# Arrow's usual allocator holds on to freed memory: some 150 MB for a million hands.
+POOL = pa.system_memory_pool()
 EPOCH, SECOND = datetime(1970, 1, 1), timedelta(seconds=1)
 
 
@@ -37,12 +42,19 @@ def as_part(hands: pa.Table, seats: pa.Table, skipped: pa.Table) -> Part:
     return Part(hands, seats.drop_columns(KEY), skipped, sizes)
 
 
+def in_larger_parts(parts: Iterator[Part]) -> Iterator[Part]:
+    """Merge parts as they come. Each has its own list of names, and small ones waste memory."""
+    while some := list(islice(parts, PARTS_TO_MERGE)):
+        *tables, sizes = zip(*some, strict=True)
+        hands, seats, skipped = (pa.concat_tables(kind).combine_chunks(POOL) for kind in tables)
+        yield Part(hands, seats, skipped, np.concatenate(sizes))
+
+
 def join_parts(parts: list[Part]) -> tuple[pa.Table, pa.Table, pa.Table]:
     """One set of tables, with the first copy of each hand. `parts` is emptied, to save memory."""
     parts.insert(0, make_part([], []))
     hands = _concatenated([part.hands for part in parts])
-    ids = whole(hands["hand"]).dictionary_encode()
-    pa.default_memory_pool().release_unused()  # what encoding the ids took
+    ids = pc.dictionary_encode(whole(hands["hand"]), memory_pool=POOL)
     is_first = _first_copies(hands, ids)
     seats, skipped, sizes = [], [], []
     for keep in np.split(is_first, np.cumsum([len(part.hands) for part in parts])[:-1]):
@@ -86,9 +98,22 @@ def with_hands(
             t.select([n for n in t.column_names if n in columns]) for t in (seats, hands)
         )
     if chosen is not None:
-        seats, rows = seats.filter(chosen), rows.filter(whole(chosen))
+        seats, rows = (pc.filter(part, chosen, memory_pool=POOL) for part in (seats, rows))
+    taken = pc.take(hands, rows, memory_pool=POOL)
     names = seats.column_names + hands.column_names
-    return pa.Table.from_arrays(seats.columns + hands.take(rows).columns, names)
+    return pa.Table.from_arrays(seats.columns + taken.columns, names)
+
+
+def blocks_with_hands(seats: pa.Table, hands: pa.Table, size: int) -> Iterator[pa.Table]:
+    """`with_hands` in blocks of `size` hands, for writing. All at once would double the memory."""
+    bounds = np.searchsorted(hand_rows(seats, hands), range(0, len(hands) + size, size)).tolist()
+    for number, (start, stop) in enumerate(pairwise(bounds)):
+        block = with_hands(seats.slice(start, stop - start), hands.slice(number * size, size))
+        # Parquet would store every id and name again with each block.
+        for name in ("hand", "player", "table", "file"):
+            own = decoded(block[name]).dictionary_encode()
+            block = block.set_column(block.column_names.index(name), name, own)
+        yield block
 
 
 def numbers(column: pa.ChunkedArray) -> NDArray[Any]:
@@ -194,11 +219,11 @@ def _money(amounts: Sequence[int]) -> pa.Array:
 
 
 def whole(column: pa.ChunkedArray) -> pa.Array:
-    return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
+    return column.chunk(0) if column.num_chunks == 1 else pa.concat_arrays(column.chunks, POOL)
 
 
 def _kept(table: pa.Table, keep: NDArray[np.bool_]) -> pa.Table:
-    return table if keep.all() else table.filter(from_numpy(keep))
+    return table if keep.all() else pc.filter(table, from_numpy(keep), memory_pool=POOL)
 
 
 def _first_copies(hands: pa.Table, ids: pa.DictionaryArray) -> NDArray[np.bool_]:
@@ -227,5 +252,5 @@ def _concatenated(tables: list[pa.Table]) -> pa.Table:
     tables.clear()
     for at, name in enumerate(table.column_names):
         if pa.types.is_dictionary(table[at].type):
-            table = table.set_column(at, name, table[at].combine_chunks())
+            table = table.set_column(at, name, whole(table[at]))
     return table

@@ -125,3 +125,16 @@ def test_the_commands_failures(tmp_path, cli):
     assert "--player" in cli("history", "hands.csv", "--plot", "a.png", status=1).stderr
     watched = cli("history", "hands.csv", "-o", "-")
     assert "1 hand read" in watched.stderr and len(watched.stdout.splitlines()) == 4
+
+
+@pytest.mark.parametrize("name", ["seats.csv", "seats.parquet"])
+def test_seats_are_written_in_blocks(cli, monkeypatch, name):
+    import pandas as pd
+
+    monkeypatch.setattr("omaha_fast._cli.history.HANDS_PER_BLOCK", 7)
+    sample = Path(__file__).parents[2] / "examples" / "sample_hands.txt"
+    cli("history", sample, "-o", name)
+    written = pd.read_csv(name, dtype={"hand": str}) if "csv" in name else pd.read_parquet(name)
+    whole = of.read_histories(sample).to_frame()
+    for column in ["hand", "player", "net", "total_pot", "line"]:
+        assert written[column].tolist() == whole[column].tolist()
