@@ -28,13 +28,24 @@ class Seating(NamedTuple):
 
 
 def seat_ranges(
-    key: int, stream: int, pools: HandPools, gone: int, rows: int, most_draws: int = ENDLESS
+    key: int,
+    stream: int,
+    pools: HandPools,
+    gone: int,
+    rows: int,
+    most_draws: int = ENDLESS,
+    more_for_a_row: int = 0,
 ) -> Seating:
-    """Draw a hand from each range for each row. There are fewer rows if the draws run out."""
+    """Draw a hand from each range for each row.
+
+    There are fewer rows if the draws run out. Each row that is found allows `more_for_a_row`.
+    """
     assert pools.ranges <= MOST_RANGES
     hands, taken = np.empty((pools.ranges, rows), np.int64), np.empty(rows, np.int64)
     # The key itself is for the boards.
-    found, attempts = seat_rows(~key, stream, most_draws, pools, gone, taken, hands)
+    found, attempts = seat_rows.unchecked(
+        ~key, stream, most_draws, more_for_a_row, pools, gone, taken, hands
+    )
     return Seating(hands[:, :found], taken[:found], attempts)
 
 
@@ -48,6 +59,7 @@ def seat_rows(
     key: int,
     stream: int,
     most_draws: int,
+    more_for_a_row: int,
     pools: HandPools,
     gone: int,
     taken: SetsOut,
@@ -63,7 +75,7 @@ def seat_rows(
     fitting, free_hands = stack_array(BLOCK, np.uint16), stack_array(MOST_RANGES, np.int64)
     free_hands[:] = 0
     done, draws, compared, state = 0, 0, 0, new_stream(key, stream)
-    while done < len(taken) and draws < most_draws:
+    while done < len(taken) and draws < most_draws + done * more_for_a_row:
         held[:], clashes[:], size = gone, 0, BLOCK
         draws += BLOCK
         for pool in range(len(out)):

@@ -10,7 +10,7 @@ from ..._cards.sets import Sets
 from ..._compile.arguments import Floats
 from ..._dealing.drawing import as_word
 from ..._dealing.pools import make_pools
-from ..._dealing.seating import Seating, fit_often, seat_ranges
+from ..._dealing.seating import Seating, seat_ranges
 from ..._ranges.listing import count_within, hands_within
 from ..._ranges.range import Range
 from ..._runtime.errors import OptionError
@@ -117,8 +117,11 @@ class Seater:
         gone = DECK & ~deck
         if not self.ranges:
             return Seating(np.empty((0, rows), np.int64), np.full(rows, gone), rows)
-        if fit_often(self.pools, gone, FLOP_PILOT_ROWS, self.fit_rate / HARD_TO_FIT):
-            return seat_ranges(key, stream, self.pools, gone, rows)
+        for_a_row = int(HARD_TO_FIT / self.fit_rate)
+        patience = FLOP_PILOT_ROWS * for_a_row, for_a_row
+        seating = seat_ranges(key, stream, self.pools, gone, rows, *patience)
+        if len(seating.taken) == rows:
+            return seating
         if not all(count_within(held, deck) for held in self.ranges):
             return None
         pools = make_pools(self.ranges, deck)

@@ -113,7 +113,7 @@ def player_totals(trials: Trials) -> Floats:
     if len(trials.highs) > 1 or len(trials.weights):
         tally_trials(trials.highs, trials.lows, trials.size, trials.weights, tally)
     else:
-        tally_alike(trials.highs[0], trials.lows[0], trials.size, tally)
+        tally_alike.unchecked(trials.highs[0], trials.lows[0], trials.size, tally)
     return tally["totals"][: len(trials.hands)]
 
 
