@@ -77,3 +77,8 @@ def test_every_export_exists_and_is_in_the_manual():
     for name in of.__all__:
         assert getattr(of, name) is not None and re.search(rf"\b{name}\b", manual)
     assert {name for name in vars(of) if not name.startswith("_")} <= set(of.__all__)
+
+
+def test_no_place_for_figures_is_empty():
+    for page in PAGES:
+        assert not re.search(r"<!-- \w+ -->\s*<!-- end -->", page.read_text(encoding="utf-8")), page
