@@ -136,9 +136,9 @@ def _write_rows(study: "of.FlopEquities", path: str) -> None:
     import pyarrow as pa
 
     from .._equity.flops.result import columns_of
-    from .._files.formats.writing import write_table
+    from .._files.formats.writing import write_tables
 
-    write_table(pa.table(columns_of(study)), path)
+    write_tables([pa.table(columns_of(study))], path)
 
 
 def _print_json(study: "of.FlopEquities") -> None:

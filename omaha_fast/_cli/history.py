@@ -4,7 +4,6 @@ import sys
 from collections import Counter
 from contextlib import redirect_stdout
 from functools import partial
-from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -69,7 +68,9 @@ def history(
 
     A PATH is a file, a folder, a zip or a quoted glob pattern.
     """
+    from .._files.formats.writing import write_tables
     from .._histories.reading import read_histories
+    from .._histories.tables import blocks_with_hands
     from .plot import save_plot
 
     _check_outputs(paths, plot, output, for_spreadsheet)
@@ -84,7 +85,8 @@ def history(
     if plot:
         save_plot(partial(found.plot, player), PLOT_SIZE, plot)
     if output:
-        _write_seats(found, output, for_spreadsheet)
+        blocks = blocks_with_hands(found.seats, found.hands, HANDS_PER_BLOCK)
+        write_tables(blocks, output, for_spreadsheet)
     with redirect_stdout(sys.stderr if output == STANDARD_STREAM else sys.stdout):
         (_print_as_json if as_json else _print_as_text)(found, report, listed)
 
@@ -106,17 +108,6 @@ def _check_outputs(
             raise OptionError(f"{output}: end the name in .csv, .tsv, .jsonl or .parquet")
         output_format(output, None, for_spreadsheet)
         refuse_overwriting(history_files(paths), [output])
-
-
-def _write_seats(found: "Histories", path: str, for_spreadsheet: bool) -> None:
-    from .._files.formats.writing import Rows, open_writer
-    from .._histories.tables import blocks_with_hands
-
-    blocks = blocks_with_hands(found.seats, found.hands, HANDS_PER_BLOCK)
-    first = next(blocks)
-    with open_writer(path, None, first.schema, for_spreadsheet) as writer:
-        for block in chain([first], blocks):
-            writer.write(writer.render(Rows(block)))
 
 
 def _report(found: "Histories", player: str | None, needed: bool) -> "Report | None":

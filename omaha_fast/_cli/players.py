@@ -2,14 +2,14 @@
 
 import os
 import re
-import warnings
 from collections.abc import Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
 import click
 
-from .._runtime.errors import InputWarning, OptionError
+from .._runtime.errors import OptionError
+from .._runtime.warning import warn_user
 
 NO_HAND = "-", ""  # in place of a hand
 _USUAL_LIST = re.compile(r"\d{3}(,\d{3})+")  # bets of one length, as in 100,300,300
@@ -75,11 +75,9 @@ def _read_bets(bets: str, chip: Decimal, players: Sequence[str]) -> list[int]:
             raise ValueError(f"player {seat} has a hand, so write 0 if there is no bet")
         chips.append(0 if amount in NO_AMOUNT else _read_amount(amount, chip, "the bet"))
     if _may_split_an_amount(bets, amounts, chip):
-        warnings.warn(
+        warn_user(
             f"--bets {bets} was read as {len(amounts)} bets, {' and '.join(amounts)}. Put ; "
-            "between the bets to say so, or to write an amount with a comma in it.",
-            InputWarning,
-            stacklevel=1,
+            "between the bets to say so, or to write an amount with a comma in it."
         )
     return chips
 

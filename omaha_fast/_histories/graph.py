@@ -37,8 +37,7 @@ def draw_winnings(player: str, played: pa.Table, axes: "Axes") -> "Axes":
     axes.locator_params(axis="x", integer=True, nbins=7)
     axes.xaxis.set_major_formatter("{x:,.0f}")
     axes.grid(alpha=0.3)
-    for text in axes.legend(
-        frameon=False, loc="best", fontsize=None if alone else "small"
-    ).get_texts():
+    legend = axes.legend(frameon=False, loc="best", fontsize=None if alone else "small")
+    for text in legend.get_texts():
         text.set_parse_math(False)
     return axes

@@ -2,11 +2,11 @@
 
 import re
 import unicodedata
-import warnings
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 
-from .._runtime.errors import InputWarning, OptionError, quoted
+from .._runtime.errors import OptionError, quoted
+from .._runtime.warning import warn_user
 from .chips import MOST_CHIPS
 
 NO_AMOUNT = "", "-", "\N{EN DASH}", "\N{EM DASH}"  # as an empty seat's bet
@@ -54,8 +54,7 @@ def read_chip(chip: object) -> Decimal:
         readings = f"{value.normalize():f} or {text.replace(mark[1], '')}"
         if mark[1] == ",":
             raise OptionError(f"`chip=` {quoted(chip)} could be {readings}; write one of those")
-        message = f"`chip=` {quoted(chip)} could be {readings}, and was read as the first"
-        warnings.warn(message, InputWarning, stacklevel=2)
+        warn_user(f"`chip=` {quoted(chip)} could be {readings}, and was read as the first")
     return value
 
 

@@ -13,7 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import omaha_fast as of
-from omaha_fast._files.formats.writing import write_table
+from omaha_fast._files.formats.writing import write_tables
 
 HEADER = "p1,p2,p3,board,second,b1,b2,b3\n"
 POTS = (
@@ -193,6 +193,6 @@ def test_decimals_are_written_as_arrow_spells_them(tmp_path_factory, units, plac
     amounts = [None if unit is None else Decimal(unit).scaleb(-places) for unit in units]
     column = pa.array([0, *amounts], pa.decimal128(38, places))[1:]
     path = tmp_path_factory.getbasetemp() / "amounts.csv"
-    write_table(pa.table({"row": range(len(column)), "amount": column}), str(path))
+    write_tables([pa.table({"row": range(len(column)), "amount": column})], str(path))
     written = [row["amount"] or None for row in rows_of(path.read_text())]
     assert written == column.cast(pa.string()).to_pylist()

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 import omaha_fast as of
 from omaha_fast._files.formats import text_stream
-from omaha_fast._files.formats.writing import write_table
+from omaha_fast._files.formats.writing import write_tables
 
 SAVED = {
     "semicolons": CLEAN.replace(",", ";"),
@@ -387,6 +387,6 @@ def test_a_table_of_seats_needs_no_column_flags(cli, extension):
     shown = unseen | {"hole": DEALS[0][0], "board": DEALS[0][1], "all_in_board": "5s"}
     table = pa.Table.from_pylist([unseen] * 60 + [shown])
     table = table.set_column(0, "site", table["site"].dictionary_encode())
-    write_table(table, f"seats.{extension}")
+    write_tables([table], f"seats.{extension}")
     rows = rows_of(cli("eval", f"seats.{extension}", "--on-error", "keep").stdout)
     assert [(row["site"], row["score"]) for row in rows] == [("x", "")] * 60 + [("x", SCORES[0])]

@@ -184,8 +184,6 @@ def _has_board_words(text: str, hole_cards: int) -> bool:
 
 
 def _read_flops(flops: Cards, matchup: Matchup) -> Sets:
-    if isinstance(flops, list | tuple) and not flops:
-        raise CardError("there are no flops to study")
     cards = as_cards(flops, FLOP).copied()
     sets = cards.sets()
     refuse_sizes(cards, sets, FLOP, [FEWEST_BOARD])

@@ -6,8 +6,9 @@ import os
 import secrets
 import shutil
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -23,7 +24,6 @@ from ..naming import naming, shown_name
 from ..paths import STANDARD_STREAM, TEXT_FORMATS, closed_pipe, output_format
 from .npy_writing import RecordWriter
 from .records import join_cells
-from .source import ROWS_PER_BLOCK
 
 
 class Rows(NamedTuple):
@@ -40,13 +40,13 @@ class Writer(NamedTuple):
     write: Callable[[Any], object]
 
 
-def write_table(
-    table: pa.Table, path: str, asked_format: str | None = None, for_spreadsheet: bool = False
-) -> None:
-    """Write a table in the format that `path` ends in, unless another is asked for."""
-    with open_writer(path, asked_format, table.schema, for_spreadsheet) as writer:
-        for start in range(0, len(table), ROWS_PER_BLOCK):
-            writer.write(writer.render(Rows(table.slice(start, ROWS_PER_BLOCK))))
+def write_tables(tables: Iterable[pa.Table], path: str, for_spreadsheet: bool = False) -> None:
+    """Write one or more tables with the same columns, in the format that `path` ends in."""
+    tables = iter(tables)
+    first = next(tables)
+    with open_writer(path, None, first.schema, for_spreadsheet) as writer:
+        for table in chain([first], tables):
+            writer.write(writer.render(Rows(table)))
 
 
 @contextmanager
