@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from .._files.paths import STANDARD_STREAM, output_format, split_name
+from .._files.paths import STANDARD_STREAM, is_device, output_format, split_name
 from .._runtime.errors import FileError, OptionError
 from . import flags
 from .output import as_flags, on_terminal, print_json, print_table, warn
@@ -104,7 +104,8 @@ def _check_outputs(
     if output is None and for_spreadsheet:
         raise OptionError("--for-spreadsheet needs -o FILE")
     if output is not None:
-        if output != STANDARD_STREAM and split_name(output)[1] in (None, "npy"):
+        named = split_name(output)[1]
+        if named == "npy" or not (named or is_device(output)):
             raise OptionError(f"{output}: end the name in .csv, .tsv, .jsonl or .parquet")
         output_format(output, None, for_spreadsheet)
         refuse_overwriting(history_files(paths), [output])

@@ -38,6 +38,10 @@ def is_folder(output: str) -> bool:
     return output != STANDARD_STREAM and (output.endswith(("/", os.sep)) or os.path.isdir(output))
 
 
+def is_device(output: str) -> bool:
+    return output == STANDARD_STREAM or output.startswith("/dev/")
+
+
 def output_format(
     path: str, asked: str | None = None, for_spreadsheet: bool = False
 ) -> tuple[str, str | None]:
@@ -45,8 +49,7 @@ def output_format(
     if asked is not None and asked not in FORMAT_NAMES:
         raise OptionError(f"format must be one of {', '.join(FORMAT_NAMES)}")
     _, named, compression = split_name(path)
-    is_device = path == STANDARD_STREAM or path.startswith("/dev/")
-    chosen = asked or named or ("csv" if is_device else None)
+    chosen = asked or named or ("csv" if is_device(path) else None)
     if chosen is None and path.lower().endswith((".xlsx", ".xls", ".ods")):
         raise OptionError(f"{path}: workbooks are not written; write .csv, with `for_spreadsheet=`")
     if chosen is None:

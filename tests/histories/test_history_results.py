@@ -138,3 +138,9 @@ def test_seats_are_written_in_blocks(cli, monkeypatch, name):
     whole = of.read_histories(sample).to_frame()
     for column in ["hand", "player", "net", "total_pot", "line"]:
         assert written[column].tolist() == whole[column].tolist()
+
+
+@pytest.mark.skipif(not Path("/dev/null").exists(), reason="it needs /dev")
+def test_seats_may_go_to_a_device(cli):
+    sample = Path(__file__).parents[2] / "examples" / "sample_hands.txt"
+    assert "60 hands read" in cli("history", sample, "-o", "/dev/null").stdout
