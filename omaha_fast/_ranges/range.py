@@ -319,14 +319,10 @@ def read_text(text: str, hole_cards: int, words: bool) -> Node:
     source = f"{text.path}: " if isinstance(text, FileText) else ""
     try:
         if isinstance(text, FileText):
-            node, doubts = parse_file(text, hole_cards, words)
-        else:
-            node, doubts = parse(text, hole_cards, words)
+            return parse_file(text, hole_cards, words)
+        return parse(text, hole_cards, words)
     except Fault as fault:
         raise RangeError(source + pointing_at(text, fault), fault.position) from None
-    for doubt in doubts:
-        warn_user(source + pointing_at(text, doubt), RangeWarning)
-    return node
 
 
 def warn_of_ordering(held: Range, game: Game) -> None:

@@ -27,7 +27,6 @@ from .syntax import (
     Hands,
     Item,
     Node,
-    Parsed,
     Pattern,
     Patterns,
     Slot,
@@ -82,11 +81,14 @@ class TreeBuilder(Transformer_NonRecursive[Token, Node]):
         self.habits = Habits(text, hole_cards, words)
         self.nodes: dict[tuple[Any, ...], Node] = {}
 
-    def build(self, tree: Any) -> Parsed:
+    def build(self, tree: Any) -> Node:
         try:
-            return Parsed(self.transform(tree), self.habits.doubts())
+            node = self.transform(tree)
         except VisitError as error:
             raise error.orig_exc from None
+        if doubts := self.habits.doubts():
+            raise doubts[0]
+        return node
 
     def _node(self, make: Callable[..., Node], *fields: Any) -> Node:
         """Equal branches are one node, whose hands need be found only once."""

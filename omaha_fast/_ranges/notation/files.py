@@ -17,7 +17,7 @@ from .habits import is_wordlike
 from .hand_lists import CARD, Line, NotAList, begins_with_hand, names_columns, read_list
 from .monker import parse_monker
 from .parsing import LONGEST_TEXT, PLAIN, parse
-from .syntax import Fault, Parsed
+from .syntax import Fault, Node
 
 MOST_HEAD_LINES = 20
 LONGEST_HEAD_LINE = 10_000
@@ -43,26 +43,25 @@ def file_text(path: str | os.PathLike[str], notation: str | None = None) -> File
     return FileText(text_of(content), os.fspath(path), notation)
 
 
-def parse_file(text: FileText, hole_cards: int, words: bool) -> Parsed:
+def parse_file(text: FileText, hole_cards: int, words: bool) -> Node:
     plain = text.translate(PLAIN).replace("\xa0", " ").replace("\u2212", "-")
     if text.notation == "monker":
-        return Parsed(parse_monker(plain, hole_cards), [])
+        return parse_monker(plain, hole_cards)
     try:
         return _as_list(plain, hole_cards)
     except NotAList as reason:
         odd_line = reason.odd_line
     # If the file began like a list of hands, the line that spoils that is the likely mistake.
     try:
-        node, doubts = parse(text, hole_cards, words)
+        node = parse(text, hole_cards, words)
     except Fault as fault:
         raise odd_line or fault from None
     if odd_line:
-        cause = f"the file is read as range text, not as a list of hands: {odd_line.cause}"
-        doubts.insert(0, Fault(cause, odd_line.position))
-    return Parsed(node, doubts)
+        raise odd_line
+    return node
 
 
-def _as_list(text: str, hole_cards: int) -> Parsed:
+def _as_list(text: str, hole_cards: int) -> Node:
     found = (Line(line[0], line.start()) for line in _LINE.finditer(text))
     lines = (line for line in found if not _BLANK.fullmatch(line.text))
     top = list(islice(lines, MOST_HEAD_LINES + 1))
@@ -79,7 +78,9 @@ def _as_list(text: str, hole_cards: int) -> Parsed:
     hands, doubts = read_list(above, chain(top[first:], lines), hole_cards)
     cause = "this line is taken for a title and left out, though it may be range text"
     dropped = [Fault(cause, line.start) for line in titles if _may_be_text(line, hole_cards)]
-    return Parsed(hands, dropped + doubts)
+    if dropped or doubts:
+        raise (dropped + doubts)[0]
+    return hands
 
 
 def _is_header(line: Line, hole_cards: int) -> bool:

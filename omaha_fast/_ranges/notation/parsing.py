@@ -10,7 +10,7 @@ from ..._cards.spelling import SUIT_SYMBOLS
 from ..._runtime.errors import RangeError
 from .building import TreeBuilder
 from .habits import advice_at
-from .syntax import Fault, Parsed
+from .syntax import Fault, Node
 
 LONGEST_TEXT = 16 << 20
 DEEPEST = 100
@@ -32,7 +32,7 @@ _TOKEN = (
 _TOO_MANY = f"the range has more than {MOST_TOKENS:,} symbols outside runs of explicit hands"
 
 
-def parse(text: str, hole_cards: int, words: bool) -> Parsed:
+def parse(text: str, hole_cards: int, words: bool) -> Node:
     """The meaning of range text, in which `words` may describe the board; or else a Fault."""
     if len(text) > LONGEST_TEXT:
         raise RangeError(f"the range is longer than {LONGEST_TEXT >> 20} MiB", LONGEST_TEXT)
@@ -59,7 +59,7 @@ def _check_tokens(text: str) -> None:
     raise Fault(_TOO_MANY, position)
 
 
-def _parse(text: str, hole_cards: int, words: bool) -> Parsed:
+def _parse(text: str, hole_cards: int, words: bool) -> Node:
     if not text.strip():
         raise Fault("the range is blank; write * for any hand", 0)
     parser, depth, token = _parser().parse_interactive(text), 0, None
@@ -78,9 +78,7 @@ def _parse(text: str, hole_cards: int, words: bool) -> Parsed:
         position = error.pos_in_stream or 0
         shown = found if found is not None and found.startswith("$") else text[position]
         raise Fault(f"unexpected {str(shown)[:8]!r}{advice_at(text, position)}", position) from None
-    builder = TreeBuilder(
-        text, hole_cards, words, lambda macro: _parse(macro, hole_cards, False)[0]
-    )
+    builder = TreeBuilder(text, hole_cards, words, lambda macro: _parse(macro, hole_cards, False))
     return builder.build(tree)
 
 
