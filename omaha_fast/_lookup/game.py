@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._cards.deck import HOLE_SIZES
-from .._runtime.checks import check_count
+from .._runtime.checks import check_count, check_flag
 from .._runtime.errors import OptionError, quoted
 from .tables import check_rules, folded, held_tables
 
@@ -33,7 +33,7 @@ _USUAL = Game()
 def read_game(hilo: bool = False, rules: str = "standard", hole_cards: int = 4) -> Game:
     if hilo is False and rules is _USUAL.rules and hole_cards is _USUAL.hole_cards:
         return _USUAL  # in no time, for calls that take microseconds
-    return Game(bool(hilo), check_rules(rules), check_hole_cards(hole_cards))
+    return Game(check_flag("hilo", hilo), check_rules(rules), check_hole_cards(hole_cards))
 
 
 def check_hole_cards(hole_cards: int) -> int:
