@@ -13,7 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from importlib import import_module
 
-from .._runtime.checks import check_count
+from .._runtime.checks import check_count, check_flag
 from .._runtime.progress import progress_bar
 from .._runtime.threads import thread_count
 from .kernels import Kernel
@@ -50,6 +50,7 @@ def warm_up(*, progress: bool = True, workers: int | None = None) -> None:
     >>> def on_start():
     ...     of.warm_up(progress=False)
     """
+    progress = check_flag("progress", progress)
     if workers is None:
         workers = min(thread_count(None), MOST_WORKERS)
     workers = check_count("workers", workers)

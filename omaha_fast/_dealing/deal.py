@@ -7,7 +7,7 @@ import numpy as np
 from .._cards.deck import FEWEST_HOLE
 from .._cards.sets import as_ids
 from .._ranges.range import Range
-from .._runtime.checks import check_count
+from .._runtime.checks import check_count, check_flag
 from .._runtime.threads import run_spans, thread_count
 from .._types import CardIds, Cards, Seed
 from .conditions import Known, Seats, check_board_cards, read_known, read_seats
@@ -90,10 +90,11 @@ def deal(
     >>> hole.shape, board.shape
     ((1000, 4), (1000, 5))
     """
+    progress = check_flag("progress", progress)
     n, threads = check_count("n", n, 0), thread_count(threads)
     known = read_known(n, board, dead, check_board_cards(board_cards))
     size = None if hole_cards is FOUR_OR_AS_THE_RANGES else hole_cards
-    seats = read_seats(ranges, players, size, known, bool(hilo))
+    seats = read_seats(ranges, players, size, known, check_flag("hilo", hilo))
     holes, boards = deal_rows(range(n), stream_key(seed), seats, known, threads, progress)
     return holes if players is not None or ranges is not None else holes[:, 0], boards
 

@@ -14,7 +14,7 @@ from .._dealing.streams import stream_key
 from .._inputs.notation import format_cards
 from .._lookup.game import read_game
 from .._pickles import public
-from .._runtime.checks import check_count
+from .._runtime.checks import check_count, check_flag
 from .._runtime.display import SHOWN_ROWS, axes_for, frame, html_table
 from .._runtime.threads import run_tasks
 from .._types import CardIds, Cards, Floats, Method, Rules, Seed
@@ -197,6 +197,7 @@ def equity_by_hand(
     >>> len(aces.hands), float(aces.equity[0])
     (820, 0.0)
     """
+    progress = check_flag("progress", progress)
     check_method(method)
     runouts, key = check_count("runouts", runouts), stream_key(seed)
     matchup = read_matchup(players, board, dead, read_game(hilo, rules), hole_cards, names=names)

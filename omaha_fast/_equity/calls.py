@@ -11,7 +11,7 @@ from .._dealing.streams import check_seed, stream_key
 from .._inputs.faults import listed_boards, seat_name
 from .._inputs.one_hand import plain_set, plain_table
 from .._lookup.game import Game, check_hole_cards, read_game
-from .._runtime.checks import check_count
+from .._runtime.checks import check_count, check_flag
 from .._runtime.errors import CardError, quoted
 from .._runtime.threads import thread_count
 from .._types import Cards, Floats, Method, Rules, Seed
@@ -107,8 +107,8 @@ def equity(
     JdTd9c8c    38.52%    38.51%     0.01%
     exact, over 1,086,008 deals
     """
-    if method != "auto":
-        check_method(method)
+    progress = check_flag("progress", progress)
+    check_method(method)
     trials = check_count("trials", trials)
     if threads is not None:
         check_count("threads", threads)
@@ -206,6 +206,7 @@ def equity_by_card(
     >>> of.equity_by_card(["5dQsQc7d", "KdKhAdKs"], "2d5cQhJs")["Tc"]
     array([0., 1.])
     """
+    progress = check_flag("progress", progress)
     matchup = read_matchup(hands, board, dead, read_game(hilo, rules), hole_cards)
     if matchup.to_come not in (1, 2):
         shown = matchup.board.bit_count()

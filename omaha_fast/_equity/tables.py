@@ -18,6 +18,7 @@ from .._lookup.game import Game, read_game
 from .._pots.chips import Pots, cut_pots
 from .._pots.showdown import table_operands
 from .._pots.stakes import BySeat, ByTable, read_stakes, result_rows, route_chips, seat_players
+from .._runtime.checks import check_flag
 from .._runtime.errors import CardError, as_row
 from .._runtime.threads import units_per_task
 from .._types import Cards, Floats, Rules
@@ -72,6 +73,7 @@ def batch_equity(
     >>> of.batch_equity([["5dQsQc7d", "KdKhAdKs"]], ["2d5cQhJs"])
     array([[0.875, 0.125]])
     """
+    progress = check_flag("progress", progress)
     operands = [Operand(dead, DEAD), *table_operands(hands, None, [boards])]
     call = partial(_read_equities, read_game(hilo, rules), progress)
     return route(call, operands, [np.float64], threads)[0]
@@ -144,9 +146,10 @@ def expected_payouts(
     >>> of.expected_payouts(["5dQsQc7d", "KdKhAdKs"], "2d5cQhJs", [400, 500])
     array([700., 200.])
     """
+    progress = check_flag("progress", progress)
     operands = [Operand(dead, DEAD)]
     operands += table_operands(hands, folded, [board, *listed_boards(more_boards)])
-    call = partial(_read_payouts, read_game(hilo, rules), progress, bool(by_pot))
+    call = partial(_read_payouts, read_game(hilo, rules), progress, check_flag("by_pot", by_pot))
     return route_chips(call, bets, pot, operands, np.float64, by_pot, threads)
 
 

@@ -57,6 +57,6 @@ class Options:
             check_hole_cards(self.hole_cards)
         if self.encoding is not None:
             try:
-                "".encode(codecs.lookup(self.encoding).name)
+                "".encode(codecs.lookup(str(self.encoding)).name)
             except LookupError:
                 raise OptionError(f"{quoted(self.encoding)} is not a text encoding") from None

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import PurePath
 
+from .._runtime.checks import check_choice
 from .._runtime.errors import OptionError
 
 STANDARD_STREAM = "-"
@@ -46,8 +47,8 @@ def output_format(
     path: str, asked: str | None = None, for_spreadsheet: bool = False
 ) -> tuple[str, str | None]:
     """The format and compression in which to write `path`, or an OptionError."""
-    if asked is not None and asked not in FORMAT_NAMES:
-        raise OptionError(f"format must be one of {', '.join(FORMAT_NAMES)}")
+    if asked is not None:
+        check_choice("format", asked, FORMAT_NAMES)
     _, named, compression = split_name(path)
     chosen = asked or named or ("csv" if is_device(path) else None)
     if chosen is None and path.lower().endswith((".xlsx", ".xls", ".ods")):

@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from .._lookup.game import read_game
 from .._pots.amounts import read_chip
+from .._runtime.checks import check_flag
 from .._runtime.errors import OptionError
 from .._runtime.threads import thread_count
 from .._types import FilePath, Rules, SupportsArrowStream
@@ -114,6 +115,7 @@ def evaluate_file(
     >>> Path("scored.csv").read_text().splitlines()
     ['hole,board,score,description', 'AsKsQd2c,5s6sTdJdQc,1600,A HIGH STRAIGHT']
     """
+    progress = check_flag("progress", progress)
     started = time.perf_counter()
     options = Options(
         hole=_column_names(hole),
@@ -123,12 +125,12 @@ def evaluate_file(
         pot=_column_name(pot),
         chip=str(read_chip(chip)),
         game=read_game(hilo, rules),
-        describe=bool(describe),
-        equity=bool(equity),
+        describe=check_flag("describe", describe),
+        equity=check_flag("equity", equity),
         on_error=on_error,
         hole_cards=hole_cards,
         encoding=encoding,
-        for_spreadsheet=bool(for_spreadsheet),
+        for_spreadsheet=check_flag("for_spreadsheet", for_spreadsheet),
     )
     options.check()
     threads, output = thread_count(threads), os.fspath(output)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 from .._files.inputs import find_files
-from .._runtime.checks import check_count
+from .._runtime.checks import check_count, check_flag
 from .._runtime.errors import OptionError
 from .._runtime.processes import map_in_processes
 from .._runtime.progress import progress_bar
@@ -72,6 +72,7 @@ def read_histories(
     >>> found.seats.select(["net", "equity", "expected_net"]).to_pylist()[0]
     {'net': -6.0, 'equity': 0.875, 'expected_net': 4.5}
     """
+    progress = check_flag("progress", progress)
     workers = check_count("workers", workers)
     files = history_files(paths)
     size = sum(os.path.getsize(file) for file in files if os.path.isfile(file))

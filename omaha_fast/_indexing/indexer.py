@@ -15,7 +15,7 @@ from .._inputs.foreign import as_numbers
 from .._inputs.routing import Operand, route
 from .._lookup.game import check_hole_cards
 from .._pickles import public
-from .._runtime.checks import check_count
+from .._runtime.checks import check_count, check_flag
 from .._runtime.errors import CardError, OptionError, as_row, quoted
 from .._runtime.threads import run_spans
 from .._types import CardBatch, CardIds, Cards, OneSet
@@ -154,6 +154,7 @@ class Indexer:
         >>> of.Indexer((3,)).index(["AsKsQd2c", "AhKhQc2d"], ["Ts9s4d", "Th9h4c"])
         array([60437985, 60437985])
         """
+        progress = check_flag("progress", progress)
         if board is None and self._rounds:
             raise CardError(f"{self!r} needs a board of {sum(self._rounds)} cards")
         operands = [Operand(hole, HAND), Operand(board, BOARD)]
@@ -192,6 +193,7 @@ class Indexer:
         >>> [of.format_cards(side) for side in of.Indexer((3,)).deal(60437985)]
         ['AcKcQd2s', 'Tc9c4d']
         """
+        progress = check_flag("progress", progress)
         indexes = _as_indexes(index)
         holes = np.empty((indexes.size, self._hole_cards), dtype=np.uint8)
         boards = np.empty((indexes.size, sum(self._rounds)), dtype=np.uint8)
@@ -246,6 +248,7 @@ class Indexer:
         >>> preflop.weight(preflop.index(["AsAhKsKh", "AsAhAdAc"]))
         array([6, 1])
         """
+        progress = check_flag("progress", progress)
         indexes = _as_indexes(index)
         weights, flat = np.empty(indexes.size, dtype=np.int64), indexes.reshape(-1)
 

@@ -20,6 +20,7 @@ from .._inputs.routing import Operand
 from .._inputs.seated import Seated
 from .._lookup.game import Game, read_game
 from .._lookup.tables import NO_LOW, NO_SCORE
+from .._runtime.checks import check_flag
 from .._types import Cards, Rules
 from .chips import match_bets, next_pot
 from .scores import new_scores, score_tables
@@ -113,7 +114,7 @@ def payouts(
     """
     operands = [Operand(button, "button", cards=False)]
     operands += table_operands(hands, folded, [board, *listed_boards(more_boards)])
-    call = partial(_read_and_pay, read_game(hilo, rules), bool(by_pot))
+    call = partial(_read_and_pay, read_game(hilo, rules), check_flag("by_pot", by_pot))
     return route_chips(call, bets, pot, operands, np.int64, by_pot, threads)
 
 

@@ -106,12 +106,13 @@ def showdown(
     >>> of.showdown(["As2sKdKh", "Ad2d9c9h"], "3c4h8sKsQc", hilo=True).shares
     array([0.75, 0.25])
     """
+    game = read_game(hilo, rules)
     if threads is not None:
         thread_count(threads)
     boards = [board, *listed_boards(more_boards)]
     if folded is None and len(boards) == 1 and (quick := _one_table(hands, board, hilo, rules)):
         return quick
-    game, count = read_game(hilo, rules), len(boards)
+    count = len(boards)
     dtypes = [np.uint16] * count + [np.uint8] * count + [np.float64]
     *scores, shares = route(
         partial(_read_and_play, game), table_operands(hands, folded, boards), dtypes, threads

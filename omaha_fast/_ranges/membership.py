@@ -15,6 +15,7 @@ from .._inputs.faults import BOARD, HAND, refuse_sizes
 from .._inputs.routing import Operand, route
 from .._lookup.game import Game, read_game
 from .._reading.words import Masks, deal_word_masks
+from .._runtime.checks import check_flag
 from .._runtime.errors import quoted
 from .._scoring.batches import score_chunk
 from .._types import CardBatch, Cards, Floats, OneSet, Rules
@@ -122,7 +123,7 @@ def in_range(
         warn_of_ordering(range, game)
     elif not isinstance(range, str):
         raise TypeError(f"a range is text or a Range, not {quoted(range)}")
-    call = partial(_weights, range, game, bool(progress))
+    call = partial(_weights, range, game, check_flag("progress", progress))
     return route(call, [Operand(hole, HAND), Operand(board, BOARD)], [np.float64], threads)[0]
 
 

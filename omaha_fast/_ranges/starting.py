@@ -17,6 +17,7 @@ from .._inputs.faults import HAND, refuse_sizes
 from .._lookup.game import Game
 from .._lookup.tables import read_checked
 from .._pickles import public
+from .._runtime.checks import check_flag
 from .._types import CardBatch, Cards, Floats, OneSet
 
 HEADER = "hand,quarter_pots"
@@ -89,7 +90,7 @@ def starting_hand(hole: Cards, *, hilo: bool = False) -> StartingHand[float] | S
     patterns, sizes, found = suit_patterns(sets), np.bitwise_count(sets), np.empty((2, *sets.shape))
     for size in np.unique(sizes).tolist():
         places = np.searchsorted(hand_classes(size), patterns[sizes == size])
-        values, percentiles = rankings(size, bool(hilo), 2)
+        values, percentiles = rankings(size, check_flag("hilo", hilo), 2)
         found[:, sizes == size] = values[places], percentiles[places]
     return StartingHand(*(found if cards.shape else found.tolist()))
 

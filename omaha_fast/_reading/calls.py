@@ -14,6 +14,7 @@ from .._inputs.faults import BOARD, HAND
 from .._inputs.routing import Operand, route
 from .._lookup.game import Game, read_game
 from .._pickles import public
+from .._runtime.checks import check_flag
 from .._scoring.batches import fill, score_batch
 from .._types import CardBatch, Cards, OneSet, Rules
 from .classes import MadeHand, classify, has_wheel
@@ -131,7 +132,8 @@ def nut_rank(
     >>> of.nut_rank("AsKsAd2c", "Ts9s4d")
     7
     """
-    return _run(partial(_nut_ranks, read_game(rules=rules), bool(low)), hole, board, threads)[0]
+    call = partial(_nut_ranks, read_game(rules=rules), check_flag("low", low))
+    return _run(call, hole, board, threads)[0]
 
 
 @public

@@ -11,7 +11,8 @@ from .._inputs.batch import Deals
 from .._inputs.faults import BOARD, HAND
 from .._inputs.routing import Operand, is_dask_array, route
 from .._lookup.game import Game, read_game
-from .._runtime.checks import check_choice, check_count
+from .._lookup.tables import check_rules
+from .._runtime.checks import check_choice, check_count, check_flag
 from .._types import CardBatch, CardIds, Cards, OneSet, Rules, Scores
 from .batches import fill, score_batch
 from .best_five import find_best_five
@@ -21,6 +22,8 @@ from .subsets import score_by_subsets
 ScoringMethod: TypeAlias = Literal["folded", "subsets"]
 Lows: TypeAlias = NDArray[np.uint8]
 Flags: TypeAlias = NDArray[np.bool_]
+
+STANDARD, FOLDED, SUBSETS = "standard", "folded", "subsets"
 
 
 @overload
@@ -115,8 +118,9 @@ def evaluate(
     >>> of.evaluate(["AsKsQd2c", "9h9d3c4c"], "5s6sTdJdQc")
     array([1600, 4526], dtype=uint16)
     """
-    if method != "folded":
-        check_choice("method", method, ("folded", "subsets"))
+    if rules is not STANDARD:  # defaults pass by identity, as one deal takes a microsecond
+        check_rules(rules)
+    if method is not FOLDED and check_choice("method", method, (FOLDED, SUBSETS)) == SUBSETS:
         return _score(score_by_subsets, np.uint16, hole, board, rules, threads, out)
     if threads is not None:
         check_count("threads", threads)
@@ -227,7 +231,8 @@ def best_five(
     >>> of.format_cards(of.best_five("AsKsQd2c", "5s6sTdJdQc"))
     'AsKsQcJdTd'
     """
-    return find_best_five(Deals(hole, board), read_game(rules=rules), bool(low), threads)
+    game, low = read_game(rules=rules), check_flag("low", low)
+    return find_best_five(Deals(hole, board), game, low, threads)
 
 
 @overload

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from .._cards.deck import LOW_RANKS, RANKS
 from .._inputs.foreign import as_numpy
-from .._lookup.tables import NO_LOW, WORST_LOW, WORST_SCORE, meanings
+from .._lookup.tables import NO_LOW, WORST_LOW, WORST_SCORE, check_rules, meanings
 from .._pickles import public
 from .._runtime.errors import as_row, quoted
 from .._types import Rules, SupportsArray
@@ -94,7 +94,7 @@ def describe(score: OneScore | ManyScores, *, rules: Rules = "standard") -> str 
     >>> of.describe(200)
     'FULL HOUSE Q OVER 4'
     """
-    names = high_names(rules)[_checked(score, WORST_SCORE)]
+    names = high_names(check_rules(rules))[_checked(score, WORST_SCORE)]
     return names if names.ndim else str(names)
 
 
@@ -162,7 +162,7 @@ def category(
     >>> of.category([200, 1600]) == of.Category.STRAIGHT
     array([False,  True])
     """
-    kinds = meanings(rules)[:, 0][_checked(score, WORST_SCORE) - 1]
+    kinds = meanings(check_rules(rules))[:, 0][_checked(score, WORST_SCORE) - 1]
     return kinds if kinds.ndim else Category(int(kinds))
 
 

@@ -14,7 +14,7 @@ from ..._dealing.streams import check_seed, stream_key
 from ..._inputs.faults import BOARD, HAND, read_ids, read_set
 from ..._lookup.game import read_game
 from ..._ranges.range import Range
-from ..._runtime.checks import check_count
+from ..._runtime.checks import check_count, check_flag
 from ..._runtime.errors import CardError, RangeWarning, quoted
 from ..._runtime.threads import thread_count
 from ..._runtime.warning import warn_user
@@ -99,6 +99,7 @@ def breakdown(
     >>> round(of.breakdown("AA", "Ts9s4d").share["nfd"], 3)
     0.198
     """
+    progress = check_flag("progress", progress)
     check_method(method)
     check_seed(seed)
     trials, threads = check_count("trials", trials), thread_count(threads)

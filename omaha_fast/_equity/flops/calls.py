@@ -15,7 +15,7 @@ from ..._inputs.faults import DEAD, check_apart, refuse_sizes, seat_name
 from ..._lookup.game import read_game
 from ..._ranges.range import read_text
 from ..._ranges.seats import hand_size, read_players
-from ..._runtime.checks import check_count
+from ..._runtime.checks import check_count, check_flag
 from ..._runtime.errors import CardError, OptionError, RangeError, quoted
 from ..._runtime.threads import thread_count
 from ..._types import Cards, Method, Rules, Seed
@@ -100,6 +100,7 @@ def equity_by_flop(
     array([[0.82 , 0.18 ],
            [0.267, 0.733]])
     """
+    progress = check_flag("progress", progress)
     check_method(method)
     trials, threads = check_count("trials", trials), thread_count(threads)
     if seed is not None:

@@ -22,7 +22,7 @@ from ..._inputs.batch import Chunk, Deals
 from ..._inputs.faults import BOARD, HAND
 from ..._inputs.routing import Operand, is_dask_array, route
 from ..._lookup.game import Game, read_game
-from ..._runtime.checks import check_count
+from ..._runtime.checks import check_count, check_flag
 from ..._runtime.errors import CardError, OptionError, as_row
 from ..._runtime.threads import run_spans, run_tasks, units_per_task
 from ..._types import CardBatch, Cards, Floats, OneSet, Rules, Seed
@@ -146,6 +146,7 @@ def hand_strength(
     >>> round(of.hand_strength("AsAhKsKh", "", rivals=5, trials=100_000, seed=1), 1)
     0.3
     """
+    progress = check_flag("progress", progress)
     game, sampling = read_game(hilo, rules), _read_sampling(rivals, trials, seed)
     if sampling and (board is None or (isinstance(board, list | tuple) and not board)):
         board = ""  # as in `equity`; an empty list would otherwise be a batch of no boards

@@ -16,7 +16,7 @@ from ..._inputs.notation import format_cards
 from ..._lookup.game import read_game
 from ..._pickles import public
 from ..._ranges.range import Range
-from ..._runtime.checks import check_count
+from ..._runtime.checks import check_count, check_flag
 from ..._runtime.display import SHOWN_ROWS, frame, html_table
 from ..._runtime.errors import OptionError
 from ..._runtime.threads import run_spans, thread_count, units_per_task
@@ -163,6 +163,7 @@ def strength_table(
     >>> table.mean.round(2)
     array([0.73, 0.78])
     """
+    progress = check_flag("progress", progress)
     shown, bins = read_set(board, BOARD, BOARD_SIZES), check_count("bins", bins, least=0)
     game = read_game(hilo, rules, FEWEST_HOLE if hole_cards is None else hole_cards)
     threads = thread_count(threads)

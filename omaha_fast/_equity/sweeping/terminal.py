@@ -18,6 +18,7 @@ from ..._inputs.outputs import writes_directly
 from ..._lookup.game import read_game
 from ..._pickles import public
 from ..._ranges.range import Range
+from ..._runtime.checks import check_flag
 from ..._runtime.errors import quoted
 from ..._runtime.threads import run_spans, run_tasks, units_per_task
 from ..._types import CardIds, Cards, Floats, Rules
@@ -234,6 +235,7 @@ class Terminal:
         >>> node.showdown([1, 1, 0.5])
         array([1., 0., 1.])
         """
+        progress = check_flag("progress", progress)
         return self._values(reach, 1.0, 0.0, out, threads, progress)
 
     @overload
@@ -304,6 +306,7 @@ class Terminal:
         >>> node.values([1, 1, 0.5], pot=30, stake=10)
         array([ 15., -10.,  20.])
         """
+        progress = check_flag("progress", progress)
         chips = _read_chips("pot", pot), _read_chips("stake", stake)
         return self._values(reach, *chips, out, threads, progress)
 
