@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 TABLES := tables/low.npy
-REV ?= 4920775
+REV ?= 84c3a8b
 
 # Only the modules that are used get bytecode, which the tests' many processes then share.
 unexport PYTHONDONTWRITEBYTECODE

@@ -14,7 +14,7 @@ from statistics import median
 import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
-REV = os.environ.get("REV", "4920775")  # `make compare` sets it
+REV = os.environ.get("REV", "84c3a8b")  # `make compare` sets it
 
 
 def pytest_addoption(parser):

@@ -16,6 +16,7 @@ Figure = dict[str, Any]
 RACE_HEADINGS = ["", "Ours", "Against", "Ratio"]
 HEADLINES = (
     "`evaluate`, four hole cards",
+    "`evaluate`",  # against the baseline's best case
     "`batch_equity`, heads-up preflop",
     "`Terminal.showdown`, all hands on a river",
     "exact, `AA` against `15%` on Qs7d2h",
@@ -103,15 +104,17 @@ def tables_of(figures: dict[str, list[Figure]]) -> dict[str, str]:
     named = {figure.get("name"): figure for group in figures.values() for figure in group}
     if all(name in named for name in HEADLINES):
         parts["headlines"] = table(RACE_HEADINGS, [race_row(named[name]) for name in HEADLINES])
-        parts["speed"] = speed_sentence(named[HEADLINES[0]])
+        parts["speed"] = speed_sentence(named[HEADLINES[0]], named[HEADLINES[1]])
     return parts
 
 
-def speed_sentence(figure: Figure) -> str:
-    millions, ratio = figure["deals"] / figure["ours"] / 1e6, figure["rival"] / figure["ours"]
+def speed_sentence(fresh: Figure, best_case: Figure) -> str:
+    millions = fresh["deals"] / fresh["ours"] / 1e6
+    ratio, least = (figure["rival"] / figure["ours"] for figure in (fresh, best_case))
     return (
         f"It scores {rounded(millions)} million hands a second on one core, "
-        f"{ratio:.0f} times [the fastest other evaluator that we found](#speed)."
+        f"{ratio:.0f} times [the fastest other evaluator that we found](#speed) on fresh deals, "
+        f"and {least:.1f} times its best case."
     )
 
 
