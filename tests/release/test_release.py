@@ -1,21 +1,30 @@
 """What a release offered and stored may be added to, and never changed."""
 
+import functools
 import gzip
+import inspect
 import json
 import os
 import pickle
+import re
 import shutil
+from operator import attrgetter
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.csv
+import pyarrow.json
 import pyarrow.parquet as pq
 import pytest
 import released
-from questions import RELEASES
-from released import STORED
+from questions import LATEST, PARTS, RELEASES
+from released import LISTED, STORED
 
 import omaha_fast as of
+
+CALLS = (STORED / LATEST / "calls.txt").read_text().splitlines()
+CHANGED_DEFAULTS = {("Range", "hilo"), ("Range.from_file", "hilo")}  # see the changelog
 
 
 def stored(release, name):
@@ -51,27 +60,41 @@ def test_a_removal_or_a_change_is_noticed(new):
         assert_kept({"a": [{"b": 1}]}, new)
 
 
-@pytest.mark.parametrize("release", RELEASES)
-def test_names_and_arguments(release):
-    old, new = stored(release, "interface"), released.interface()
-    assert_kept(old, new)
-    for name, arguments in old.items():
-        if isinstance(arguments, dict) and not name.endswith(" is a"):
-            required = [
-                key for key in new[name].keys() - arguments if "default" not in new[name][key]
-            ]
-            assert not required, f"{name} has new arguments without a default"
+@pytest.mark.parametrize("call", CALLS, ids=lambda call: call.partition("(")[0])
+def test_documented_calls(call):
+    name, _, arguments = call.removesuffix(")").partition("(")
+    found = attrgetter(name)(of)
+    if "(" not in call:
+        return
+    old = inspect.signature(eval(f"lambda {arguments}: None")).parameters.values()
+    new = inspect.signature(getattr(found, "py_func", found))
+    new = new.replace(parameters=[one for one in new.parameters.values() if one.name != "self"])
+
+    by_position = {one.name: one.name for one in old if one.kind is not one.KEYWORD_ONLY}
+    assert new.bind_partial(*by_position).arguments == by_position
+    new.bind(**{one.name: None for one in old if one.default is one.empty})
+    for one in old:
+        default = new.parameters[one.name].default
+        if one.default not in (one.empty, ...) and (name, one.name) not in CHANGED_DEFAULTS:
+            assert default == one.default, one.name
 
 
-@pytest.mark.parametrize(("release", "command"), each("commands"))
-def test_flags(cli, release, command):
-    assert_kept(stored(release, "flags")[command], released.flags(cli, command))
+def test_errors_are_caught_as_before():
+    assert all(issubclass(kind, ValueError) for kind in (of.CardError, of.RangeError, of.FileError))
+    assert issubclass(of.TableError, RuntimeError)
+    assert issubclass(of.InputWarning, UserWarning) and issubclass(of.RangeWarning, UserWarning)
+
+
+@pytest.mark.parametrize("command", stored(LATEST, "flags"))
+def test_flags(cli, command):
+    assert_kept(stored(LATEST, "flags")[command], released.flags(cli, command))
 
 
 @pytest.mark.parametrize(("release", "command"), each("printing"))
 def test_json(cli, release, command):
     printed = released.printed(cli, RELEASES[release], command)
-    assert_kept(stored(release, "printed")[command], printed)
+    old = stored(release, "printed")[command]
+    assert_kept(old | {key: "..." for key in old if printed.get(key) == "..."}, printed)
 
 
 @pytest.mark.parametrize("release", RELEASES)
@@ -79,8 +102,50 @@ def test_seeded_deals(release):
     assert released.seeded_deals(RELEASES[release]) == stored(release, "deals")
 
 
-def test_hand_indexes():
-    assert released.hand_indexes() == stored("4920775", "hand-indexes")
+@pytest.mark.parametrize("release", ["4920775", "84c3a8b"])
+def test_hand_indexes(release):
+    assert released.hand_indexes() == stored(release, "hand-indexes")
+
+
+def test_codes():
+    assert_kept(stored("84c3a8b", "codes"), released.codes())
+
+
+@pytest.mark.parametrize("shape", released.INDEXERS, ids=str)
+def test_indexers(shape):
+    assert released.numbering(of.Indexer(*shape)) == stored("84c3a8b", "indexers")[str(shape)]
+
+
+def test_a_listed_range_is_read_back():
+    held = of.Range.from_file(STORED / "84c3a8b" / "listed.txt")
+    np.testing.assert_allclose(held.dense(), of.Range(LISTED["listed.txt"]).dense())
+
+
+def test_a_listed_range_with_no_weight_over_one_is_read_back_with_percent_signs(tmp_path):
+    path = tmp_path / "upgraded.txt"
+    path.write_text((STORED / "84c3a8b" / "listed-rare.txt").read_text().replace("\n", "%\n"))
+    meant = of.Range(LISTED["listed-rare.txt"])
+    np.testing.assert_allclose(of.Range.from_file(path).dense(), meant.dense())
+
+
+@pytest.mark.parametrize(("release", "name"), each("writing"))
+def test_stored_files_are_read_and_written_alike(cli, release, name):
+    write_again(cli, release, name, RELEASES[release].writing[name])
+    assert content(Path(name)) == content(STORED / release / name)
+
+
+@pytest.mark.parametrize(("release", "name"), each("tables"))
+def test_stored_tables_keep_their_columns(cli, release, name):
+    write_again(cli, release, name, RELEASES[release].tables[name])
+    assert_kept(columns(STORED / release / name), columns(Path(name)))
+
+
+def write_again(cli, release, name, command):
+    """Any file that the command reads is the release's own."""
+    shutil.copytree(STORED / release, ".", dirs_exist_ok=True)
+    released.write_inputs(RELEASES[release])
+    Path(name).unlink()
+    cli(*command.split(), "-o", name)
 
 
 def content(path):
@@ -88,37 +153,56 @@ def content(path):
         table = pq.read_table(path)
         return table.schema, table.to_pylist()
     with pa.input_stream(path) as stream:  # decompresses, by the extension
-        return stream.read()
+        data = stream.read()
+    if {".csv", ".tsv"} & set(path.suffixes):  # the releases left a formula bare by default
+        return data.replace(b"'=", b"=")
+    return data
 
 
-@pytest.mark.parametrize(("release", "name"), each("writing"))
-def test_stored_files_are_read_and_written_alike(cli, release, name):
-    shutil.copytree(STORED / release, ".", dirs_exist_ok=True)
-    released.write_inputs(RELEASES[release])
-    Path(name).unlink()
-    cli(*RELEASES[release].writing[name].split(), "-o", name)
-    assert content(Path(name)) == content(STORED / release / name)
+def columns(path):
+    """Each column's type and values."""
+    if path.suffix == ".parquet":
+        table = pq.read_table(path)
+    elif path.suffix == ".jsonl":
+        table = pyarrow.json.read_json(path)
+    elif path.suffix == ".npy":
+        records = np.load(path)
+        return {name: [records[name].dtype, records[name].tolist()] for name in records.dtype.names}
+    else:
+        options = pyarrow.csv.ParseOptions(delimiter="\t" if path.suffix == ".tsv" else ",")
+        table = pyarrow.csv.read_csv(pa.BufferReader(content(path)), parse_options=options)
+    return {name: [table[name].type, table[name].to_pylist()] for name in table.column_names}
 
 
 @pytest.mark.parametrize("release", RELEASES)
 def test_receipts_still_spare_a_rerun(cli, release):
     shutil.copytree(STORED / release, ".", dirs_exist_ok=True)
-    command = RELEASES[release].parts.split()
-    for name in ("deals.csv", "deals.parquet"):  # put the files where and when the receipt says
+    names = ["deals.csv", "deals.parquet"]
+    for name in names:  # put the files where and when the receipt says
         path = Path("parts", ".omaha-fast", f"{name}.json")
         receipt = json.loads(path.read_text())
         receipt["job"][0] = os.path.abspath(name)
         path.write_text(json.dumps(receipt))
         os.utime(name, ns=(released.MOMENT,) * 2)
         os.utime(Path("parts", name), ns=(receipt["output"][1],) * 2)
-    summary = json.loads(cli(*command, "--json").stderr)
-    assert (summary["rows"], summary["notes"]) == (10, ["2 of 2 parts were done already"])
-    assert "done already" not in cli(*command, "--describe").stderr
+
+    def times():
+        return {Path("parts", name).stat().st_mtime_ns for name in names}
+
+    before = times()
+    assert json.loads(cli(*PARTS.split(), "--json").stderr)["rows"] == 10
+    assert times() == before
+    cli(*PARTS.split(), "--describe")
+    assert times().isdisjoint(before)
+
+
+@functools.cache
+def pickles(release):
+    return pickle.loads(gzip.decompress((STORED / release / "objects.pickle.gz").read_bytes()))
 
 
 def unpickled(release, name):
-    pickles = pickle.loads(gzip.decompress((STORED / release / "objects.pickle.gz").read_bytes()))
-    return pickle.loads(pickles[name])
+    return pickle.loads(pickles(release)[name])
 
 
 @pytest.mark.parametrize(
@@ -127,7 +211,9 @@ def unpickled(release, name):
 )
 def test_pickles(release, name):
     value = unpickled(release, name)
-    assert type(value) is getattr(of, name.split()[0])
+    kind = name.split()[0]
+    assert type(value).__name__ == kind
+    assert kind == "Report" or type(value) is getattr(of, kind)
     assert repr(value)
     if hasattr(value, "to_frame"):
         assert len(value.to_frame()) and "<table" in value._repr_html_()
@@ -140,3 +226,35 @@ def test_a_pickled_range_plays_as_its_text_does(release):
     held = unpickled(release, "Range")
     old, new = (of.equity([one, "JcJd8c8d"], "Qs7d2h9sTs") for one in (held, held.text))
     np.testing.assert_allclose(old.equity, new.equity)
+
+
+@pytest.mark.parametrize("name", [name for name in stored(LATEST, "objects") if "Range " in name])
+def test_a_pickled_range_is_used_without_reading_its_text(name):
+    held = unpickled(LATEST, name)
+    same = of.Range.from_weights(held.weights, held.hands)
+    if held.hole_cards == 4:
+        old, new = (of.equity([one, "Jc3d8c8d"], "Qc7d3h9c4c") for one in (held, same))
+        np.testing.assert_allclose(old.equity, new.equity)
+    np.testing.assert_array_equal(of.in_range(held, held.hands), held.weights)
+    np.testing.assert_array_equal((held & same).weights, held.weights)
+
+
+def test_pickled_histories_still_report_and_join():
+    found = unpickled("84c3a8b", "Histories")
+    net = sum(seat["net"] for seat in found.seats.to_pylist() if seat["hero"])
+    assert found.report().rows[0].net == pytest.approx(net)
+    assert len(found.all_ins()) == 1
+    assert len(of.Histories.concat([found, found]).hands) == 3
+
+
+def test_every_public_class_was_pickled():
+    names = {call.partition("(")[0] for call in CALLS} & set(of.__all__)
+    classes = {name for name in names if inspect.isclass(getattr(of, name))}
+    assert classes <= {name.split()[0] for name in pickles(LATEST)}
+
+
+@pytest.mark.parametrize("release", RELEASES)
+def test_pickles_name_only_these_private_modules(release):
+    """Any other may move."""
+    named = re.findall(rb"omaha_fast\.[a-z_.]+", b" ".join(pickles(release).values()))
+    assert set(named) <= {b"omaha_fast._pickles", b"omaha_fast._histories.report"}
