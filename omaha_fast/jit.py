@@ -1,27 +1,32 @@
 """The game's rules, for your own numba code.
 
-Nothing here checks the cards, so give these functions legal deals only. They work inside `prange`
-and with `cache=True`. Pass the tables to your function as an argument, because numba would freeze
-a global into its cache.
+For an illegal deal, a function that returns a number gives -1, and one that fills `out` fills it
+with -1 or NaN. They work inside `prange` and with `cache=True`. Pass the tables to your function as
+an argument, because numba cannot cache code that has them as a global.
 """
+
+# Each function checks all that it gets, and then calls the code that the batch calls use. None
+# raises: `prange` can lose an error, and the chance of one slows the caller's loop.
 
 from typing import Any as _Any
 
 import numpy as _np
 from numpy.typing import NDArray as _NDArray
 
-from ._cards.deck import MOST_PLAYERS as _MOST_PLAYERS
+from ._cards.any_ids import cards_among as _cards_among
+from ._cards.any_ids import read_deal as _read_deal
+from ._cards.any_ids import read_hand as _read_hand
 from ._cards.indexes import set_index as _set_index
-from ._cards.sets import card_set as _card_set
 from ._compile.backend import for_users as _for_users
-from ._compile.primitives import stack_array as _stack_array
+from ._compile.helpers import inlined as _inlined
+from ._compile.sources import stamped as _stamped
 from ._equity.sweeping.compiled import node_values as _node_values
 from ._equity.sweeping.node_data import NodeData as _NodeData
 from ._indexing import numbering as _numbering
 from ._indexing.tables import IndexTables as _IndexTables
 from ._lookup import one_deal as _lookup
 from ._lookup import tables as _tables
-from ._pots.payouts import pay_table as _pay_table
+from ._pots.one_table import pay_one_table as _pay_one_table
 from ._reading.classes import made_hand_of as _made_hand_of
 from ._reading.nuts import nut_rank_of as _nut_rank_of
 from ._types import Rules as _Rules
@@ -40,6 +45,7 @@ __all__ = [
 
 
 _Integers = _NDArray[_np.integer[_Any]]
+_ILLEGAL = -1
 
 
 def load_tables(rules: _Rules = "standard") -> _NDArray[_np.void]:
@@ -66,7 +72,7 @@ def load_tables(rules: _Rules = "standard") -> _NDArray[_np.void]:
     >>> jit.load_tables().flags.writeable
     False
     """
-    return _tables.held_tables(rules)  # an array, as `prange` cannot pass a bare record
+    return _stamped(_tables.held_tables(rules))  # an array, as `prange` cannot pass a bare record
 
 
 @_for_users
@@ -85,17 +91,27 @@ def high(hole: _Integers, board: _Integers, tables: _NDArray[_np.void]) -> int:
     Returns
     -------
     int
-        From 1 (a royal flush) to 7462. The lower score wins.
+        From 1 (a royal flush) to 7462. The lower score wins. An illegal deal gives -1.
 
     Examples
     --------
     >>> from omaha_fast import jit
     >>> jit.high(of.parse_cards("AsKsQd2c"), of.parse_cards("TdJdQc"), jit.load_tables())
     1600
+    >>> jit.high(of.parse_cards("AsKsQd2c"), of.parse_cards("AsJdQc"), jit.load_tables())
+    -1
     """
     if len(hole) == 4 and len(board) == 5:  # the usual deal gets a copy with its sizes built in
-        return _lookup.high_of_ids(hole[:4], board[:5], tables[0])
-    return _lookup.high_of_ids(hole, board, tables[0]) if len(hole) >= 4 else _tables.NO_SCORE
+        return _high(hole[:4], board[:5], tables)
+    return _high(hole, board, tables)
+
+
+@_inlined
+def _high(hole: _Integers, board: _Integers, tables: _NDArray[_np.void]) -> int:
+    legal, held, shared = _read_deal(hole, board)
+    if not (legal and len(tables)):
+        return _ILLEGAL
+    return _lookup.high_of_ids(hole, held, shared, tables[0])
 
 
 @_for_users
@@ -114,7 +130,7 @@ def low(hole: _Integers, board: _Integers, tables: _NDArray[_np.void]) -> int:
     Returns
     -------
     int
-        From 1 (5-4-3-2-A) to 56, or `NO_LOW`. The lower score wins.
+        From 1 (5-4-3-2-A) to 56, or `NO_LOW`. The lower score wins. An illegal deal gives -1.
 
     Examples
     --------
@@ -122,7 +138,10 @@ def low(hole: _Integers, board: _Integers, tables: _NDArray[_np.void]) -> int:
     >>> jit.low(of.parse_cards("As2sKdKh"), of.parse_cards("3c4d5h"), jit.load_tables())
     1
     """
-    return _lookup.low(_card_set(hole), _card_set(board), tables[0])
+    legal, held, shared = _read_deal(hole, board)
+    if not (legal and len(tables)):
+        return _ILLEGAL
+    return _lookup.low(held, shared, tables[0])
 
 
 @_for_users
@@ -141,7 +160,7 @@ def made_hand(hole: _Integers, board: _Integers, tables: _NDArray[_np.void]) -> 
     Returns
     -------
     int
-        The value of a `MadeHand`. Lower is better.
+        The value of a `MadeHand`. Lower is better. An illegal deal gives -1.
 
     Examples
     --------
@@ -150,7 +169,10 @@ def made_hand(hole: _Integers, board: _Integers, tables: _NDArray[_np.void]) -> 
     >>> of.MadeHand(jit.made_hand(hole, board, jit.load_tables())).label
     'overpair'
     """
-    return _made_hand_of(_card_set(hole), _card_set(board), tables[0])
+    legal, held, shared = _read_deal(hole, board)
+    if not (legal and len(tables)):
+        return _ILLEGAL
+    return _made_hand_of(held, shared, tables[0])
 
 
 @_for_users
@@ -170,6 +192,7 @@ def nut_rank(hole: _Integers, board: _Integers, tables: _NDArray[_np.void]) -> i
     -------
     int
         1 for the nuts, and 1 more for each different better score that two unseen cards make.
+        An illegal deal gives -1.
 
     Examples
     --------
@@ -177,7 +200,10 @@ def nut_rank(hole: _Integers, board: _Integers, tables: _NDArray[_np.void]) -> i
     >>> jit.nut_rank(of.parse_cards("AsKsAd2c"), of.parse_cards("Ts9s4d"), jit.load_tables())
     7
     """
-    return _nut_rank_of(_card_set(hole), _card_set(board), tables[0])
+    legal, held, shared = _read_deal(hole, board)
+    if not (legal and len(tables)):
+        return _ILLEGAL
+    return _nut_rank_of(held, shared, tables[0])
 
 
 @_for_users
@@ -192,7 +218,7 @@ def hand_index(hole: _Integers) -> int:
     Returns
     -------
     int
-        The row, from 0.
+        The row, from 0. An illegal hand gives -1.
 
     Examples
     --------
@@ -200,7 +226,10 @@ def hand_index(hole: _Integers) -> int:
     >>> jit.hand_index(of.parse_cards("AsAhAdAc"))
     270724
     """
-    return _set_index(_card_set(hole), len(hole))
+    legal, held = _read_hand(hole)
+    if not legal:
+        return _ILLEGAL
+    return _set_index(held, len(hole))
 
 
 @_for_users
@@ -220,7 +249,8 @@ def index(hole: _Integers, board: _Integers, data: _IndexTables) -> int:
     Returns
     -------
     int
-        From 0 to the indexer's ``size - 1``.
+        From 0 to the indexer's ``size - 1``. An illegal deal gives -1, as does a hand of
+        another size or too short a board.
 
     Examples
     --------
@@ -229,9 +259,12 @@ def index(hole: _Integers, board: _Integers, data: _IndexTables) -> int:
     >>> jit.index(hole, board, flops.data) == flops.index(hole, board)
     True
     """
-    first_round, later = board[: data.first_cards], board[data.first_cards : data.board_cards]
-    first = _card_set(first_round)
-    return _numbering.index_of(_card_set(hole), first | _card_set(later), first, later, data)
+    dealt = board[: data.board_cards]
+    legal, held, shared = _read_deal(hole, dealt, fewest_board=data.board_cards)
+    if not (legal and len(hole) == data.hole_cards):
+        return _ILLEGAL
+    first_round, later = dealt[: data.first_cards], dealt[data.first_cards :]
+    return _numbering.index_of(held, shared, _cards_among(first_round), later, data)
 
 
 @_for_users
@@ -267,8 +300,8 @@ def payouts(
     tables : ndarray
         From `load_tables`.
     out : ndarray of int64
-        Of shape ``(players,)``. It is overwritten with the chips that each seat gets back. If
-        there are too many seats, or the arrays differ in their number, it is filled with -1.
+        Of shape ``(players,)``. It is overwritten with the chips that each seat gets back. It is
+        filled with -1 if the cards are illegal, or an argument breaks a rule above.
 
     Examples
     --------
@@ -279,34 +312,11 @@ def payouts(
     >>> out
     array([200, 400])
     """
-    seats = len(hands)
-    if not (0 < seats <= _MOST_PLAYERS and len(bets) == len(folded) == len(out) == seats):
-        # An error can get lost in `prange`, and the chance of one keeps numba counting references
-        # in the caller's loop, which is slow.
-        out.fill(-1)
-        return
-    highs = _stack_array(_MOST_PLAYERS, _np.uint16)[:seats]
-    lows = _stack_array(_MOST_PLAYERS, _np.uint8)[:seats]
-    chips = _stack_array(_MOST_PLAYERS, _np.int64)[:seats]
-    shared = _card_set(board)
-    row, suit = _lookup.read_board(shared, tables[0])
-    _lookup.prefetch_row(tables[0].unsuited, row)
-    for seat in range(seats):
-        chips[seat] = bets[seat]
-    for seat in range(seats):
-        highs[seat], lows[seat] = _tables.NO_SCORE, _tables.NO_LOW
-        if not folded[seat]:
-            hole = _card_set(hands[seat])
-            # A last seat wins also before the flop, where it has no score.
-            score = _lookup.high_on(hole, shared, row, suit, tables[0])
-            highs[seat] = min(score, _tables.WORST_SCORE)
-            if hilo:
-                lows[seat] = _lookup.low(hole, shared, tables[0])
-    # Callers may pass any kind of integer, and numba makes floats of a mix with unsigned ones.
-    dead_money, on_button = int(_np.int64(pot)), int(_np.int64(button))
-    on_button += seats if on_button < 0 else 0
-    one_table = highs[None, None], lows[None, None], 0
-    _pay_table(*one_table, chips, dead_money, on_button, hilo, out[None])
+    if not (
+        len(tables)
+        and _pay_one_table(hands, board, bets, folded, pot, button, hilo, tables[0], out)
+    ):
+        out.fill(_ILLEGAL)
 
 
 @_for_users
@@ -333,14 +343,8 @@ def values(
         The chips that the hand pays, whoever wins. A negative stake is chips that it gains.
     out : ndarray of float32 or float64
         Of shape ``(n,)``. It gets ``pot * showdown(reach) - stake * fold(reach)``, and may be
-        `reach` itself.
-
-    Raises
-    ------
-    ValueError
-        If `reach` or `out` has the wrong length, a number is not finite, or `pot` is not 0 before
-        the river. `out` is filled with NaN first, because numba can lose an error that is raised
-        inside `prange`.
+        `reach` itself. It is filled with NaN if `reach` or `out` has the wrong length, a number is
+        not finite, or `pot` is not 0 before the river.
 
     Examples
     --------
@@ -351,4 +355,5 @@ def values(
     >>> out
     array([-15.,  30.,  10.])
     """
-    _node_values(data, reach, pot, stake, out)
+    if not _node_values(data, reach, pot, stake, out):
+        out.fill(_np.nan)

@@ -1,12 +1,19 @@
-"""The `jit` functions equal their batch calls, inside `prange` and from a warm cache."""
+"""The `jit` functions equal their batch calls, refuse what is illegal, and are cached safely."""
 
+import math
+import pkgutil
 import shutil
 from pathlib import Path
 
+import numba
 import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import omaha_fast as of
 from omaha_fast import jit
+from omaha_fast._lookup.tables import FOLDER
 
 # A program of its own: numba caches only what is in a file, and its thread pool outlives a call.
 PROGRAM = """
@@ -56,6 +63,11 @@ def check(hole_cards, board_cards, rounds, hilo, rules, rows=3000, seats=6):
     stakes = {"folded": folded, "pot": pots, "button": buttons}
     assert_array_equal(paid, of.payouts(hands, boards, bets, hilo=hilo, rules=rules, **stakes))
 
+    hands[1::2, :, 0] = 52
+    play(hands, boards, bets, folded, pots, buttons, hilo, tables, indexer.data, found, paid)
+    assert (found[:, 1::2] == -1).all() and (paid[1::2] == -1).all()
+    assert (found[:, ::2] >= 0).all() and (paid[::2] >= 0).all()
+
 
 check(4, 5, (3, 1, 1), True, "standard")
 check(5, 5, (3,), False, "no-wheel")
@@ -70,13 +82,189 @@ def test_each_function_equals_its_batch_call_in_prange_and_from_the_cache(python
     assert [python("import program") for _ in range(2)] == ["0", "1"]
 
 
-def test_the_last_seat_is_paid_without_a_board_and_lengths_are_checked():
-    hands, tables = of.parse_cards(["KsTs3c3d", "QsQh4c4d"]), jit.load_tables()
-    bets, folded, out = np.array([5, 10]), np.array([True, False]), np.empty(2, np.int64)
-    jit.payouts(hands, of.parse_cards(""), bets, folded, 3, -1, True, tables, out)
-    assert out.tolist() == [0, 18]
-    jit.payouts(hands, of.parse_cards(""), bets, folded, 3, -1, True, tables, out[:1])
-    assert out.tolist() == [-1, 18]
+@st.composite
+def rows_of_ids(draw, *lengths):
+    """Rows of these lengths: different cards, and often one id that repeats or is no card."""
+    ids = list(draw(st.permutations(range(52))) * 3)[: sum(lengths)]
+    if ids and draw(st.booleans()):
+        place = draw(st.integers(0, len(ids) - 1))
+        aliases = [ids[place] + step for step in (64, -64, 256, -256, 2**32, -(2**63))]
+        ids[place] = draw(st.sampled_from(ids) | st.sampled_from([-1, 52, 63, 255, *aliases]))
+    return np.split(np.array(ids, np.int64), np.cumsum(lengths)[:-1])
+
+
+def are_cards(*rows):
+    ids = np.concatenate(rows).tolist()
+    return len(set(ids) & set(range(52))) == len(ids)
+
+
+HOLE_SIZES = st.integers(4, 6) | st.integers(0, 9)
+BOARD_SIZES = st.integers(3, 5) | st.integers(0, 9)
+
+
+@given(st.tuples(HOLE_SIZES, BOARD_SIZES).flatmap(lambda sizes: rows_of_ids(*sizes)))
+def test_a_deal_gives_minus_one_exactly_if_it_is_illegal(deal):
+    hole, board = deal
+    is_hand = 4 <= len(hole) <= 6 and are_cards(hole)
+    is_deal = is_hand and 3 <= len(board) <= 5 and are_cards(hole, board)
+    for function, call in [
+        (jit.high, of.evaluate),
+        (jit.low, of.evaluate_low),
+        (jit.made_hand, of.made_hand),
+        (jit.nut_rank, of.nut_rank),
+    ]:
+        found = function(hole, board, jit.load_tables())
+        assert type(found) is int and found == (call(hole, board) if is_deal else -1)
+        assert function(hole, board, jit.load_tables()[:0]) == -1
+    assert jit.hand_index(hole) == (of.hand_index(hole) if is_hand else -1)
+
+    for indexer in of.Indexer(()), of.Indexer((3, 1), 5):
+        dealt = board[: sum(indexer.rounds)]
+        sized = (len(hole), len(dealt)) == (indexer.hole_cards, sum(indexer.rounds))
+        expected = indexer.index(hole, dealt) if sized and are_cards(hole, dealt) else -1
+        assert jit.index(hole, board, indexer.data) == expected
+
+
+@pytest.mark.parametrize("dtype", ["i1", "u1", "i2", "u4", "u8"])
+def test_no_integer_of_any_type_passes_for_a_card(dtype):
+    limits = np.iinfo(dtype)
+    ids = {*range(-300, 300), limits.min, limits.max, limits.max // 2 + 4, 2**16 + 3, 2**32 + 3}
+    for card in filter(lambda card: limits.min <= card <= limits.max, ids):
+        found = jit.hand_index(np.array([0, 1, 2, card], dtype))
+        assert found == (math.comb(card, 4) if 3 <= card < 52 else -1)
+
+
+@pytest.mark.parametrize("hole", [np.array([0, 1, 2, 3.5]), np.arange(16).reshape(4, 4)])
+def test_what_is_no_row_of_integers_does_not_compile(hole):
+    with pytest.raises(numba.TypingError):
+        jit.hand_index(hole)
+
+
+def pay(hands, board, bets, folded, pot=0, button=-1, out=None):
+    out = np.zeros(len(hands), np.int64) if out is None else out
+    stakes = np.array(bets), np.array(folded, bool), pot, button
+    jit.payouts(np.int64(hands), np.int64(board), *stakes, True, jit.load_tables(), out)
+    return out.tolist()
+
+
+@given(st.data(), st.integers(2, 4) | st.integers(2, 14), HOLE_SIZES, BOARD_SIZES)
+def test_a_table_is_paid_exactly_if_its_cards_are_legal(data, seats, hole_cards, board_cards):
+    board, *hands = data.draw(rows_of_ids(board_cards, *[hole_cards] * seats))
+    folded = data.draw(st.lists(st.booleans(), min_size=seats, max_size=seats))
+    left = [hand for hand, gone in zip(hands, folded, strict=True) if not gone]
+    sized = seats <= 12 and 4 <= hole_cards <= 6 and (3 if len(left) > 1 else 0) <= board_cards <= 5
+    paid = pay(hands, board, [7] * seats, folded)
+    if left and sized and are_cards(board, *left):
+        assert min(paid) >= 0 and sum(paid) == 7 * seats
+    else:
+        assert paid == [-1] * seats
+
+
+TABLE = {
+    "hands": of.parse_cards(["KsTs3c3d", "QsQh4c4d"]),
+    "board": of.parse_cards("2c7d9hJsQd"),
+    "bets": [100, 500],
+    "folded": [False, False],
+}
+
+
+@pytest.mark.parametrize(
+    ("change", "paid"),
+    [
+        ({}, [200, 400]),
+        ({"board": [], "folded": [True, False], "pot": 3}, [0, 603]),
+        ({"bets": [2**62, 2**62 - 1], "button": -2}, [2**63 - 1, 0]),
+        ({"bets": [2**62, 2**62 - 1], "pot": 1}, [-1, -1]),
+        ({"bets": [100, -1]}, [-1, -1]),
+        ({"bets": [100]}, [-1, -1]),
+        ({"folded": [False] * 3}, [-1, -1]),
+        ({"pot": -1}, [-1, -1]),
+        ({"button": 2}, [-1, -1]),
+        ({"button": -3}, [-1, -1]),
+        ({"out": np.zeros(1, np.int64)}, [-1]),
+        ({"hands": np.zeros((0, 4)), "out": np.zeros(2, np.int64)}, [-1, -1]),
+        ({"bets": [10.0, 50.0], "out": np.zeros(2, np.int8)}, [20, 40]),
+        ({"bets": [10.0, 50.5], "out": np.zeros(2, np.int8)}, [-1, -1]),
+        ({"bets": [10.0, np.nan], "out": np.zeros(2, np.int8)}, [-1, -1]),
+        ({"bets": [10.0, 500.0], "out": np.zeros(2, np.int8)}, [-1, -1]),
+    ],
+)
+def test_chips_the_button_and_lengths_are_checked(change, paid):
+    assert pay(**TABLE | change) == paid
+
+
+CACHED = """
+import numba
+import numpy as np
+
+import omaha_fast as of
+from omaha_fast import jit
+
+
+@numba.njit(cache=True)
+def with_tables(hole, board, tables):
+    return jit.low(hole, board, tables)
+
+
+@numba.njit(cache=True)
+def with_neither(hole):
+    return jit.hand_index(hole)
+
+
+@numba.njit(cache=True)
+def through_another(hole):
+    return with_neither(hole)
+
+
+def show(*functions):
+    hole, board = np.array([51, 0, 44, 45]), np.array([4, 8, 12])
+    for function in functions:
+        arguments = (hole, board, jit.load_tables()) if function is with_tables else (hole,)
+        print(function(*arguments), "loaded" if function.stats.cache_hits else "compiled")
+"""
+
+
+def test_users_cached_code_compiles_again_when_ours_has_changed(python, tmp_path):
+    package = tmp_path / "omaha_fast"  # in the working folder, so it is the one that is imported
+    shutil.copytree(Path(of.__file__).parent, package, ignore=shutil.ignore_patterns("__py*"))
+    shutil.copytree(FOLDER, package / "_data", dirs_exist_ok=True)
+    (tmp_path / "cached.py").write_text(CACHED)
+    every = "from cached import *; show(with_tables, with_neither, through_another)"
+    row = of.hand_index([51, 0, 44, 45])
+
+    first = python("from cached import *; show(with_tables, with_neither)")
+    assert first.splitlines() == ["1 compiled", f"{row} compiled"]
+    assert python(every).splitlines() == ["1 loaded", f"{row} loaded", f"{row} compiled"]
+
+    callee = package / "_cards" / "any_ids.py"  # in its next version, the As is no card
+    callee.write_text(callee.read_text().replace("card < DECK_SIZE", "card < 51"))
+    assert python(every).splitlines() == ["-1 compiled"] * 3
+    assert python(every).splitlines() == ["-1 loaded"] * 3
+
+
+def test_the_type_of_all_our_data_names_our_source(monkeypatch):
+    indexer, node = of.Indexer(()), of.Terminal("Qs7d2h9sTs", ["AhAd9c9d"])
+
+    def types():
+        return {numba.typeof(data) for data in (jit.load_tables(), indexer.data, node.data)}
+
+    before = types()
+    assert types() == before
+    monkeypatch.setattr("omaha_fast._compile.sources.stamp", lambda: "another")
+    assert not types() & before
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "omaha_fast._compile.sealing.Seal",
+        "omaha_fast._indexing.tables.IndexTables",
+        *(f"omaha_fast._equity.sweeping.node_data.{n}CardNode" for n in ("Four", "Five", "Six")),
+    ],
+)
+def test_a_class_that_users_caches_name_is_where_it_was(name):
+    """numba fails on a cache that names a class which it cannot import."""
+    assert isinstance(pkgutil.resolve_name(name), type)
 
 
 def test_self_play_loses_no_chip(python, tmp_path):

@@ -62,16 +62,6 @@ def write_ids(cards: int, size: int, ids: Any) -> None:
             cards &= cards - 1
 
 
-@inlined
-def card_set(ids: Any) -> int:
-    """The set of ids that are known to be legal."""
-    cards = 0
-    for place in range(MOST_CARDS):
-        if place < len(ids):
-            cards |= 1 << (np.int64(ids[place]) & 63)  # type: ignore[assignment]
-    return cards
-
-
 @kernel(plain=lambda ids, *_: ids.size + len(ids))
 def to_sets(ids: Ids, padded: bool, sets: SetsOut) -> None:
     for row in range(len(ids)):

@@ -17,6 +17,7 @@ from .arguments import Array
 from .caching import Entry
 from .helpers import Function, Primitive, unregistered
 from .pipeline import KernelCompiler, register_helper
+from .sealing import SealingCompiler
 
 LOCK = global_compiler_lock
 # Nothing allocates (`_nrt=False`), so no reference counting lands in an inner loop.
@@ -44,7 +45,8 @@ def for_users(function: Function) -> Function:
     """A function for users' own numba code, compiled for whatever types they pass."""
     _check_compiler()
     _register_helpers()
-    return cast(Function, numba.njit(nogil=True, forceinline=True, **OPTIONS)(function))
+    options = {"nogil": True, "forceinline": True, "pipeline_class": SealingCompiler}
+    return cast(Function, numba.njit(**options, **OPTIONS)(function))
 
 
 def could_be_cached(source: Callable[..., Any], name: str) -> bool:

@@ -8,11 +8,8 @@ has a file for each kernel, sealed with a checksum that also covers the kernel's
 import hashlib
 import os
 import pickle
-import re
 import sys
-import time
 import uuid
-import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -27,9 +24,8 @@ from numba.core.serialize import dumps
 from numba.misc.appdirs import AppDirs
 
 from .._runtime.progress import compiling
-from .helpers import IMPORTED
+from .sources import PACKAGE, digest
 
-PACKAGE = Path(__file__).resolve().parents[1]
 CHECKSUM_BYTES = 32
 SETTINGS = "BOUNDSCHECK", "OPT", "DEBUGINFO_DEFAULT"  # numba's, which change the code
 
@@ -39,7 +35,7 @@ class Entry(NullCache):  # type: ignore[misc]
 
     def __init__(self, source: Callable[..., Any], name: str) -> None:
         self.file_name = f"{name}.{_target()}.nbc"
-        self.sources = _digest(Path(source.__code__.co_filename))
+        self.sources = digest(Path(source.__code__.co_filename))
 
     def could_be_added(self) -> bool:
         """Whether the kernel is not on disk, and would be once any process compiled it."""
@@ -56,14 +52,6 @@ class Entry(NullCache):  # type: ignore[misc]
         folder = _folders()[0]
         # A very large global array is compiled in by its address, which holds for one process.
         if self.sources is None or folder is None or compiled.library.has_dynamic_globals:
-            return
-        if not hasattr(compiled, "_reduce") or not hasattr(compiled, "_rebuild"):
-            warnings.warn(
-                f"omaha_fast cannot store the code of numba {numba.__version__}, so every process "
-                "compiles its kernels again",
-                RuntimeWarning,
-                stacklevel=1,
-            )
             return
         code = dumps(compiled._reduce())
         unfinished = folder / uuid.uuid4().hex
@@ -117,35 +105,6 @@ def _target() -> str:
     """A short name for all that must match before one process can run another's code."""
     processor = cpu_target.target_context.codegen().magic_tuple()
     python = sys.implementation.cache_tag, getattr(sys, "abiflags", "")  # Windows has no flags
-    settings = [getattr(numba.config, name, None) for name in SETTINGS]
+    settings = [getattr(numba.config, name) for name in SETTINGS]
     target = repr((processor, python, numba.__version__, settings))
     return hashlib.sha256(target.encode()).hexdigest()[:12]
-
-
-@cache
-def _digest(module: Path) -> bytes | None:
-    """Of a module, all that it imports from this package, and the compiler's plumbing.
-
-    None if there is no source on disk, or if it is newer than the code that is running.
-    """
-    waiting = [module]
-    with suppress(OSError):
-        sources = {path: path.read_text("utf-8") for path in Path(__file__).parent.glob("*.py")}
-        while waiting:
-            if (path := waiting.pop()) not in sources and path.is_file():
-                sources[path] = path.read_text("utf-8")
-                waiting += _imported_by(path, sources[path])
-        edited = any(IMPORTED < path.stat().st_mtime <= time.time() for path in sources)
-        if module in sources and not edited:
-            return hashlib.sha256("".join(sorted(sources.values())).encode()).digest()
-    return None
-
-
-def _imported_by(path: Path, text: str) -> list[Path]:
-    """The files that a module's relative imports may mean."""
-    files = []
-    for dots, name, imported in re.findall(r"^from (\.+)([\w.]*) import (.*)", text, re.MULTILINE):
-        home = path.parents[len(dots) - 1].joinpath(*name.split("."))
-        files.append(home.with_suffix(".py"))
-        files += [home / f"{word}.py" for word in re.findall(r"\w+", imported)]
-    return files

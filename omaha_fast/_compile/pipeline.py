@@ -73,7 +73,7 @@ def _translate(
     return result.signature
 
 
-# These override numba's private methods. If it renames one, compiling is only slower.
+# These use numba's private methods, which is why pyproject.toml caps its version.
 class _KernelLibrary(JITCodeLibrary):  # type: ignore[misc]
     def _optimize_functions(self, module: Any) -> None:
         """The passes over the whole module do all of this again."""

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .._cards.sets import as_sets
+from .._compile.sources import stamped
 from .._inputs.batch import CHUNK, Chunk, Deals
 from .._inputs.cards import Index
 from .._inputs.faults import BOARD, HAND, explain
@@ -88,7 +89,7 @@ class Indexer:
     @property
     def data(self) -> IndexTables:
         """What `jit.index` takes. Its contents are private."""
-        return self._tables
+        return self._tables._replace(layouts=stamped(self._tables.layouts))
 
     @overload
     def index(
@@ -301,7 +302,7 @@ class _SizedDeals(Deals):
 def _read_and_index(
     indexer: Indexer, progress: bool, hole: Any, board: Any, threads: int | None
 ) -> list[Any]:
-    deals, tables = _SizedDeals(hole, board, indexer), indexer.data
+    deals, tables = _SizedDeals(hole, board, indexer), indexer._tables
     indexes = np.empty(deals.size, dtype=np.int64)
 
     def work(chunk: Chunk) -> int:
@@ -310,7 +311,7 @@ def _read_and_index(
         given = chunk.board[:, tables.first_cards : tables.board_cards]
         later[:, : given.shape[1]] = given
         holes, boards = deals.sets(chunk)
-        return index_deals(holes, boards, later, indexer.hole_cards, tables, indexes[chunk.rows])
+        return index_deals(holes, boards, later, tables, indexes[chunk.rows])
 
     deals.run(work, threads, CHUNK, "Indexing" if progress else None)
     return [indexes.reshape(deals.shape) if deals.shape else int(indexes[0])]

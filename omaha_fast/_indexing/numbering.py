@@ -40,7 +40,7 @@ LOWER_IN_SUIT = np.array([(CLUBS << (card & 3)) & ((1 << card) - 1) for card in 
 
 @kernel(plain=lambda holes, *_: 60 * len(holes))
 def index_deals(
-    holes: Sets, boards: Sets, later: Ids, hole_cards: int, tables: IndexTables, indexes: IntsOut
+    holes: Sets, boards: Sets, later: Ids, tables: IndexTables, indexes: IntsOut
 ) -> int:
     """`later` has the cards after each board's first round. Return the first illegal row."""
     for row in range(len(indexes)):
@@ -48,7 +48,7 @@ def index_deals(
         first_round = board
         for place in range(later.shape[1]):
             first_round &= ~(1 << (int(later[row, place]) & 63))
-        sized = (popcount(hole) == hole_cards) & (popcount(board) == tables.board_cards)
+        sized = (popcount(hole) == tables.hole_cards) & (popcount(board) == tables.board_cards)
         if not (sized & (popcount(first_round) == tables.first_cards) & ((hole & board) == 0)):
             return row
         indexes[row] = index_of(hole, board, first_round, later[row], tables)

@@ -34,8 +34,12 @@ LAYOUT = np.dtype(
 
 
 class IndexTables(NamedTuple):
-    """What `Indexer.data` holds. A shape is what the numbering needs to know of a board."""
+    """What `Indexer.data` holds. A shape is what the numbering needs to know of a board.
 
+    Users' caches name this class, and do not open without it: never move or rename it.
+    """
+
+    hole_cards: int
     board_cards: int
     first_cards: int  # in the first round
     first_steps: Annotated[NDArray[np.int32], Array(np.int32)]
@@ -61,7 +65,7 @@ def index_tables(rounds: tuple[int, ...], hole_cards: int) -> tuple[IndexTables,
     unused = np.zeros((0, DECK_SIZE), dtype=np.int32)
     turn_steps, river_steps, *_ = (*classes.later_steps, unused, unused)
     steps = classes.first_steps, turn_steps, river_steps
-    tables = IndexTables(sum(rounds), sum(rounds[:1]), *steps, offsets, shapes, layouts)
+    tables = IndexTables(hole_cards, sum(rounds), sum(rounds[:1]), *steps, offsets, shapes, layouts)
     return tables, classes.boards
 
 

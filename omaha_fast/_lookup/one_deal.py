@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 
 from .._cards.deck import CLUBS, DECK_SIZE, FEWEST_HOLE, MOST_CARDS
-from .._cards.sets import card_set
 from .._compile.helpers import inlined
 from .._compile.primitives import least, lowest, popcount, prefetch, smaller
 from .tables import NO_SCORE, ROW_WIDTH, SUIT_COUNTS, Tables
@@ -128,9 +127,8 @@ def pair_entry(row: Any, ids: Any, first: int, second: int) -> int:
 
 
 @inlined
-def high_of_ids(hole: Any, board: Any, tables: Tables) -> int:
-    """`high` for four or more hole ids, whose pairs are quicker to look up than to put in order."""
-    shared = card_set(board)
+def high_of_ids(hole: Any, held: int, shared: int, tables: Tables) -> int:
+    """`high`, given the hand's ids too, whose pairs are quicker to look up than to put in order."""
     number, suit = read_board(shared, tables)
     row = tables.unsuited[number]
     best: Any = np.int64(least((
@@ -141,7 +139,7 @@ def high_of_ids(hole: Any, board: Any, tables: Tables) -> int:
         if second < len(hole):
             for first in range(second):
                 best = smaller(best, pair_entry(row, hole, first, second))
-    return or_flush(best, card_set(hole), shared, suit, tables)
+    return or_flush(best, held, shared, suit, tables)
 
 
 @inlined

@@ -1,5 +1,12 @@
 """`jit.values` against `Terminal.values`, inside `prange` and from a warm cache."""
 
+import numba
+import numpy as np
+import pytest
+
+import omaha_fast as of
+from omaha_fast import jit
+
 SOLVER = """
 import numba
 from omaha_fast import jit
@@ -30,17 +37,16 @@ for board, hilo, pot, stake in [
     all_values(node.data, out, pot, stake, out)
     assert np.array_equal(out, node.values(reaches, pot, stake)), board
 
-for wrong, pot, width, cause in [
-    (reaches[:, 1:].copy(), 0.0, len(hands), "an entry for each"),
-    (reaches, 0.0, len(hands) + 1, "an entry for each"),
-    (reaches, 1.0, len(hands), "pot must be 0"),
-    (np.full(reaches.shape, np.inf), 0.0, len(hands), "finite"),
+for wrong, pot, stake, width in [
+    (reaches[:, 1:].copy(), 0.0, 1.0, len(hands)),
+    (reaches, 0.0, 1.0, len(hands) + 1),
+    (reaches, 0.0, 1.0, len(hands) - 1),
+    (reaches, 1.0, 1.0, len(hands)),
+    (reaches, 0.0, np.inf, len(hands)),
+    (np.full(reaches.shape, np.inf), 0.0, 1.0, len(hands)),
 ]:
-    out = np.zeros((1, width))
-    try:
-        all_values(node.data, wrong[:1], pot, 1.0, out)
-    except (ValueError, SystemError) as error:  # what arrives depends on numba's threading layer
-        assert cause in str(error.__cause__ or error)
+    out = np.zeros((len(wrong), width))
+    all_values(node.data, wrong, pot, stake, out)
     assert np.isnan(out).all()
 print(sum(all_values.stats.cache_hits.values()))
 """
@@ -49,3 +55,10 @@ print(sum(all_values.stats.cache_hits.values()))
 def test_values_in_a_parallel_loop_equal_those_of_the_node(python, tmp_path):
     (tmp_path / "solver.py").write_text(SOLVER)
     assert [python(CHECKS), python(CHECKS)] == ["0", "1"]
+
+
+@pytest.mark.parametrize("out", [np.zeros(1, np.int64), np.zeros((1, 1))])
+def test_an_out_that_cannot_hold_the_values_does_not_compile(out):
+    node = of.Terminal("Qs7d2h9sTs", ["AhAd9c9d"])
+    with pytest.raises(numba.TypingError, match="out must be a 1-D array of float32 or float64"):
+        jit.values(node.data, np.ones(1), 1.0, 1.0, out)

@@ -83,12 +83,6 @@ def test_the_cache_heals_and_never_gives_stale_or_foreign_code(step_up, installe
     assert step_up() == ("compiled", 22)
 
 
-def test_a_numba_that_stores_its_code_another_way_still_compiles(step_up, installed):
-    moved = "import numba; del numba.core.compiler.CompileResult._reduce"
-    assert step_up(moved) == ("compiled", 3)
-    assert not list(installed.rglob("*.nbc"))
-
-
 def test_a_script_with_no_main_guard_warms_an_install_that_is_then_read_only(
     step_up, installed, tmp_path
 ):

@@ -24,17 +24,16 @@ _SWEEPS = {kind: subroutine(sweep_kernel(size).source) for size, kind in NODE_TY
 
 
 @numba.njit(nogil=True, error_model="numpy", _nrt=True)  # type: ignore[untyped-decorator]
-def node_values(data: NodeData, reach: Any, pot: float, stake: float, out: Any) -> None:
-    """Write `pot * showdown(reach) - stake * fold(reach)` to `out`.
+def node_values(data: NodeData, reach: Any, pot: float, stake: float, out: Any) -> bool:
+    """Write `pot * showdown(reach) - stake * fold(reach)` to `out`. Return whether it has a value.
 
     This allocates its scratch memory, so that many threads can use one node.
     """
+    _require_floats(out)
     if len(reach) != data.hand_count or len(out) != data.hand_count:
-        _spoil(out)
-        raise ValueError("reach and out must each have an entry for each of the node's hands")
-    if pot != 0 and not data.is_river:
-        _spoil(out)
-        raise ValueError("before the river, pot must be 0; call Terminal.values for a showdown")
+        return False
+    if not (np.isfinite(pot) and np.isfinite(stake)) or (pot != 0 and not data.is_river):
+        return False
 
     weights, values = np.empty(len(reach)), np.zeros(len(reach))
     for place in range(len(reach)):
@@ -43,9 +42,8 @@ def node_values(data: NodeData, reach: Any, pot: float, stake: float, out: Any) 
     while True:
         whole, sums = np.zeros(slots, np.int64), np.zeros(slots)
         unit, lost = _round_weights(weights, weights.view(np.int64), data.places, data.slots, whole)
-        if not (np.isfinite(unit) and np.isfinite(pot) and np.isfinite(stake)):
-            _spoil(out)
-            raise ValueError("pot, stake and every weight of reach must be finite")
+        if not np.isfinite(unit):
+            return False
         if unit:
             _add_values(data, whole, counters, float(pot), float(stake), sums)
             _add_to_places(sums, data.places, data.slots, unit, values)
@@ -57,6 +55,7 @@ def node_values(data: NodeData, reach: Any, pot: float, stake: float, out: Any) 
             weights[place] -= np.rint(weights[place] / unit) * unit
     for place in range(len(out)):
         out[place] = values[place]
+    return True
 
 
 @subroutine
@@ -86,8 +85,13 @@ def _sweep_for_type(data, *arguments):  # type: ignore[no-untyped-def]
     return lambda data, *arguments: sweep(*arguments)
 
 
-@subroutine
-def _spoil(out: Any) -> None:
-    """numba loses an error that a thread of `prange` raises, so leave no answer to be believed."""
-    for place in range(len(out)):
-        out[place] = np.nan
+def _require_floats(out: Any) -> None:
+    """Refuse to compile for an `out` that could not hold a value, or NaN, for each hand."""
+
+
+@numba.extending.overload(_require_floats)
+def _require_floats_for_type(out):  # type: ignore[no-untyped-def]
+    is_vector = isinstance(out, numba.types.Array) and out.ndim == 1
+    if not (is_vector and isinstance(out.dtype, numba.types.Float)):
+        raise numba.TypingError(f"out must be a 1-D array of float32 or float64, not {out}")
+    return lambda out: None

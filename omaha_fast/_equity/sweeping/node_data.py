@@ -2,16 +2,19 @@
 
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ..._cards.sets import Sets
 from ..._compile.arguments import Ints
+from ..._compile.sources import stamped
 from .bundles import Bundles
 
 
 class NodeData(NamedTuple):
     """What `jit.values` needs of a `Terminal`. Its fields are private.
 
-    Users' cached code is compiled again only if this type changes, so rename a field whenever its
-    meaning changes.
+    Users' caches name its subclasses, and do not open without them: never move or rename those.
     """
 
     hole_cards: int
@@ -27,6 +30,7 @@ class NodeData(NamedTuple):
     high_ends: Ints
     by_low: Bundles  # and these two where there is no low half
     low_ends: Ints
+    stamp: NDArray[np.void]  # from `node_stamp`
 
 
 # A type for each size of hand, so that users' code compiles only the sweep that it needs.
@@ -43,3 +47,8 @@ class SixCardNode(NodeData):
 
 
 NODE_TYPES = {4: FourCardNode, 5: FiveCardNode, 6: SixCardNode}
+
+
+def node_stamp() -> NDArray[np.void]:
+    """An empty array, whose type names our source."""
+    return stamped(np.empty(0, [("unused", np.uint8)]))

@@ -28,7 +28,7 @@ from .bundles import zeros_by_slot
 from .counters import counter_count, new_counters
 from .field import LONGER_TASKS, Field, Ranking, affordable, has_low, sweep_cost
 from .fixed_point import add_to_places, in_whole_numbers
-from .node_data import NODE_TYPES, NodeData
+from .node_data import NODE_TYPES, NodeData, node_stamp
 from .sweep import NOBODY, Sums, sweep_kernel
 
 PREPARED_BYTES = 256e6  # for the rankings of all runouts; beyond it each call ranks them again
@@ -143,6 +143,7 @@ class Terminal:
             *self._field.all_tied,
             *by_high,
             *by_low,
+            node_stamp(),
         )
 
     @overload
