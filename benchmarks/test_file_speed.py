@@ -54,6 +54,26 @@ def test_csv_to_csv(race, deals_csv):
     )
 
 
+@pytest.mark.parametrize("columns", ["cards", "cards, names and signed amounts"])
+def test_csv_to_csv_against_the_release(race, release, tmp_path, columns):
+    rows, random = 2_000_000, np.random.default_rng(1)
+    hole, board = map(of.format_cards, of.deal(rows, seed=1))
+    table = {"hole": hole, "board": board}
+    if columns != "cards":
+        table["player"] = np.array(["ann", "Bob_77", "c-dog"])[random.integers(3, size=rows)]
+        table["net"] = random.integers(-10_000, 10_000, rows) / 100
+    source, ours, theirs = (tmp_path / f"{name}.csv" for name in ("source", "ours", "theirs"))
+    pyarrow.csv.write_csv(pa.table(table), source)
+    race(
+        "files",
+        f"CSV to CSV, 2 million rows of {columns}",
+        lambda: of.evaluate_file(source, ours),
+        lambda: release.evaluate_file(source, theirs),
+        against="the release",
+        agree=lambda *_: ours.read_bytes() == theirs.read_bytes(),
+    )
+
+
 @pytest.mark.parametrize(("amounts", "chips_in_one"), [("whole chips", 1), ("cents", 100)])
 def test_payouts_in_a_file(race, tmp_path, amounts, chips_in_one):
     rows, seats, bets = 1_000_000, ["p1", "p2", "p3"], ["b1", "b2", "b3"]

@@ -47,9 +47,8 @@ def _shows_progress(output: str) -> bool:
 @click.option("--hole-cards", type=flags.HOLE_CARDS, help="Where a row of a .npy input splits.")
 @click.option("--encoding", help="Of text input.  [default: detected]")
 @flags.output_format
-@click.option(
-    "--for-spreadsheet", is_flag=True, help="Write CSV with a byte-order mark and no formulas."
-)
+@flags.for_spreadsheet
+@flags.raw
 @click.option("--scheduler", metavar="ADDRESS", help="Score on a Dask cluster, into a folder.")
 @flags.threads
 @click.option("--json", "as_json", is_flag=True, help="Print the summary, on stderr, as JSON.")

@@ -40,6 +40,10 @@ output_format = click.option(
     type=click.Choice(FORMAT_NAMES),
     help="The output's format.  [default: by its extension, or csv]",
 )
+for_spreadsheet = click.option(
+    "--for-spreadsheet", is_flag=True, help="Begin CSV with the byte-order mark that Excel needs."
+)
+raw = click.option("--raw", is_flag=True, help="Put no apostrophe before CSV cells such as =1+1.")
 HOLE_CARDS = click.IntRange(HOLE_SIZES[0], HOLE_SIZES[-1])
 BOARD_CARDS = click.IntRange(BOARD_SIZES[0], BOARD_SIZES[-1])
 

@@ -43,9 +43,8 @@ ALL_IN_COLUMNS = [
 @click.option(
     "-o", "--output", metavar="SEATS_FILE", help="Write a row for each seat of each hand."
 )
-@click.option(
-    "--for-spreadsheet", is_flag=True, help="Write CSV with a byte-order mark and no formulas."
-)
+@flags.for_spreadsheet
+@flags.raw
 @click.option(
     "--workers",
     type=click.IntRange(min=1),
@@ -61,6 +60,7 @@ def history(
     plot: str | None,
     output: str | None,
     for_spreadsheet: bool,
+    raw: bool,
     workers: int,
     as_json: bool,
 ) -> None:
@@ -73,6 +73,8 @@ def history(
     from .._histories.tables import blocks_with_hands
     from .plot import save_plot
 
+    if output is None and (for_spreadsheet or raw):
+        raise OptionError(f"{'--raw' if raw else '--for-spreadsheet'} needs -o FILE")
     _check_outputs(paths, plot, output, for_spreadsheet)
     found = read_histories(paths, workers=workers, progress=on_terminal())
     if not len(found.hands):
@@ -86,7 +88,7 @@ def history(
         save_plot(partial(found.plot, player), PLOT_SIZE, plot)
     if output:
         blocks = blocks_with_hands(found.seats, found.hands, HANDS_PER_BLOCK)
-        write_tables(blocks, output, for_spreadsheet)
+        write_tables(blocks, output, for_spreadsheet, raw)
     with redirect_stdout(sys.stderr if output == STANDARD_STREAM else sys.stdout):
         (_print_as_json if as_json else _print_as_text)(found, report, listed)
 
@@ -101,8 +103,6 @@ def _check_outputs(
 
     if plot:
         check_plot(plot)
-    if output is None and for_spreadsheet:
-        raise OptionError("--for-spreadsheet needs -o FILE")
     if output is not None:
         named = split_name(output)[1]
         if named == "npy" or not (named or is_device(output)):

@@ -7,18 +7,13 @@ import sys
 from collections.abc import Container, Iterable, Sequence
 from typing import Any
 
+from .._runtime.escaping import printable, printable_lines
+
 BAR_WIDTH = 20
 
 
-def printable(text: str) -> str:
-    return "".join(
-        character if character.isprintable() or character == "\n" else ascii(character)[1:-1]
-        for character in text
-    )
-
-
 def warn(message: str) -> None:
-    print(printable(message), file=sys.stderr)
+    print(printable_lines(message), file=sys.stderr)
 
 
 def on_terminal() -> bool:

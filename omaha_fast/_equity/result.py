@@ -8,6 +8,7 @@ import numpy as np
 
 from .._pickles import public
 from .._runtime.display import frame, html_table
+from .._runtime.escaping import printable
 from .._types import Floats
 from .matchup import Matchup
 from .tally import (
@@ -200,7 +201,7 @@ def how_found(result: Equity) -> str:
 
 
 def short_label(player: str) -> str:
-    label = " ".join(player[: 4 * LABEL_WIDTH].split())
+    label = printable(" ".join(player[: 4 * LABEL_WIDTH].split()))
     return label if len(label) <= LABEL_WIDTH else label[: LABEL_WIDTH - 3] + "..."
 
 

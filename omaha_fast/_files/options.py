@@ -24,6 +24,7 @@ class Options:
     hole_cards: int | None = None
     encoding: str | None = None
     for_spreadsheet: bool = False
+    raw: bool = False
     bet: tuple[str, ...] = ()
     chip: str = "1"
     board_2: str | None = None

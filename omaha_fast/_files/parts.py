@@ -20,6 +20,7 @@ from typing import Any
 
 from .._runtime.errors import FileError, OptionError
 from .._runtime.progress import progress_bar
+from .formats.formulas import holds_formulas
 from .formats.writing import whole_file
 from .inputs import Input, refuse_overwriting
 from .naming import naming
@@ -54,6 +55,8 @@ class Part:
         for key in ("for_spreadsheet", "bet", "chip", "board_2", "pot"):
             if options[key] == getattr(Options, key):  # older receipts, which lack it, still hold
                 del options[key]
+        if split_name(self.output)[1] not in ("csv", "tsv"):
+            del options["raw"]
         if self.input.partitions:
             options["partitions"] = self.input.partitions
         return json.loads(json.dumps([self.input.path, _stamp(self.input.path), options]))
@@ -62,13 +65,38 @@ class Part:
         """What an earlier run counted, if its part is still up to date."""
         try:
             receipt = json.loads(self.receipt.read_bytes())
-            if receipt["job"] == self.job() and receipt["output"] == _stamp(self.output):
-                return FileSummary(
-                    receipt["rows"], receipt["bad_rows"], 0, Counter(receipt["categories"])
-                )
+            counted = FileSummary(
+                receipt["rows"], receipt["bad_rows"], 0, Counter(receipt["categories"])
+            )
+            if receipt["output"] != _stamp(self.output):
+                return None
+            if receipt["job"] == self.job():
+                return counted
+            if self._holds_without_raw(receipt["job"]):
+                self.write_receipt(self.job(), counted)  # so that the part is searched only once
+                return counted
         except (OSError, ValueError, KeyError, TypeError):
             pass
         return None
+
+    def write_receipt(self, job: Any, summary: FileSummary) -> None:
+        counts = {
+            "rows": summary.rows,
+            "bad_rows": summary.bad_rows,
+            "categories": summary.categories,
+        }
+        with naming(str(self.receipt)), whole_file(str(self.receipt)) as file:
+            file.write(json.dumps({"job": job, "output": _stamp(self.output), **counts}).encode())
+
+    def _holds_without_raw(self, stored: Any) -> bool:
+        """Receipts of version 0.1 lack `raw`: their parts are raw, unless `for_spreadsheet`."""
+        path, stamp, options = self.job()
+        options.pop("raw", None)
+        if stored != [path, stamp, options]:
+            return False
+        if self.options.raw:
+            return not self.options.for_spreadsheet
+        return not holds_formulas(self.output)
 
 
 def plan_parts(
@@ -96,6 +124,7 @@ def plan_parts(
         given = given._replace(path=os.path.abspath(given.path))
         parts[key(output)] = Part(given, output, options, nested)
     refuse_overwriting([given.path for given in inputs], [part.output for part in parts.values()])
+    _refuse_second_copies(folder, list(parts.values()))
     return list(parts.values())
 
 
@@ -132,30 +161,44 @@ def score_part(part: Part, threads: int | None) -> FileSummary:
     summary = score_files(
         [part.input], part.output, None, part.options, threads, in_partition=part.nested
     )
-    with naming(str(part.receipt)), whole_file(str(part.receipt)) as file:
-        counts = {
-            "rows": summary.rows,
-            "bad_rows": summary.bad_rows,
-            "categories": summary.categories,
-        }
-        file.write(json.dumps({"job": job, "output": _stamp(part.output), **counts}).encode())
+    part.write_receipt(job, summary)
     return summary
 
 
 def leftover_notes(folder: str, parts: list[Part]) -> list[str]:
     """Name the parts that an earlier run wrote to `folder`, and this one did not."""
-    current = {part.output for part in parts}
-    leftovers = sorted(
-        str(file)
-        for receipts in Path(folder).rglob(RECEIPTS)
-        for file in receipts.parent.iterdir()
-        if os.path.abspath(file) not in current and _receipt_of(file).exists()
-    )
+    leftovers = _leftovers(folder, parts)
     if not leftovers:
         return []
     more = len(leftovers) - MOST_NAMED
     names = ", ".join(leftovers[:MOST_NAMED]) + (f" and {more:,} more" if more > 0 else "")
     return [f"the output still holds parts from an earlier run, which are not counted: {names}"]
+
+
+def _refuse_second_copies(folder: str, parts: list[Part]) -> None:
+    """Whoever read the folder as one table would get those rows twice."""
+    planned = {(part.input.path, Path(part.output).name): part.output for part in parts}
+    for leftover in map(Path, _leftovers(folder, parts)):
+        try:
+            source = json.loads(_receipt_of(leftover).read_bytes())["job"][0]
+            output = planned[source, leftover.name]
+        except (OSError, ValueError, LookupError, TypeError):
+            continue
+        raise FileError(
+            f"{leftover} already has the rows of {source}, and {output} would have them again; "
+            "delete the first, or write to another folder",
+            str(leftover),
+        )
+
+
+def _leftovers(folder: str, parts: list[Part]) -> list[str]:
+    current = {part.output for part in parts}
+    return sorted(
+        str(file)
+        for receipts in Path(folder).rglob(RECEIPTS)
+        for file in receipts.parent.iterdir()
+        if os.path.abspath(file) not in current and _receipt_of(file).exists()
+    )
 
 
 def _stamp(path: str) -> list[int]:

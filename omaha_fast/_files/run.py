@@ -10,6 +10,7 @@ from .._lookup.game import read_game
 from .._pots.amounts import read_chip
 from .._runtime.checks import check_flag
 from .._runtime.errors import OptionError
+from .._runtime.escaping import printable
 from .._runtime.threads import thread_count
 from .._types import FilePath, Rules, SupportsArrowStream
 from .inputs import Input, find_inputs, refuse_overwriting
@@ -39,6 +40,7 @@ def evaluate_file(
     encoding: str | None = None,
     format: Literal["csv", "tsv", "parquet", "jsonl", "npy"] | None = None,
     for_spreadsheet: bool = False,
+    raw: bool = False,
     scheduler: str | None = None,
     threads: int | None = None,
     progress: bool = False,
@@ -86,7 +88,10 @@ def evaluate_file(
     format : {"csv", "tsv", "parquet", "jsonl", "npy"}, optional
         The output's format. By default its extension decides.
     for_spreadsheet : bool, default False
-        Whether to write CSV that Excel opens safely: with a byte-order mark, and no formulas.
+        Whether to begin CSV or TSV with a byte-order mark, which Excel needs to read UTF-8.
+    raw : bool, default False
+        Whether to write the cells of CSV or TSV exactly. By default, text that a spreadsheet would
+        run, such as ``=1+1``, gets an apostrophe before it.
     scheduler : str, optional
         The address of a Dask scheduler, whose workers then score the files into a folder.
     threads : int, optional
@@ -131,6 +136,7 @@ def evaluate_file(
         hole_cards=hole_cards,
         encoding=encoding,
         for_spreadsheet=check_flag("for_spreadsheet", for_spreadsheet),
+        raw=check_flag("raw", raw),
     )
     options.check()
     threads, output = thread_count(threads), os.fspath(output)
@@ -146,6 +152,7 @@ def evaluate_file(
             found = find_inputs(_paths(inputs), output)
             refuse_overwriting([given.path for given in found], [output])
         summary = score_files(found, output, format, options, threads, progress)
+    summary.notes = list(map(printable, summary.notes))
     summary.seconds = time.perf_counter() - started
     return summary
 

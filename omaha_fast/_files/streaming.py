@@ -67,14 +67,19 @@ def score_files(
         schema = pa.schema([*copied, *added], copied.metadata)
 
         writer = stack.enter_context(
-            open_writer(output, asked_format, schema, options.for_spreadsheet)
+            open_writer(
+                output, asked_format, schema, options.for_spreadsheet, options.raw, len(added)
+            )
         )
         advance = stack.enter_context(progress_bar("Scoring", len(inputs), progress))
         for given, opener in zip(inputs, openers, strict=True):
+            rows_before = summary.rows
             with opener as source:
                 stream = _Stream(given.path, source, copied, schema, options, writer, summary)
                 stream.run(threads, advance)
             notes = [*source.notes, *source.layout.guesses, *source.layout.notes]
+            if summary.rows == rows_before:
+                notes.append("it has no hands")
             summary.notes += [f"{shown_name(given.path)}: {note}" for note in notes]
     return summary
 

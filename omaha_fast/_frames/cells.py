@@ -104,14 +104,6 @@ def spell_amounts(units: Ints, places: int, text: BytesOut, bounds: IntsOut) -> 
         bounds[row] = at
 
 
-def without_formulas(column: Column) -> pa.Array:
-    """An apostrophe keeps a spreadsheet from running text. A signed number needs none."""
-    texts = cell_text(column)
-    runs = pc.match_substring_regex(texts, r"^(\s*[-+=@]|[\t\r])")
-    is_number = pc.match_substring_regex(texts, r"^ *[-+][0-9.,]+([eE][-+]?[0-9]+)?%? *$")
-    return pc.if_else(pc.and_not(runs, is_number), joined([literal("'"), texts]), texts)
-
-
 def csv_text(column: Column, delimiter: str) -> pa.Array:
     """Cells, quoted only where they must be. A null is an empty one."""
     texts, special = cell_text(column), delimiter + '"\r\n'

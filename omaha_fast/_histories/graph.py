@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pyarrow as pa
 
+from .._runtime.escaping import printable
 from .report import by_currency
 from .tables import numbers
 
@@ -29,9 +30,9 @@ def draw_winnings(player: str, played: pa.Table, axes: "Axes") -> "Axes":
             running = np.cumsum(np.append(0, money[in_order]))
             name = meaning if alone else f"{currency}, {meaning}"
             label = f"{name}: {running[-1]:+z,.{2 if alone else 0}f}" + ("" if alone else " bb")
-            axes.plot(running, style, color=colour, linewidth=1.4, label=label)
-    axes.set_title(f"Winnings of {player}", parse_math=False)
-    axes.set_ylabel(groups[0][0] if alone else "big blinds", parse_math=False)
+            axes.plot(running, style, color=colour, linewidth=1.4, label=printable(label))
+    axes.set_title(f"Winnings of {printable(player)}", parse_math=False)
+    axes.set_ylabel(printable(groups[0][0]) if alone else "big blinds", parse_math=False)
     axes.set_xlabel("hands")
     axes.margins(x=0)
     axes.locator_params(axis="x", integer=True, nbins=7)

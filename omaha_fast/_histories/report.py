@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from .._runtime.arrow import to_numpy
 from .._runtime.display import frame, html_table
+from .._runtime.escaping import printable
 from .settling import MOST_SEATS, positions
 from .tables import numbers, whole
 
@@ -49,7 +50,7 @@ class Report:
     def __repr__(self) -> str:
         lines = [HEADINGS, *map(_cells, self.rows)]
         widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-        text = [f"Results of {_printable(self.player)}"]
+        text = [f"Results of {printable(self.player)}"]
         for row, (label, *figures) in zip((None, *self.rows), lines, strict=True):
             if row and row.by == "total" and row is not self.rows[0]:
                 text.append("")
@@ -123,14 +124,9 @@ def _codes(column: pa.ChunkedArray) -> tuple[NDArray[np.int32], list[str]]:
 
 def _cells(row: Row) -> Sequence[str]:
     return [
-        _printable(row.group) if row.by == "total" else f"  {row.group}",
+        printable(row.group if row.by == "total" else f"  {row.group}"),
         f"{row.hands:,}",
         *(f"{money:+z,.2f}" for money in (row.net, row.expected_net, row.luck)),
         *(f"{rate:+z,.1f}" for rate in (row.bb_per_100, row.expected_bb_per_100)),
         f"{row.all_ins:,}",
     ]
-
-
-def _printable(text: str) -> str:
-    """A name must not reach the terminal as a control code."""
-    return text if text.isprintable() else ascii(text)

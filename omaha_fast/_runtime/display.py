@@ -6,6 +6,8 @@ from importlib import import_module
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
+from .escaping import printable
+
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
@@ -31,11 +33,11 @@ def html_table(
         lines.append(f'<tr><td colspan="{len(headings)}">... {total:,} rows in all</td></tr>')
     # The classes keep Jupyter from typesetting what lies between a range's dollar signs.
     opening = '<table class="tex2jax_ignore mathjax_ignore">'
-    return f"{opening}<caption>{escape(caption)}</caption>{''.join(lines)}</table>"
+    return f"{opening}<caption>{_html_text(caption)}</caption>{''.join(lines)}</table>"
 
 
 def axes_for(ax: "Axes | None", size: tuple[float, float] = (7, 4.4)) -> "Axes":
-    """The axes that a result's `plot` draws on. Give users' labels `parse_math=False`."""
+    """The axes that a `plot` draws on. Users' text needs `printable` and `parse_math=False`."""
     if ax is None:
         _, ax = optional("matplotlib.pyplot", "plot()").subplots(figsize=size, layout="constrained")
     elif not hasattr(ax, "spines"):
@@ -54,4 +56,8 @@ def optional(module: str, needed_by: str) -> Any:
 
 
 def _html_row(tag: str, cells: Sequence[str]) -> str:
-    return f"<tr>{''.join(f'<{tag}>{escape(cell)}</{tag}>' for cell in cells)}</tr>"
+    return f"<tr>{''.join(f'<{tag}>{_html_text(cell)}</{tag}>' for cell in cells)}</tr>"
+
+
+def _html_text(text: str) -> str:
+    return escape(printable(text))

@@ -1,6 +1,7 @@
 """The errors that we raise, and the warnings."""
 
 from .._pickles import public
+from .escaping import printable_lines
 
 Row = int | tuple[int, ...] | None
 
@@ -32,7 +33,7 @@ class CardError(ValueError):
         self.row = row
 
     def __str__(self) -> str:
-        return self.cause if self.row is None else f"row {self.row}: {self.cause}"
+        return printable_lines(self.cause if self.row is None else f"row {self.row}: {self.cause}")
 
 
 @public
@@ -58,6 +59,9 @@ class RangeError(ValueError):
     def __init__(self, message: str, position: int | None = None) -> None:
         super().__init__(message)
         self.position = position
+
+    def __str__(self) -> str:
+        return printable_lines(super().__str__())
 
 
 @public
@@ -116,9 +120,15 @@ class FileError(ValueError):
         super().__init__(message)
         self.path = path
 
+    def __str__(self) -> str:
+        return printable_lines(super().__str__())
+
 
 class OptionError(ValueError):
     """A fault in how a call was made rather than in its data: bad usage, on the command line."""
+
+    def __str__(self) -> str:
+        return printable_lines(super().__str__())
 
 
 @public
@@ -148,5 +158,5 @@ def quoted(value: object, limit: int = 60) -> str:
     """A user's value for a message: short, and with control characters escaped."""
     if isinstance(value, str):
         return repr(str(value[:limit])) + ("..." if len(value) > limit else "")
-    text = repr(value)
+    text = printable_lines(repr(value))
     return text if len(text) <= limit else text[:limit] + "..."

@@ -4,6 +4,7 @@ import sys
 import warnings
 
 from .errors import InputWarning
+from .escaping import printable_lines
 
 
 def warn_user(message: str, category: type[InputWarning] = InputWarning) -> None:
@@ -11,4 +12,4 @@ def warn_user(message: str, category: type[InputWarning] = InputWarning) -> None
     frame, level = sys._getframe(), 1
     while frame.f_back and frame.f_globals.get("__name__", "").startswith("omaha_fast._"):
         frame, level = frame.f_back, level + 1
-    warnings.warn(message, category, stacklevel=level)
+    warnings.warn(printable_lines(message), category, stacklevel=level)

@@ -159,6 +159,15 @@ def test_parts_whose_input_is_gone_are_named(cli):
     assert "earlier run" not in cli("eval", "ds", "-o", "out/").stderr
 
 
+def test_no_input_gets_two_parts_in_one_folder(cli):
+    write_clean("ds/old/b.csv")
+    cli("eval", "ds/old/b.csv", "-o", "out/")
+    assert "delete the first" in cli("eval", "ds", "-o", "out/", status=1).stderr
+    os.remove("out/b.csv")
+    cli("eval", "ds", "-o", "out/")
+    assert list(Path("out").rglob("*.csv")) == [Path("out/old/b.csv")]
+
+
 def test_a_partition_of_nulls_as_duckdb_names_it(cli):
     write_clean("ds/day=3/a.csv", "ds/day=NULL/a.csv")
     cli("eval", "ds", "-o", "out.parquet")

@@ -1,5 +1,7 @@
 """Finding the columns that hold the cards, and refusing to guess."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -132,6 +134,26 @@ def test_ambiguous_columns_name_the_flag(cli, content, flag, flags):
     assert flag in cli("eval", stdin=content, status=1).stderr
     if flags:
         assert rows_of(cli("eval", *flags, stdin=content).stdout)[0]["score"] == SCORES[0]
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "held"),
+    [
+        ("mesa,mano", "5s6sTdJd,AsKsQd2c", 4),
+        ("mesa,mano", "5s6sTdJdQc,AsKsQd2c3c", 5),
+        ("f,g,h,t,r,w,x,y,z", "5s,6s,Td,Jd,Qc,As,Ks,Qd,2c", 4),
+    ],
+)
+def test_unknown_names_do_not_fix_the_order(cli, header, row, held):
+    message = cli("eval", stdin=f"{header}\n{row}\n", status=1).stderr
+    dealt = of.parse_cards(row)
+    readings = [of.evaluate(dealt[:held], dealt[held:]), of.evaluate(dealt[-held:], dealt[:-held])]
+    scores = [
+        int(rows_of(cli("eval", *flags.split(), stdin=f"{header}\n{row}\n").stdout)[0]["score"])
+        for flags in re.findall(r"--hole \S+ --board \S+", message)
+    ]
+    assert scores == readings
+    assert int(rows_of(cli("eval", stdin=row).stdout)[0]["score"]) == readings[0]
 
 
 def test_streets_stored_as_ids_are_not_left_out(cli):

@@ -69,20 +69,6 @@ def test_utf_8_is_never_taken_for_another_encoding(tmp_path_factory, who):
     assert (folder / "out.csv").read_bytes().endswith(f",{who},1600\n".encode())
 
 
-def test_for_a_spreadsheet_no_text_runs_as_a_formula(cli):
-    risky, safe = ["=1+1", "@bob", "-2+3", "+A1", " =1", "\tx"], ["-5", "+1.5e3", "a=b", "é", ""]
-    Path("a.csv").write_bytes(
-        ("hole,board,=v\n" + "".join(f"AsKsQd2c,5s6sTd,{v}\n" for v in risky + safe)).encode()
-    )
-    assert [row["=v"] for row in rows_of(cli("eval", "a.csv").stdout)] == risky + safe
-    cli("eval", "a.csv", "-o", "out/")
-    cli("eval", "a.csv", "-o", "out/", "--for-spreadsheet")
-    written = Path("out/a.csv").read_bytes().decode()
-    assert written.startswith("\ufeffhole,board,'=v,score\n")
-    assert [row["'=v"] for row in rows_of(written)] == [f"'{cell}" for cell in risky] + safe
-    assert "CSV or TSV" in cli("eval", "a.csv", "--for-spreadsheet", "-o", "b.npy", status=2).stderr
-
-
 PIECES = st.sampled_from([*'ab07 ,;"\n\r\t=é♠', "long" * 8])
 CELLS = st.lists(PIECES, max_size=6).map("".join)
 
@@ -95,7 +81,7 @@ def test_other_cells_pass_through_unchanged(tmp_path_factory, notes, delimiter):
         csv.writer(file, delimiter=delimiter).writerows(
             [["a", "hole", "board", "b"], *([a, *DEALS[0], b] for a, b in notes)]
         )
-    of.evaluate_file(folder / "in.csv", folder / "out.csv")
+    of.evaluate_file(folder / "in.csv", folder / "out.csv", raw=True)
     of.evaluate_file(folder / "in.csv", folder / "out.jsonl")
     assert [
         (row["a"], row["b"]) for row in rows_of((folder / "out.csv").read_bytes().decode())
@@ -145,7 +131,14 @@ def test_every_format_round_trips(cli, extension):
 def test_a_file_of_no_rows(cli, extension):
     cli("deal", 0, "-o", f"a.{extension}")
     cli("eval", f"a.{extension}", "-o", f"b.{extension}")
-    assert cli("eval", f"b.{extension}").stdout == "hole,board,score,score_2\n"
+    result = cli("eval", f"b.{extension}")
+    assert result.stdout == "hole,board,score,score_2\n"
+    assert f"b.{extension}: it has no hands" in result.stderr
+
+
+@pytest.mark.parametrize("header", ["mano,mesa\n", "mano;mesa\r\n;\r\n", "hole"])
+def test_a_header_of_unknown_names_alone(cli, header):
+    assert "has no hands" in cli("eval", stdin=header, status=1).stderr
 
 
 def test_npy_arrays_of_ids(cli):
@@ -175,7 +168,24 @@ def test_other_npy_fields_keep_their_values(cli):
     ]
     Path("b.csv").write_text("hole,board\nAsKsQd2c,5s6sTdJdQc\n")
     cli("eval", "a.npy", "b.csv", "-o", "c.npy")
-    assert np.load("c.npy")["bets"].tolist() == [[1, 2, 4], [100, -1, 9], [0, 0, 0]]
+    np.testing.assert_equal(np.load("c.npy")["bets"], [[1, 2, 4], [100, -1, 9], [np.nan] * 3])
+
+
+def test_an_empty_cell_in_npy_is_not_the_two_of_clubs(cli):
+    columns = {"hole": ["AsKsQd3c"] * 2, "flop": [[1, 2, 3]] * 2, "turn": [0, None], "n": [1, 2]}
+    columns["flop"] = pa.array(columns["flop"], pa.list_(pa.uint8(), 3))
+    of.evaluate_file(pa.table(columns), "a.npy")
+    of.evaluate_file("a.npy", "b.npy")
+    again = np.load("b.npy")
+    expected = [of.evaluate("AsKsQd3c", board) for board in ("2d2h2s2c", "2d2h2s")]
+    assert again["score"].tolist() == again["score_2"].tolist() == expected
+    assert np.isnan(again["turn"][1]) and again["n"].dtype == np.int64
+
+    with_ids = pa.table(columns | {"id": [2**53 + 1, None]})
+    with pytest.raises(of.FileError, match=r"'id' has empty cells.*write \.parquet"):
+        of.evaluate_file(with_ids, "c.npy")
+    of.evaluate_file(with_ids, "c.parquet")
+    assert pq.read_table("c.parquet")["id"].to_pylist() == [2**53 + 1, None]
 
 
 def test_npy_field_names_in_any_script(cli):

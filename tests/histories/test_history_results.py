@@ -85,11 +85,15 @@ def test_names_stay_text(tmp_path, cli):
     name = "=<b>$\\x$\x1b[1m"
     found = read_text(tmp_path, POKERSTARS.replace("Bob", name))
     assert all("&lt;b&gt;" in shown._repr_html_() for shown in (found, found.report()))
-    result = cli("history", "hands", "--plot", "a.svg", "-o", "a.csv", "--for-spreadsheet")
+    result = cli("history", "hands", "--plot", "a.svg", "-o", "a.csv")
     assert "=<b>$" in result.stdout and "\x1b" not in result.stdout
     assert "=&lt;b&gt;$\\x$" in Path("a.svg").read_text(encoding="utf-8")
-    with open("a.csv", encoding="utf-8-sig") as file:
-        assert list(csv.DictReader(file))[1]["player"] == "'" + name
+    svg = Path("a.svg").read_text(encoding="utf-8")
+    assert "\x1b" not in svg + found._repr_html_() + found.report()._repr_html_()
+    cli("history", "hands", "-o", "b.csv", "--raw")
+    for path, written in [("a.csv", "'" + name), ("b.csv", name)]:
+        with open(path, encoding="utf-8") as file:
+            assert list(csv.DictReader(file))[1]["player"] == written
 
 
 def test_the_command(tmp_path, cli):

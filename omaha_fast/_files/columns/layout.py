@@ -270,13 +270,21 @@ class _Finder:
         return board
 
     def both_by_contents(self) -> tuple[Group, Group]:
-        """Hands come before boards, unless the counts rule that out or put it in doubt."""
+        """Hands come before boards, unless the counts rule that out or put it in doubt.
+
+        Where the counts fit either order, a header that we cannot read may say the opposite.
+        """
         columns = tuple(n for n, count in enumerate(self.counts) if count)
         counts = [self.counts[n] for n in columns]
         if not columns:
             raise self.missing("found no columns of cards: name them with `hole=` and `board=`")
+        is_named = not all(re.fullmatch("(column)?[0-9]+", self.keys[n]) for n in columns)
+        if is_named and counts in ([4, 4], [5, 5]):
+            raise self.either_order(columns, 1)
         if counts in ([1] * 9, [1] * 7, [1] * 11):
             split = 6 if len(columns) == 11 else 4
+            if is_named:
+                raise self.either_order(columns, split)
             return columns[:split], columns[split:]
         if counts[0] in HOLE_SIZES and counts[1:] in ([3, 1], [3, 1, 1], [1] * 5):
             return columns[:1], columns[1:]
@@ -288,6 +296,21 @@ class _Finder:
             f"cannot tell the hand from the board among {self.shown([(n,) for n in columns])}; "
             "say which with `hole=` and `board=` (a column's name or number, "
             "or several joined by +)"
+        )
+
+    def either_order(self, columns: Group, held: int) -> FileError:
+        """`held` of the columns are the hand."""
+        numbers = [str(column + 1) for column in columns]
+        first, last = (
+            f"`hole={'+'.join(hole)}` `board={'+'.join(board)}`"
+            for hole, board in (
+                (numbers[:held], numbers[held:]),
+                (numbers[-held:], numbers[:-held]),
+            )
+        )
+        return FileError(
+            f"cannot tell the hand from the board among {self.shown([(n,) for n in columns])}; "
+            f"pass {first} if the hand comes first, or {last} if the board does"
         )
 
 

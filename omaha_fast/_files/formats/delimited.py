@@ -154,6 +154,10 @@ def _find_head(lines: list[bytes], options: Options) -> Head:
             return head
     splits = [(one, _records(lines, one)) for one in DELIMITERS]
     delimiter, records = max(splits, key=lambda split: sum(len(row.cells) for row in split[1]))
+    if len(records) == 1 and not (
+        _holds_ids(records[0].cells) or _CARDS.search(lines[records[0].start].decode())
+    ):
+        raise FileError("the file has no hands, only a header")
     if records:  # for its error, which says what the flags or the names lack
         _head_from(delimiter, records, 1, True, options)
     raise FileError(f"found no cards, such as AsKsQd2c, in the first {HEAD_LINES:,} lines")

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ..._frames.cells import cell_text
 from ..._runtime.arrow import decoded, literal, text_bytes, to_numpy
-from ..._runtime.errors import FileError
+from ..._runtime.errors import FileError, quoted
 
 
 class _Escaped(str):
@@ -41,16 +41,22 @@ def _is_number(kind: pa.DataType) -> bool:
 
 
 class RecordWriter:
-    """Write tables as one array of records. Nulls become 0, NaN or "".
+    """Write tables as one array of records.
+
+    Nulls become NaN or "". In the user's columns 0 would be a value, such as the card 2c, so whole
+    numbers with a null among them become floats. In the last `results` columns they get 0.
 
     The header needs the row count and the longest text, so the tables wait in a temporary file.
     """
 
-    def __init__(self, file: Any, schema: pa.Schema) -> None:
+    def __init__(self, file: Any, schema: pa.Schema, results: int) -> None:
         if len(set(schema.names)) < len(schema) or not all(schema.names):
             raise FileError("a .npy file needs a different name for each column")
         self.file, self.schema, self.rows = file, schema, 0
         self.widths = [1] * len(schema)
+        self.copied = len(schema) - results
+        self.with_nulls: set[int] = set()
+        self.too_large_for_floats: set[int] = set()
         self.waiting = tempfile.TemporaryFile()  # noqa: SIM115
         self.stream: Any = None
 
@@ -64,14 +70,33 @@ class RecordWriter:
                 self.widths[number] = max(
                     self.widths[number], pc.max(pc.utf8_length(column)).as_py() or 0
                 )
+            elif number < self.copied:
+                self._survey(number, decoded(column))
         table = pa.Table.from_arrays(columns, table.schema.names)
         self.stream = self.stream or pa.ipc.new_stream(self.waiting, table.schema)
         self.stream.write_table(table)
         self.rows += len(table)
 
+    def _survey(self, number: int, column: pa.Array) -> None:
+        values = column.flatten() if pa.types.is_fixed_size_list(column.type) else column
+        if pa.types.is_floating(values.type):
+            return
+        if column.null_count or values.null_count:
+            self.with_nulls.add(number)
+        if any(abs(bound or 0) > 2**53 for bound in pc.min_max(values).as_py().values()):
+            self.too_large_for_floats.add(number)
+        if number in self.with_nulls and number in self.too_large_for_floats:
+            self.waiting.close()
+            raise FileError(
+                f"the column {quoted(self.schema.names[number])} has empty cells, and numbers "
+                "that a float would round; .npy cannot hold both, so write .parquet"
+            )
+
     def close(self) -> None:
-        fields = zip(self.schema, self.widths, strict=True)
-        dtype = np.dtype([(field.name, _dtype(field.type, width)) for field, width in fields])
+        kinds = list(map(_dtype, self.schema.types, self.widths))
+        for number in self.with_nulls:
+            kinds[number] = np.dtype((np.float64, kinds[number].shape))
+        dtype = np.dtype(list(zip(self.schema.names, kinds, strict=True)))
         write_header(self.file, dtype, (self.rows,))
         with self.waiting:
             if self.stream is None:

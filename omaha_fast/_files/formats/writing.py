@@ -17,11 +17,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..._compile.vectors import LANES
-from ..._frames.cells import csv_text, joined, json_members, without_formulas
+from ..._frames.cells import csv_text, joined, json_members
 from ..._runtime.arrow import literal, strings, text_bytes, to_text
 from ..._runtime.errors import FileError
 from ..naming import naming, shown_name
 from ..paths import STANDARD_STREAM, TEXT_FORMATS, closed_pipe, output_format
+from .formulas import without_formulas
 from .npy_writing import RecordWriter
 from .records import join_cells
 
@@ -40,28 +41,36 @@ class Writer(NamedTuple):
     write: Callable[[Any], object]
 
 
-def write_tables(tables: Iterable[pa.Table], path: str, for_spreadsheet: bool = False) -> None:
+def write_tables(
+    tables: Iterable[pa.Table], path: str, for_spreadsheet: bool = False, raw: bool = False
+) -> None:
     """Write one or more tables with the same columns, in the format that `path` ends in."""
     tables = iter(tables)
     first = next(tables)
-    with open_writer(path, None, first.schema, for_spreadsheet) as writer:
+    with open_writer(path, None, first.schema, for_spreadsheet, raw) as writer:
         for table in chain([first], tables):
             writer.write(writer.render(Rows(table)))
 
 
 @contextmanager
 def open_writer(
-    path: str, asked_format: str | None, schema: pa.Schema, for_spreadsheet: bool = False
+    path: str,
+    asked_format: str | None,
+    schema: pa.Schema,
+    for_spreadsheet: bool = False,
+    raw: bool = False,
+    results: int = 0,
 ) -> Iterator[Writer]:
+    """The last `results` columns are ours, and the others the user's."""
     kind, compression = output_format(path, asked_format, for_spreadsheet)
     if kind in ("jsonl", "parquet") and len(set(schema.names)) < len(schema):
         raise FileError(f"{path}: two columns have one name, which only CSV and TSV can keep", path)
     with naming(shown_name(path, "stdout")), whole_file(path) as file:
         if kind in TEXT_FORMATS:
-            yield _text_writer(file, kind, compression, schema, for_spreadsheet)
+            yield _text_writer(file, kind, compression, schema, for_spreadsheet, raw)
             return
         if kind == "npy":
-            tables: Any = RecordWriter(file, schema)
+            tables: Any = RecordWriter(file, schema, results)
             yield Writer(lambda rows: rows.table, tables.write)
             tables.close()
             return
@@ -107,11 +116,11 @@ def whole_file(path: str) -> Iterator[Any]:
         temporary.unlink(missing_ok=True)
 
 
-def _delimited(table: pa.Table, delimiter: str, for_spreadsheet: bool) -> memoryview:
+def _delimited(table: pa.Table, delimiter: str, raw: bool) -> memoryview:
     texts, size = [], 0
     bounds = np.empty((table.num_columns, len(table) + 1), np.int64)
     for number, column in enumerate(table.columns):
-        cells = csv_text(without_formulas(column) if for_spreadsheet else column, delimiter)
+        cells = csv_text(column if raw else without_formulas(column), delimiter)
         text, own_bounds = to_text(cells)
         texts.append(text[own_bounds[0] : own_bounds[-1]])
         np.add(own_bounds, size - own_bounds[0], out=bounds[number])
@@ -148,7 +157,12 @@ class _Abandonable(io.RawIOBase):
 
 
 def _text_writer(
-    file: Any, kind: str, compression: str | None, schema: pa.Schema, for_spreadsheet: bool
+    file: Any,
+    kind: str,
+    compression: str | None,
+    schema: pa.Schema,
+    for_spreadsheet: bool,
+    raw: bool,
 ) -> Writer:
     delimiter = "\t" if kind == "tsv" else ","
 
@@ -166,7 +180,5 @@ def _text_writer(
         write(packed(b""))
         return Writer(lambda rows: packed(_json_lines(rows)), write)
     header = pa.Table.from_arrays([strings([name]) for name in schema.names], schema.names)
-    write(
-        packed(codecs.BOM_UTF8 * for_spreadsheet + _delimited(header, delimiter, for_spreadsheet))
-    )
-    return Writer(lambda rows: packed(_delimited(rows.table, delimiter, for_spreadsheet)), write)
+    write(packed(codecs.BOM_UTF8 * for_spreadsheet + _delimited(header, delimiter, raw)))
+    return Writer(lambda rows: packed(_delimited(rows.table, delimiter, raw)), write)
