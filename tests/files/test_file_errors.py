@@ -61,7 +61,7 @@ def test_keep_loses_no_row_and_composes_no_formula(cli):
     rows = list(csv.DictReader(io.StringIO(result.stdout)))
     assert [row["score"] for row in rows] == ["1600", "", "", "", "", "1600"]
     assert [bool(row["error"]) for row in rows] == [False, True, True, True, True, False]
-    assert rows[1]["hole"] == "=1+1" and "@extra" in rows[3]["error"]
+    assert rows[1]["hole"] == "'=1+1" and "@extra" in rows[3]["error"]
     assert not any(row["error"].startswith(tuple("=+-@\t\r")) for row in rows)
     assert "4 bad rows" in result.stderr
 

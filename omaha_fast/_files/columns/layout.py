@@ -239,11 +239,14 @@ class _Finder:
         """The columns to read as ids, and a note if those were typed: other programs' differ."""
         unspelt = [group for group in groups if not self.is_spelt(group)]
         numbered = [group for group in unspelt if any(map(self.ids_in, group))]
+        # Beside spelt cards a whole number is an id, even if empty cells have made it a float.
+        beside = (n for group in groups if group not in unspelt for n in group)
+        floats = tuple(n for n in beside if any(isinstance(one, float) for one in self.sample[n]))
         if not numbered:
-            return (), ()
+            return floats, ()
         typed = [group for group in numbered if self.is_text(group)]
         note = f"read the numbers in {self.shown(typed)} as our card ids: {ID_ORDER}"
-        return sum(unspelt, ()), (note,) if typed else ()
+        return sum(unspelt, floats), (note,) if typed else ()
 
     def blank_columns(self) -> Group:
         free = (n for n in range(len(self.names)) if n not in self.taken)

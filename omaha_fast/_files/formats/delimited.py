@@ -153,14 +153,19 @@ def _find_head(lines: list[bytes], options: Options) -> Head:
         if head := _search(lines, delimiters, is_data, options):
             return head
     splits = [(one, _records(lines, one)) for one in DELIMITERS]
-    delimiter, records = max(splits, key=lambda split: sum(len(row.cells) for row in split[1]))
-    if len(records) == 1 and not (
-        _holds_ids(records[0].cells) or _CARDS.search(lines[records[0].start].decode())
-    ):
+    if any(_is_lone_header(records) for _, records in splits):
         raise FileError("the file has no hands, only a header")
+    delimiter, records = max(splits, key=lambda split: sum(len(row.cells) for row in split[1]))
     if records:  # for its error, which says what the flags or the names lack
         _head_from(delimiter, records, 1, True, options)
     raise FileError(f"found no cards, such as AsKsQd2c, in the first {HEAD_LINES:,} lines")
+
+
+def _is_lone_header(records: list[Record]) -> bool:
+    if len(records) != 1:
+        return False
+    line = " ".join(records[0].cells)
+    return not (_holds_ids([line]) or _CARDS.search(line))
 
 
 def _search(
