@@ -11,8 +11,9 @@ import omaha_fast as of
 
 from .._cards.deck import RANKS, SUITS
 from .._runtime.errors import quoted
+from .._runtime.escaping import printable
 from . import flags
-from .output import bar, on_terminal, or_null, print_json, print_table, printable
+from .output import bar, on_terminal, or_null, print_json, print_table
 from .players import NO_HAND, TableStakes, check_names, range_text, read_stakes
 
 Chips = list[tuple[Decimal, float]]  # each seat's bet and expected payout

@@ -7,8 +7,9 @@ import click
 import omaha_fast as of
 
 from .._cards.deck import FULL_BOARD, HOLE_SIZES
+from .._runtime.escaping import printable
 from . import flags
-from .output import print_json, print_table, printable
+from .output import print_json, print_table
 from .players import NO_HAND, TableStakes, check_names, read_stakes
 
 if TYPE_CHECKING:
