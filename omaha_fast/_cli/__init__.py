@@ -34,7 +34,7 @@ class _Commands(click.Group):
     def resolve_command(self, context: click.Context, args: list[str]) -> Any:
         name, command, rest = super().resolve_command(context, args)
         if command is not None:
-            _note_repeated_flags(command, rest)
+            _refuse_repeated_flags(click.Context(command, context, name), rest)
         return name, command, rest
 
     def invoke(self, context: click.Context) -> Any:
@@ -57,14 +57,17 @@ class _Commands(click.Group):
         return result
 
 
-def _note_repeated_flags(command: click.Command, arguments: list[str]) -> None:
-    """click keeps only the last value of a flag that takes one, and says nothing."""
-    given = Counter(argument.partition("=")[0] for argument in arguments)
-    for option in command.params:
-        if isinstance(option, click.Option) and not (option.multiple or option.is_flag):
-            times = sum(given[name] for name in option.opts)
-            if times > 1:
-                warn(f"Note: {option.opts[-1]} was given {times} times, and only the last counts")
+def _refuse_repeated_flags(context: click.Context, arguments: list[str]) -> None:
+    """click would keep only the last value of a flag that takes one."""
+    context.resilient_parsing = True  # other faults are left to the command's own parsing
+    _, _, given = context.command.make_parser(context).parse_args(list(arguments))
+    for option, times in Counter(given).items():
+        takes_one = isinstance(option, click.Option) and not (option.multiple or option.is_flag)
+        if takes_one and times > 1:
+            raise click.UsageError(
+                f"{option.opts[-1]} was given {times} times, but takes one value. Give it once.",
+                context,
+            )
 
 
 @contextmanager

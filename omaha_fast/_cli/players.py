@@ -8,11 +8,10 @@ from typing import NamedTuple
 
 import click
 
-from .._runtime.errors import OptionError
-from .._runtime.warning import warn_user
+from .._runtime.errors import OptionError, quoted
 
 NO_HAND = "-", ""  # in place of a hand
-_USUAL_LIST = re.compile(r"\d{3}(,\d{3})+")  # bets of one length, as in 100,300,300
+_HUNDREDS = re.compile(r"[1-9]\d\d(,[1-9]\d\d)+")  # as in 100,300,300
 
 
 def range_text(argument: str, notation: str | None) -> str:
@@ -60,10 +59,8 @@ def _read_bets(bets: str, chip: Decimal, players: Sequence[str]) -> list[int]:
 
     bets = bets.strip()
     amounts = re.split(r"\s*;\s*" if ";" in bets else r"\s*[,\s]\s*", bets)
-    if ";" not in bets and re.search(r"\d,0\d\d\b", bets):
-        raise OptionError(
-            "commas separate the --bets; write no thousands separator, or put ; between the bets"
-        )
+    if ";" not in bets and re.search(r"\d,\d", bets) and not _HUNDREDS.fullmatch(bets):
+        _check_commas(bets, amounts, chip, len(players))
     if len(amounts) != len(players):
         raise OptionError(
             f"--bets is for {len(amounts)} seat{'s' * (len(amounts) > 1)}, and the table has "
@@ -74,23 +71,27 @@ def _read_bets(bets: str, chip: Decimal, players: Sequence[str]) -> list[int]:
         if amount in NO_AMOUNT and player not in NO_HAND:
             raise ValueError(f"player {seat} has a hand, so write 0 if there is no bet")
         chips.append(0 if amount in NO_AMOUNT else _read_amount(amount, chip, "the bet"))
-    if _may_split_an_amount(bets, amounts, chip):
-        warn_user(
-            f"--bets {bets} was read as {len(amounts)} bets, {' and '.join(amounts)}. Put ; "
-            "between the bets to say so, or to write an amount with a comma in it."
-        )
     return chips
 
 
-def _may_split_an_amount(bets: str, amounts: list[str], chip: Decimal) -> bool:
-    """Whether a comma that was read as a separator may have been part of an amount."""
-    from .._pots.amounts import NO_AMOUNT, could_be_one_amount
+def _check_commas(bets: str, amounts: list[str], chip: Decimal, seats: int) -> None:
+    """Refuse a list in which a comma between digits could be part of an amount."""
+    from .._pots.amounts import NO_AMOUNT, as_one_amount
 
-    if ";" in bets or not re.search(r"\d,\d", bets) or _USUAL_LIST.fullmatch(bets):
-        return False
-    signs = {bool(amount.strip("0123456789.")) for amount in amounts if amount not in NO_AMOUNT}
-    uneven = len(signs) > 1 or " " in bets  # as in $1,250,$900 and 1,250 900
-    return uneven or could_be_one_amount(bets, chip)
+    one_amount = as_one_amount(bets, chip)
+    has_sign = {bool(amount.strip("0123456789.")) for amount in amounts if amount not in NO_AMOUNT}
+    is_uneven = len(has_sign) > 1 or " " in bets  # as in $1,250,$900 and 1,250 900
+    if not (one_amount or is_uneven or re.search(r"\d,0\d\d\b", bets)):
+        return
+    advice = "Put ; between the bets"
+    if len(amounts) == seats:
+        advice += f": '{';'.join(amounts)}' is {seats} bets"
+    if one_amount:
+        advice += f". If every player bet {one_amount}, write '{';'.join([one_amount] * seats)}'"
+    raise OptionError(
+        f"a comma in --bets {quoted(bets)} could part two bets, or be a thousands separator or a "
+        f"decimal comma. {advice}"
+    )
 
 
 def _read_amount(amount: str, chip: Decimal, name: str) -> int:

@@ -112,7 +112,7 @@ def show_range(
 
 
 def _rivals(versus: tuple[str, ...], notation: str | None) -> Any:
-    """Known cards go as ids, since a list of short texts could be read as one hand."""
+    """Known cards go as ids, since a list of single cards would be one hand."""
     from .._ranges.players import lists_cards
 
     texts = [range_text(text, notation) for text in versus]

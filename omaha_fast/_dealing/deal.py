@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from .._cards.deck import FEWEST_HOLE
 from .._cards.sets import as_ids
 from .._ranges.range import Range
 from .._runtime.checks import check_count, check_flag
@@ -18,17 +17,10 @@ from .streams import stream_key
 ROWS_PER_TASK = 1 << 14
 
 
-class _Default(int):
-    """Equal to a number that a caller may give, and yet told apart from it."""
-
-
-FOUR_OR_AS_THE_RANGES = _Default(FEWEST_HOLE)
-
-
 def deal(
     n: int,
     *,
-    hole_cards: int = FOUR_OR_AS_THE_RANGES,
+    hole_cards: int | None = None,
     board_cards: int = 5,
     players: int | None = None,
     seed: Seed = None,
@@ -45,8 +37,8 @@ def deal(
     ----------
     n : int
         The number of deals, a row for each.
-    hole_cards : int, default 4
-        4, 5 or 6. If it is not given, whole hands and `Range` objects in `ranges` set it.
+    hole_cards : int, optional
+        4, 5 or 6. By default it is the size of the whole hands and `Range` objects given, or 4.
     board_cards : int, default 5
         The size of each board, from 0 to 5.
     players : int, optional
@@ -93,8 +85,7 @@ def deal(
     progress = check_flag("progress", progress)
     n, threads = check_count("n", n, 0), thread_count(threads)
     known = read_known(n, board, dead, check_board_cards(board_cards))
-    size = None if hole_cards is FOUR_OR_AS_THE_RANGES else hole_cards
-    seats = read_seats(ranges, players, size, known, check_flag("hilo", hilo))
+    seats = read_seats(ranges, players, hole_cards, known, check_flag("hilo", hilo))
     holes, boards = deal_rows(range(n), stream_key(seed), seats, known, threads, progress)
     return holes if players is not None or ranges is not None else holes[:, 0], boards
 

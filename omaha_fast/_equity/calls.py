@@ -86,18 +86,13 @@ def equity(
     Raises
     ------
     CardError
-        If a card is bad or repeated, or the deck has too few cards.
+        If a card is bad or repeated, the deck has too few cards, or there is no board and a flop
+        stands among the players. For a player with three known cards, write "Qs7d2h*".
     RangeError
         If a range cannot be read, or the ranges cannot be dealt together.
     ValueError
         If `method="exact"` would take over two hours on one core, or is asked of several boards
         and a hand that is not known.
-
-    Warns
-    -----
-    InputWarning
-        If a player looks like a flop or the word "vs", or a card is on two boards after they
-        have parted.
 
     Examples
     --------

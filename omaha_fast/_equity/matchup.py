@@ -24,18 +24,22 @@ from .._inputs.faults import (
     read_set,
     seat_name,
 )
-from .._inputs.parted import warn_of_stray_card
+from .._inputs.parted import stray_cards
 from .._lookup.game import Game
 from .._ranges.listing import count_within, hands_within
 from .._ranges.range import Range
 from .._ranges.seats import build_ranges, hand_size, no_hand_fits, read_players
-from .._runtime.errors import CardError, OptionError, RangeError, RangeWarning, quoted
-from .._runtime.warning import warn_user
+from .._runtime.errors import CardError, OptionError, RangeError, quoted
 from .._types import Cards
 
 Player: TypeAlias = Cards | Range  # text may be a range, too
 NOBODY = ()
-VERSUS = {"v", "vs", "versus", "or"}
+NO_WORD = "List the players with no word between them"
+# Words that get typed among the players, and what to write instead.
+WORDS = dict.fromkeys(["v", "vs", "vs.", "versus"], NO_WORD) | {
+    "or": f"{NO_WORD}; for either of two ranges, join them with a comma",
+    "top": "For the best 20 percent of hands, write just 20%",
+}
 
 
 @dataclass(frozen=True)
@@ -124,8 +128,11 @@ def read_matchup(
     more_boards: Iterable[Cards] = (),
     names: Iterable[str] | None = None,
     mucked: Iterable[Player] = NOBODY,
+    flop_advice: str = "give it as `board={}`",
 ) -> Matchup:
+    """`flop_advice` says where the caller takes a flop, for one that stands among the players."""
     playing = read_players(players)
+    _refuse_words(playing)
     if len(playing) < 2:
         raise CardError(f"equity needs at least two players, not {len(playing)}")
     given = playing + read_players(
@@ -137,8 +144,9 @@ def read_matchup(
     known = [(seat_name(seat), cards) for seat, cards in enumerate(given) if isinstance(cards, int)]
     for number, cards in enumerate(boards):
         check_apart([*known, (board_name(number), cards), (DEAD, gone)])
+    if not boards[0]:
+        _refuse_flop(playing, flop_advice)
     check_enough_cards(len(given), game.hole_cards, boards, gone)
-    _warn_of_odd_players(playing, boards[0])
 
     everyone = [
         Seat(text_of(held) or "*", known=held)
@@ -174,46 +182,36 @@ def _read_boards(given: list[Cards | None]) -> list[int]:
         return [read_set(*named[0], ANY_BOARD)]
     in_order = [(read_ids(cards, name), name) for cards, name in named]
     boards = [read_set(ids, name, ANY_BOARD) for ids, name in in_order]
-    warn_of_stray_card([CardRows.of_ids(np.array(ids, dtype=np.uint8)) for ids, _ in in_order])
+    rows = [CardRows.of_ids(np.array(ids, dtype=np.uint8)) for ids, _ in in_order]
+    for _, cause in stray_cards(rows, shape=()):
+        raise CardError(cause)
     return boards
 
 
-def _warn_of_odd_players(players: Sequence[int | str | Range], board: int) -> None:
-    """Words and flops that are typed among the players also read as players."""
+def _refuse_words(players: Sequence[int | str | Range]) -> None:
     for number, player in enumerate(players, start=1):
-        if isinstance(player, str) and player.strip().lower() in VERSUS:
-            warn_user(
-                f"{quoted(player)} is read as the range of player {number} of {len(players)}. "
-                "List the players with no word between them; for that range, write "
-                f"'{player.strip()}*'",
-                RangeWarning,
-            )
-        if isinstance(player, str) and player.strip().lower() == "top":
-            warn_user(
-                f"'top' is read as the range of player {number} of {len(players)}. For the best 20 "
-                "percent of hands write just 20%; for that range, write 'TOP*'",
-                RangeWarning,
-            )
-    if len(players) <= 2 or board:
-        return
-    last = players[2:][-FEWEST_BOARD:]
-    if sum(isinstance(player, int) and player.bit_count() == 1 for player in last) == FEWEST_BOARD:
-        warn_user(
-            f"the last three of the {len(players)} players have one known card each, with no "
-            "board. For a flop, give them together as `board=`; for such players, end each with *",
-            RangeWarning,
-        )
-    like_a_flop = [
-        (number, text_of(player))
-        for number, player in enumerate(players, start=1)
-        if isinstance(player, int) and player.bit_count() == FEWEST_BOARD
-    ]
-    if len(like_a_flop) == 1:
-        number, cards = like_a_flop[0]
-        warn_user(
-            f"{cards} is read as three known cards of player {number} of {len(players)}, with no "
-            f"board. For a flop, give it as `board=`; for such a player, write '{cards}*'",
-            RangeWarning,
+        word = player.strip() if isinstance(player, str) else ""
+        if advice := WORDS.get(word.lower()):
+            pattern = "; for two different ranks, write 'OR*'" if word == "OR" else ""
+            raise RangeError(f"player {number} is the word {quoted(word)}. {advice}{pattern}")
+
+
+def _refuse_flop(players: Sequence[int | str | Range], flop_advice: str) -> None:
+    """Three known cards could be a flop, if two players are left without them."""
+    known = [player for player in players if isinstance(player, int)]
+    threes = [text_of(cards) for cards in known if cards.bit_count() == FEWEST_BOARD]
+    singles = [text_of(cards) for cards in known if cards.bit_count() == 1]
+    flops = [threes[-1:]] if threes else []
+    if len(singles) >= FEWEST_BOARD:
+        flops.append(singles[-FEWEST_BOARD:])
+    for flop in flops:
+        if len(players) - len(flop) < 2:
+            continue
+        who = "a player with three known cards" if len(flop) == 1 else "players with one known card"
+        starred = ", ".join(f"'{cards}*'" for cards in (threes if len(flop) == 1 else singles))
+        raise CardError(
+            f"{' '.join(flop)} could be a flop, or {who}. For a flop, "
+            f"{flop_advice.format(repr(''.join(flop)))}; for players, write {starred}"
         )
 
 

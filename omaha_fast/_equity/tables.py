@@ -11,7 +11,6 @@ from .._cards.deck import ALL_LEGAL, ANY_BOARD, DECK, FULL_BOARD
 from .._cards.sets import Sets
 from .._inputs.batch import Chunk
 from .._inputs.faults import DEAD, listed_boards
-from .._inputs.parted import warn_of_stray_card
 from .._inputs.routing import Operand, route
 from .._inputs.seated import Seated, TableSets
 from .._lookup.game import Game, read_game
@@ -138,8 +137,8 @@ def expected_payouts(
     ------
     CardError
         If the cards are no legal deal, too few are left to finish the boards, every seat has
-        folded, an amount is negative or not whole, or `by_pot` is asked of a single seat. It names
-        the first bad row.
+        folded, an amount is negative or not whole, `pot` has a number for each seat, or `by_pot`
+        is asked of a single seat. It names the first bad row.
 
     Examples
     --------
@@ -173,10 +172,7 @@ def _read_payouts(
     threads: int | None,
 ) -> list[Floats]:
     seated = seat_players(hands, boards, folded, board_sizes=ANY_BOARD, vacancies=True, dead=dead)
-    chips = table_equities(seated, bets, game, threads, progress, pot, by_pot)
-    if seated.more_boards:
-        warn_of_stray_card([seated.board, *seated.more_boards])
-    return [chips]
+    return [table_equities(seated, bets, game, threads, progress, pot, by_pot)]
 
 
 def table_equities(

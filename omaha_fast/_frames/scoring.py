@@ -1,7 +1,7 @@
 """Score a table: read its cards and bets, play the legal rows, and explain the others."""
 
 from functools import cache, partial
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from .._cards.deck import HOLE_SIZES
 from .._inputs.cards import CardRows
 from .._inputs.faults import HAND, board_name, explain
-from .._inputs.parted import stray_card
+from .._inputs.parted import stray_cards
 from .._inputs.seated import TableSets
 from .._runtime.errors import quoted
 from .bets import read_amounts
@@ -23,7 +23,7 @@ class Scored(NamedTuple):
     columns: list[pa.Array]  # those of `result_fields`
     causes: dict[int, str]  # of the bad rows; unless errors are wanted, only of the first
     categories: NDArray[np.int64]  # hands, by the value of their Category
-    doubt: tuple[int, str] | None  # a row that was scored but looks mistyped, and why
+    doubt: tuple[int, str] | None = None
 
 
 def score_frame(
@@ -35,7 +35,7 @@ def score_frame(
     causes: dict[int, str] = {}
 
     results = None
-    if len(hands) == 1 and not problems:
+    if len(hands) == len(boards) == 1 and not problems:
         results = score_one_seat(hands[0], boards[0], wanted.game)
     if results is None:
         held = np.column_stack([hand.sets() for hand in hands])
@@ -44,6 +44,8 @@ def score_frame(
         if wanted.chip is not None:
             amounts = read_amounts(table, places, held > 0, wanted.chip, problems)
         legal = legal_rows(sets, wanted, problems)
+        if len(boards) > 1:
+            _mark_strays(boards, legal, problems, wanted.errors)
         bad_rows = np.flatnonzero(~legal)
         if len(bad_rows) and not wanted.errors:  # the run stops at the first, so play none
             bad_rows, legal = bad_rows[:1], np.zeros_like(legal)
@@ -53,10 +55,19 @@ def score_frame(
             causes[row] = problems.get(row) or explained(example)
         results = play_rows(sets, legal, amounts, wanted, threads)
 
-    stray = stray_card(boards) if len(boards) > 1 else None
-    doubt = None if stray is None else (cast(int, stray.row), stray.cause)
     columns = result_columns(results, causes, wanted)
-    return Scored(columns, causes, count_categories(results, wanted), doubt)
+    return Scored(columns, causes, count_categories(results, wanted))
+
+
+def _mark_strays(
+    boards: list[CardRows], legal: NDArray[np.bool_], problems: dict[int, str], every_row: bool
+) -> None:
+    """A row with a stray card is bad. One that is bad already keeps its own cause."""
+    for row, cause in stray_cards(boards, legal.shape):
+        if legal[row]:
+            legal[row], problems[row] = False, cause
+        if not every_row:
+            break
 
 
 def _first_of_each_fault(bad_rows: NDArray[np.intp], sets: TableSets) -> NDArray[np.intp]:

@@ -6,7 +6,6 @@ from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 
 from .._runtime.errors import OptionError, quoted
-from .._runtime.warning import warn_user
 from .chips import MOST_CHIPS
 
 NO_AMOUNT = "", "-", "\N{EN DASH}", "\N{EM DASH}"  # as an empty seat's bet
@@ -52,18 +51,18 @@ def read_chip(chip: object) -> Decimal:
         raise OptionError(f"`chip=` must be an amount above 0, such as 0.01, not {quoted(chip)}")
     if isinstance(chip, str) and (mark := _AMBIGUOUS.fullmatch(text)):
         readings = f"{value.normalize():f} or {text.replace(mark[1], '')}"
-        if mark[1] == ",":
-            raise OptionError(f"`chip=` {quoted(chip)} could be {readings}; write one of those")
-        warn_user(f"`chip=` {quoted(chip)} could be {readings}, and was read as the first")
+        raise OptionError(f"`chip=` {quoted(chip)} could be {readings}; write one of those")
     return value
 
 
-def could_be_one_amount(text: str, chip: Decimal) -> bool:
-    """Whether the commas in `text` could be thousands separators, or a decimal comma."""
+def as_one_amount(text: str, chip: Decimal) -> str | None:
+    """The amount without commas, if those in `text` could part thousands or decimals."""
     text = _without_currency(text)
-    if _GROUPED.fullmatch(text):
-        return "," in text
-    return bool(_DECIMAL_COMMA.fullmatch(text)) and not _is_whole(chip)
+    if "," in text and (parts := _GROUPED.fullmatch(text)):
+        return parts[1].replace(parts[2], "") + (f".{parts[3]}" if parts[3] else "")
+    if _DECIMAL_COMMA.fullmatch(text) and not _is_whole(chip):
+        return text.replace(",", ".")
+    return None
 
 
 def _marks_thousands(amount: str, chip: Decimal) -> bool:

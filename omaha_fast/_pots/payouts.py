@@ -15,7 +15,6 @@ from .._compile.kernels import kernel
 from .._compile.primitives import lowest, popcount, stack_array
 from .._inputs.batch import CHUNK, Chunk
 from .._inputs.faults import listed_boards
-from .._inputs.parted import warn_of_stray_card
 from .._inputs.routing import Operand
 from .._inputs.seated import Seated
 from .._lookup.game import Game, read_game
@@ -100,7 +99,8 @@ def payouts(
     ------
     CardError
         If the cards are no legal deal, every seat has folded, an amount is negative or not whole,
-        or `by_pot` is asked of a single seat. It names the first bad row.
+        `pot` has a number for each seat, or `by_pot` is asked of a single seat. It names the first
+        bad row.
 
     Examples
     --------
@@ -130,10 +130,7 @@ def _read_and_pay(
     threads: int | None,
 ) -> list[NDArray[np.int64]]:
     seated = seat_players(hands, boards, folded, vacancies=True, uncontested=True)
-    paid = table_payouts(seated, bets, button, game, threads, pot, by_pot)
-    if seated.more_boards:
-        warn_of_stray_card([seated.board, *seated.more_boards])
-    return [paid]
+    return [table_payouts(seated, bets, button, game, threads, pot, by_pot)]
 
 
 def table_payouts(

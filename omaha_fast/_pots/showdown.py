@@ -16,7 +16,6 @@ from .._compile.kernels import kernel
 from .._inputs.batch import Chunk
 from .._inputs.faults import HAND, board_name, listed_boards
 from .._inputs.one_hand import plain_set, plain_table
-from .._inputs.parted import warn_of_stray_card
 from .._inputs.routing import Operand, route
 from .._inputs.seated import Seated
 from .._lookup.game import Game, read_game
@@ -144,8 +143,6 @@ def _one_table(hands: Any, board: Any, hilo: bool, rules: str) -> Showdown | Non
 def _read_and_play(game: Game, hands: Any, folded: Any, *boards: Any, threads: Any) -> list[Any]:
     seated = seat_players(hands, boards, folded)
     highs, lows, shares = play(seated, game, threads)
-    if seated.more_boards:
-        warn_of_stray_card([seated.board, *seated.more_boards])
     return [*highs, *lows, shares]
 
 

@@ -10,12 +10,13 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from .._cards.deck import MOST_PLAYERS
+from .._cards.deck import ALL_LEGAL, MOST_PLAYERS
+from .._inputs.batch import Chunk
 from .._inputs.foreign import as_numbers, rereadable
+from .._inputs.parted import stray_cards
 from .._inputs.routing import Operand, is_dask_array, route
 from .._inputs.seated import Seated
 from .._runtime.errors import CardError, as_row, quoted
-from .._runtime.warning import warn_user
 from .._types import SupportsArray
 from .chips import MOST_CHIPS, TOO_MANY_CHIPS, overflowing
 
@@ -42,17 +43,13 @@ def read_stakes(bets: Any, pot: Any, seated: Seated) -> Stakes:
     if (missing := _missing(bets)).any():
         _refuse_bets(missing & _has_hand(seated), bets, "is missing, though the seat has a hand")
         bets = np.where(missing, 0, bets)
-    one_table, pot = not seated.shape, rereadable(pot)
+    tables, pot = seated.shape, rereadable(pot)
     pot = _as_given(pot, _by_table(pot, "pot", seated))
-    if one_table and pot.shape == (seated.players,) and seated.players > 1:
-        warn_user(
-            f"the {len(pot)} numbers in pot are read as {len(pot)} tables with the same cards. For "
-            "dead money from several seats, give its sum; for such tables, give bets a row for each"
-        )
     if not (_plainly_fine(bets) and _plainly_fine(pot)):
         bets, pot = _whole_chips(bets, _refuse_bets), _whole_chips(pot, _refuse_pot)
         for index in overflowing(bets, pot)[:1]:
             raise CardError(TOO_MANY_CHIPS, as_row(tuple(index)))
+    _refuse_pot_by_seat(pot, tables, seated.players)
     return Stakes(bets.astype(np.int64, copy=False), pot.astype(np.int64))
 
 
@@ -68,7 +65,7 @@ def read_buttons(button: Any, seated: Seated) -> NDArray[np.int64]:
 
 
 def seat_players(hands: Any, boards: Sequence[Any], folded: Any, **options: Any) -> Seated:
-    """`Seated`, for a `folded` whose columns may have nulls at the empty seats."""
+    """`Seated`, for boards in the order they were dealt. `folded` may be null at an empty seat."""
     missing = np.zeros((), dtype=np.bool_)
     if hasattr(folded, "__array__") and not np.ma.isMaskedArray(folded):
         folded = np.asarray(folded)
@@ -79,6 +76,8 @@ def seat_players(hands: Any, boards: Sequence[Any], folded: Any, **options: Any)
         for *row, seat in np.argwhere(missing & _has_hand(seated))[:1].tolist():
             cause = f"player {seat + 1}'s entry in folded is missing, though the seat has a hand"
             raise CardError(cause, as_row(tuple(row)))
+    if seated.more_boards:
+        _refuse_stray_cards(seated)
     return seated
 
 
@@ -108,15 +107,54 @@ def route_chips(
         Operand(pot, "pot", cards=False),
         *others,
     ]
-    if not (by_pot and any(is_dask_array(operand.value) for operand in operands)):
+    is_lazy = any(is_dask_array(operand.value) for operand in operands)
+    if is_lazy and np.shape(pot)[-1:] != np.shape(bets)[-1:]:
+        call = partial(_with_bets_for_each_pot, call)
+    if not (by_pot and is_lazy):
         return route(call, operands, [dtype], threads)[0]
     # A Dask block has one number for each seat, so each pot travels as a result of its own.
     pots = np.atleast_1d(bets).shape[-1]
     return np.stack(route(partial(_pot_by_pot, call), operands, [dtype] * pots, threads), axis=-2)
 
 
+def _with_bets_for_each_pot(
+    call: Callable[..., Any], bets: Any, pot: Any, *others: Any, threads: int | None
+) -> Any:
+    """A Dask block may happen to have as many pots as a table has seats, which is no fault."""
+    if np.shape(pot)[-1:] == bets.shape[-1:]:
+        rows = np.arange(math.prod(bets.shape[:-1])).reshape(bets.shape[:-1])
+        bets = bets.reshape(-1, bets.shape[-1])[np.broadcast_arrays(rows, pot)[0]]
+    return call(bets, pot, *others, threads=threads)
+
+
 def _pot_by_pot(call: Callable[..., Any], *values: Any, threads: int | None) -> list[Any]:
     return list(np.moveaxis(call(*values, threads=threads)[0], -2, 0))
+
+
+def _refuse_stray_cards(seated: Seated) -> None:
+    stray = next(stray_cards([seated.board, *seated.more_boards], seated.shape), None)
+    if stray is None:
+        return
+    row, cause = stray
+
+    def earlier_fault(chunk: Chunk) -> int:
+        bad = seated.first_illegal(seated.tables(chunk))
+        return bad if chunk.rows.start + bad <= row else ALL_LEGAL
+
+    seated.run(earlier_fault, 1)
+    raise CardError(cause, as_row(tuple(map(int, np.unravel_index(row, seated.shape)))))
+
+
+def _refuse_pot_by_seat(pot: NDArray[Any], tables: tuple[int, ...], seats: int) -> None:
+    """Broadcasting would make a table of each seat's number. `tables` is the batch without it."""
+    is_one_table = math.prod(tables) == 1 and pot.shape == (seats,)
+    if seats > 1 and (is_one_table or pot.shape == (*tables, seats)):
+        total = f", as `pot={int(pot.sum())}`" if pot.size == seats else ""
+        raise CardError(
+            f"pot has a number for each of the {seats} seats. For dead money from several seats, "
+            f"give their sum{total}; for the same cards with each of these pots, give bets a row "
+            "for each"
+        )
 
 
 def _by_table(values: Any, name: str, seated: Seated) -> NDArray[Any]:

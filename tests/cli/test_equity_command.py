@@ -1,6 +1,7 @@
-"""The flags of `omaha-fast equity` for folded players and dead money, and its notes."""
+"""The flags of `omaha-fast equity` for folded players and dead money, and its refusals."""
 
 import json
+import re
 
 import pytest
 
@@ -25,22 +26,33 @@ def test_a_pot_is_played_for_beside_the_bets(cli):
         assert [player["expected"] for player in players] == pytest.approx(expected)
 
 
-def test_a_flop_among_the_players_gets_a_note(cli):
-    note = cli("equity", *HANDS, "Qs7d2h", "--trials", 10).stderr
-    assert note.startswith("Note: Qs7d2h is read as") and "give it as --board" in note
+def test_a_flop_among_the_players_is_refused_with_a_spelling_for_each_reading(cli):
+    refusal = cli("equity", *HANDS, "Qs7d2h", status=1).stderr
+    board, player = re.search(r"give it as --board '(.+?)'.* write '(.+)'", refusal).groups()
+    assert json.loads(cli("equity", *HANDS, "--board", board, "--json").stdout)["deals"] == 820
+    three_way = json.loads(cli("equity", *HANDS, player, "--trials", 10, "--json").stdout)
+    assert [player["combos"] for player in three_way["players"]] == [1, 1, 41]
+    assert "list it in --flops" in cli("flops", *HANDS, "Qs7d2h", status=1).stderr
+
+
+def test_a_word_among_the_players_is_refused(cli):
+    assert "no word between them" in cli("equity", "AA", "vs", "KK", status=1).stderr
 
 
 @pytest.mark.parametrize(
-    ("players", "note"),
+    ("flags", "name"),
     [
-        (["AA", "top", "20%"], "write just 20%"),
-        (["AA", "or", "KK"], "no word between them"),
+        ("--bets 9,9 --bets 5,6", "--bets"),
+        ("--seed=1 --seed 1", "--seed"),
+        ("--board-2 9d8d3c --board-2=4c5c6c", "--board-2"),
     ],
 )
-def test_other_things_among_the_players_get_a_note(cli, players, note):
-    assert note in cli("equity", *players, "--trials", 10).stderr
+def test_a_flag_that_takes_one_value_is_refused_twice(cli, flags, name):
+    assert f"{name} was given 2 times" in cli("equity", *HANDS, *flags.split(), status=2).stderr
 
 
-def test_in_python_a_flop_given_card_by_card_gets_a_warning():
-    with pytest.warns(of.RangeWarning, match="give them together as `board=`"):
-        assert len(of.equity([*HANDS, "Qs", "7d", "2h"], trials=10).equity) == 5
+def test_flags_are_counted_as_click_reads_them(cli):
+    assert "--output was given 2" in cli("deal", 1, "-oa.csv", "--output", "b", status=2).stderr
+    names = ["--name", "--seed", "--name", "--seed"]
+    assert "--seed" in cli("equity", *HANDS, "--flop", "Qs7d2h", *names, "--seed", 1).stdout
+    assert "No such option" in cli("equity", *HANDS, "--sed", 1, status=2).stderr

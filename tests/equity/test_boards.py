@@ -1,6 +1,7 @@
 """Equity and expected chips with side pots and several boards."""
 
-import warnings
+import re
+from contextlib import nullcontext
 from fractions import Fraction
 from itertools import combinations
 
@@ -84,9 +85,9 @@ def test_two_flops():
     ],
 )
 def test_a_card_on_two_boards_after_they_have_parted(boards, stray):
-    expecting = warnings.catch_warnings(action="error")
+    expecting = nullcontext()
     if stray:
-        expecting = pytest.warns(of.InputWarning, match=f"{stray}.* after they have parted")
+        expecting = pytest.raises(of.CardError, match=f"{stray}.* after they have parted")
     with expecting:
         assert of.equity(["AsAhKsKh", "TsTh4d4h"], boards[0], more_boards=boards[1:]).exact
 
@@ -95,7 +96,7 @@ RIVERS = st.permutations(range(8)).map(lambda cards: cards[:5])
 
 
 @given(RIVERS, RIVERS, st.integers(0, 5))
-def test_boards_are_warned_of_exactly_when_one_deck_cannot_deal_them(first, others, copied):
+def test_boards_are_refused_exactly_when_one_deck_cannot_deal_them(first, others, copied):
     second = [*first[:copied], *(card for card in others if card not in first[:copied])][:5]
 
     def part_after(cards):
@@ -104,9 +105,16 @@ def test_boards_are_warned_of_exactly_when_one_deck_cannot_deal_them(first, othe
         alike = {*first[:flop]} == {*second[:flop]} and first[3:cards] == second[3:cards]
         return alike and not {*first[cards:]} & {*second[cards:]}
 
-    with warnings.catch_warnings(record=True, action="always") as caught:
-        of.equity(["AsAhKsKh", "TsTh9d9h"], first, more_boards=[second])
-    assert bool(caught) != any(map(part_after, range(6)))
+    hands = ["AsAhKsKh", "TsTh9d9h"]
+    if any(map(part_after, range(6))):
+        assert of.equity(hands, first, more_boards=[second]).exact
+        return
+    with pytest.raises(of.CardError, match="after they have parted") as refusal:
+        of.equity(hands, first, more_boards=[second])
+    advised = re.search(r"as in (\w+) and (\w+)", refusal.value.cause).groups()
+    assert [set(of.parse_cards(board)) for board in advised] == [set(first), set(second)]
+    halves = [of.showdown(hands, board).shares / 2 for board in (first, second)]
+    assert_allclose(of.equity(hands, advised[0], more_boards=advised[1:]).equity, sum(halves))
 
 
 @pytest.mark.parametrize("seed", range(18))

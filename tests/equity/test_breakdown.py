@@ -1,7 +1,6 @@
 """How a range hits a board, alone and against rivals."""
 
 import json
-import warnings
 
 import numpy as np
 import pytest
@@ -84,17 +83,16 @@ def test_several_rivals_are_sampled_alike_on_any_threads():
     assert whole.equity["nfd"] == whole.overall and np.isnan(whole.stderr["set"])
 
 
-def test_a_list_of_a_few_cards_is_one_rival():
+def test_a_list_is_of_rivals_unless_it_has_only_single_cards():
     def rivals(versus):
         return of.breakdown("AsAhKs2c", "Ts9s4d3h2d", versus=versus, trials=10).versus
 
-    with pytest.warns(of.RangeWarning, match="several rivals each need a `Range`"):
-        assert rivals(["KdKh", "QdQc"]) == ("KhKdQdQc",)
-    with warnings.catch_warnings(action="error"):
-        assert rivals(["Kd", "Qc"]) == rivals([45, 40]) == rivals(["KdQc"]) == ("KdQc",)
-        assert rivals([of.Range("KdKh"), "QdQc"]) == ("KdKh", "QdQc")
-        assert rivals(iter(["KK", "QQ"])) == ("KK", "QQ")
-        assert len(rivals(of.parse_cards(["KdKh5c5d", "QdQc6c6d"]))) == 2
+    assert rivals(["KdKh", "QdQc"]) == rivals([[45, 46], [41, 40]]) == ("KhKd", "QdQc")
+    assert rivals(["KdKh", "Qc"]) == ("KhKd", "Qc")
+    assert rivals(["Kd", "Qc"]) == rivals([45, 40]) == rivals(["KdQc"]) == ("KdQc",)
+    assert rivals([of.Range("KdKh"), "QdQc"]) == ("KdKh", "QdQc")
+    assert rivals(iter(["KK", "QQ"])) == ("KK", "QQ")
+    assert len(rivals(of.parse_cards(["KdKh5c5d", "QdQc6c6d"]))) == 2
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,5 @@
 """Equity with ranges among the players."""
 
-import warnings
-
 import numpy as np
 import pytest
 from enumeration import assert_counts, enumerated
@@ -232,19 +230,3 @@ def test_mucked_ranges_that_seldom_fit():
 def test_bad_mucked_players(mucked, cause):
     with pytest.raises(ValueError, match=cause):
         of.equity(["AsAhKsKh", "JdTd9c8c"], "Qs7d2h3c4c", mucked=mucked)
-
-
-@pytest.mark.parametrize(
-    ("players", "note", "plainly"),
-    [
-        (["AA", "vs", "KK"], "'vs' is read as the range of player 2 of 3", "vs*"),
-        (["AsAhKsKh", "Qs7d2h", "JdTd9c8c"], "Qs7d2h is read as three known.*`board=`", "Qs7d2h*"),
-    ],
-)
-def test_a_word_or_a_flop_among_the_players_is_a_player_with_a_warning(players, note, plainly):
-    with pytest.warns(of.RangeWarning, match=note) as caught:
-        result = of.equity(players, method="sample", trials=10)
-    assert len(result.players) == 3 and caught[0].filename == __file__
-    with warnings.catch_warnings(action="error"):
-        meant = of.equity([players[0], plainly, players[2]], method="sample", trials=10)
-    assert meant.combos == result.combos

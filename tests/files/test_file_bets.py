@@ -178,13 +178,18 @@ def test_payouts_are_written_in_full(cli, chip):
     assert {Decimal(row["payout_p3"]) for row in rows} == {0}
 
 
-def test_a_card_on_two_boards_that_have_parted_is_noted_once(cli):
-    row = "KsTs3c3d,QsQh4c4d,,2c7d9hJsQd,{},1,1,\n"
-    text = HEADER + row.format("2c7d9hJsQc") + row.format("2d8dJs5h6h") * 2
-    (note,) = [
-        line for line in cli("eval", *FLAGS, stdin=text).stderr.splitlines() if "Note" in line
-    ]
-    assert "line 3" in note and "Js" in note
+def test_a_card_on_two_boards_that_have_parted_makes_a_bad_row(cli):
+    row = "KsTs3c3d,QsQh4c4d,,{},{},1,1,\n"
+    stray = row.format("2c7d9hJsQd", "2d8dJs5h6h")
+    text = HEADER + row.format("2c7d9hJsQd", "2c7d9hJsQc") + stray * 2
+    refusal = cli("eval", *FLAGS, stdin=text, status=1).stderr
+    assert "line 3: Js is on both" in refusal and "Js2c7d9hQd and Js2d8d5h6h" in refusal
+
+    text += row.format("Js2c7d9hQd", "Js2d8d5h6h") + row.format("2c7d9hJsQd", "2d8dJsJs6h")
+    rows = rows_of(cli("eval", *FLAGS, "--on-error", "keep", stdin=text).stdout)
+    causes = ["", "Js is on both", "Js is on both", "", "Js is twice i"]
+    assert [row["error"][:13] for row in rows] == causes
+    assert [row["payout_p1"] for row in rows] == ["2", "", "", "1", ""]
 
 
 @settings(max_examples=40)

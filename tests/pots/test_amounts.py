@@ -1,6 +1,7 @@
 """Amounts of money, as they are typed on the command line and stored in columns."""
 
 import json
+import re
 from decimal import Decimal
 
 import pyarrow as pa
@@ -39,6 +40,7 @@ def test_amounts_with_one_reading(cli, bets, chip, read):
     ("flags", "status", "cause"),
     [
         ("--bets 1000,1000,0 --chip 1,000", 2, "--chip '1,000' could be 1 or 1000"),
+        ("--bets 1000,1000,0 --chip 1.000", 2, "--chip '1.000' could be 1 or 1000"),
         ("--bets $1,250;1;0 --chip 0.01", 1, "thousands separator"),
         ("--bets 1,000;1;0", 1, "thousands separator"),
         ("--bets $1.250;1;0", 1, "thousands separator"),
@@ -55,24 +57,34 @@ def test_refusals(cli, flags, status, cause):
 
 
 @pytest.mark.parametrize(
-    ("flags", "read", "note"),
+    ("bets", "chip", "readings"),
     [
-        ("--bets $1,234.50 --chip 0.01", [1, 234.5], "was read as 2 bets, $1 and 234.50"),
-        ("--bets 1,250", [1, 250], "was read as 2 bets"),
-        ("--bets 12,50 --chip 0.5", [12, 50], "was read as 2 bets"),
-        ("--bets $12,50", [12, 50], "was read as 2 bets"),
-        ("--bets 9,9 --bets 5,6", [5, 6], "--bets was given 2 times"),
-        ("--bets 1000,1000 --chip 1.000", [1000, 1000], "could be 1 or 1000"),
+        ("$1,234.50", "0.01", [[1, 234.5], [1234.5, 1234.5]]),
+        ("1,250", "1", [[1, 250], [1250, 1250]]),
+        ("100,000", "1", [[100, 0], [100_000, 100_000]]),
+        ("12,50", "0.5", [[12, 50], [12.5, 12.5]]),
+        ("$12,50", "1", [[12, 50]]),
     ],
 )
-def test_text_with_two_readings_gets_a_note(cli, flags, read, note):
-    result = cli("hand", "KsTs3c3d", "KhTh6c6d", "--flop", "2c7d9h", *flags.split(), "--json")
-    assert column(result, "bet") == read and note in result.stderr
+def test_a_comma_with_two_readings_is_refused_with_a_spelling_for_each(cli, bets, chip, readings):
+    line = ["hand", "KsTs3c3d", "KhTh6c6d", "--flop", "2c7d9h", "--chip", chip, "--json", "--bets"]
+    spellings = re.findall(r"'(\S+;\S+)'", cli(*line, bets, status=2).stderr)
+    assert [column(cli(*line, spelling), "bet") for spelling in spellings] == readings
 
 
-@pytest.mark.parametrize("bets", ["$1,250 $900", "$1,250,$900", "1,250, 900"])
-def test_a_comma_among_other_separators_gets_a_note(cli, bets):
-    assert "was read as 3 bets" in cli(*TIE, "--bets", bets).stderr
+@pytest.mark.parametrize("bets", ["$1,250 $900", "$1,250,$900", "1,250, 900", "1,000,2,000,0"])
+def test_a_comma_among_other_separators_is_refused(cli, bets):
+    assert "Put ; between the bets" in cli(*TIE, "--bets", bets, status=2).stderr
+
+
+@pytest.mark.parametrize(("chip", "odd_chip"), [("1.000", 1), ("1,000", 1), ("$2.500", 2.5)])
+def test_a_chip_with_two_readings_is_refused_with_a_spelling_for_each(cli, chip, odd_chip):
+    refusal = cli(*TIE, "--pot", "5000", "--chip", chip, status=2).stderr
+    spellings = re.search(r"could be (\S+) or (\d+)", refusal).groups()
+    assert list(map(float, spellings)) == [odd_chip, 1000 * odd_chip]
+    for spelling in spellings:
+        paid = cli(*TIE, "--pot", f"{float(spelling):.2f}", "--chip", spelling, "--json")
+        assert column(paid, "payout") == [float(spelling), 0, 0]
 
 
 def test_the_pot_is_played_for(cli):

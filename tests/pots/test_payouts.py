@@ -68,13 +68,14 @@ def test_identical_hands_get_the_same(options):
     assert paid.tolist() == [33, 33]
 
 
-@pytest.mark.filterwarnings("ignore::omaha_fast.InputWarning")  # the boards overlap freely
 @given(st.data(), st.integers(1, 6), st.integers(4, 6), st.integers(1, 3), st.booleans())
 def test_payouts_equal_the_plain_payout(data, players, size, board_count, hilo):
     deck = data.draw(st.sampled_from([range(52), [*range(36), *range(44, 52)]]))
     cards = random.Random(data.draw(st.integers())).sample(deck, len(deck))
     hands = [[cards.pop() for _ in range(size)] for _ in range(players)]
-    boards = [cards[start : start + 5] for start in range(board_count)]
+    shared = 4 if len(cards) < 5 * board_count else data.draw(st.sampled_from([0, 3, 4]))
+    early = [cards.pop() for _ in range(shared)]
+    boards = [early + [cards.pop() for _ in range(5 - shared)] for _ in range(board_count)]
     bets = data.draw(
         st.lists(st.integers(0, 9) | st.integers(0, 10**15), min_size=players, max_size=players)
     )
@@ -118,7 +119,6 @@ def test_expected_pots_are_the_mean_over_the_rivers(hilo):
         assert found[row] == pytest.approx(np.array(paid, dtype=float).mean(axis=0))
 
 
-@pytest.mark.filterwarnings("ignore::omaha_fast.InputWarning")
 def test_a_large_batch_broadcasts_and_equals_its_rows_and_dask():
     hands, boards = of.deal(20_000, players=5, seed=1)
     generator = np.random.default_rng(1)
@@ -137,7 +137,7 @@ def test_a_large_batch_broadcasts_and_equals_its_rows_and_dask():
     assert of.payouts([BEST, SET], BOARD, [[1, 1], [2, 5]]).tolist() == [[2, 0], [4, 3]]
 
     da = pytest.importorskip("dask.array")
-    lazy, second = da.from_array(hands, chunks=(7000, 2, 4)), np.roll(boards, 1, axis=1)
+    lazy, second = da.from_array(hands, chunks=(7000, 2, 4)), boards[:, [2, 0, 1, 3, 4]]
     assert_array_equal(
         of.payouts(lazy, boards, bets, folded=folded, button=buttons, hilo=True), paid
     )
@@ -163,12 +163,19 @@ def test_a_large_batch_broadcasts_and_equals_its_rows_and_dask():
 
 
 @pytest.mark.parametrize("call", [of.showdown, of.payouts, of.expected_payouts])
-def test_a_card_on_two_boards_that_have_parted_gets_a_warning(call):
-    bets = [] if call == of.showdown else [[5, 5]]
-    with pytest.warns(of.InputWarning, match="Js is on both"):
-        call([BEST, SET], BOARD, *bets, more_boards=["2d8dJs5h6h"])
-    with warnings.catch_warnings(action="error"):
-        call([BEST, SET], BOARD, *bets, more_boards=["2c7d9hJs6h"])
+def test_a_card_on_two_boards_that_have_parted_is_refused(call):
+    bets, fine, stray = [] if call == of.showdown else [[5, 5]], "2c7d9hJs6h", "2d8dJs5h6h"
+    with pytest.raises(of.CardError, match=r"^Js is on both .* as in Js2c7d9hQd and Js2d8d5h6h"):
+        call([BEST, SET], BOARD, *bets, more_boards=[stray])
+    advised = call([BEST, SET], "Js2c7d9hQd", *bets, more_boards=["Js2d8d5h6h"])
+    assert_array_equal(advised if bets else 10 * advised.shares, [5, 5])
+    for seconds, cause in [
+        ([fine, stray, "KsKdKc"], "row 1: Js is on both"),
+        ([fine, "KsKdKc", stray], "row 1: Ks is in both"),
+        ([fine, "2d8dJsJs6h"], "row 1: Js is twice"),
+    ]:
+        with pytest.raises(of.CardError, match=cause):
+            call([BEST, SET], BOARD, *bets, more_boards=[seconds])
 
 
 @pytest.mark.parametrize(("players", "most"), [(2, 3), (6, 9), (11, 2**58)])
@@ -385,10 +392,25 @@ def test_a_table_of_one_column_is_that_column():
         assert paid.sum(axis=-1).tolist() == [10, 11, 12]
 
 
-def test_a_pot_for_each_seat_is_warned_of():
-    with pytest.warns(of.InputWarning, match="give its sum"):
-        paid = of.payouts(["AsAhKsKh", "QdQc9d8c"], "Ad7c2h3sQh", [100, 100], pot=[0, 40])
-    assert paid.tolist() == [[200, 0], [240, 0]]
+@pytest.mark.parametrize("call", [of.payouts, of.expected_payouts])
+def test_a_pot_for_each_seat_is_refused(call):
+    hands, bets = [BEST, SET], [100, 100]
+    for tables, pot in (hands, [5, 40]), ([hands], [5, 40]), ([hands], [[5, 40]]):
+        with pytest.raises(of.CardError, match=r"their sum, as `pot=45`.* a row for each"):
+            call(tables, BOARD, bets, pot=pot)
+    with pytest.raises(of.CardError, match="a number for each of the 2 seats"):
+        call([hands] * 2, BOARD, bets, pot=[[5, 40], [0, 0]])
+    assert call(hands, BOARD, bets, pot=45).tolist() == [245, 0]
+    assert call(hands, BOARD, [bets] * 2, pot=[5, 40]).tolist() == [[205, 0], [240, 0]]
+    assert call([hands] * 2, BOARD, bets, pot=[5, 40]).tolist() == [[205, 0], [240, 0]]
+
+
+def test_dask_pots_are_refused_by_their_whole_shape_and_not_by_a_block():
+    da = pytest.importorskip("dask.array")
+    paid = of.payouts([BEST, SET], BOARD, [1, 1], pot=da.arange(5, chunks=2))
+    assert paid.compute()[:, 0].tolist() == [2, 3, 4, 5, 6]
+    with pytest.raises(of.CardError, match="their sum"):
+        of.payouts([BEST, SET], BOARD, [1, 1], pot=da.arange(2)).compute()
 
 
 def test_a_list_of_masked_rows_keeps_its_masks():

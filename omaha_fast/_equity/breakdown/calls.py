@@ -8,16 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from ..._cards.deck import BOARD_SIZES, DECK_SIZE, HOLE_SIZES
+from ..._cards.deck import BOARD_SIZES, DECK_SIZE
 from ..._cards.spelling import text_of
 from ..._dealing.streams import check_seed, stream_key
 from ..._inputs.faults import BOARD, HAND, read_ids, read_set
 from ..._lookup.game import read_game
 from ..._ranges.range import Range
 from ..._runtime.checks import check_count, check_flag
-from ..._runtime.errors import CardError, RangeWarning, quoted
+from ..._runtime.errors import CardError
 from ..._runtime.threads import thread_count
-from ..._runtime.warning import warn_user
 from ..._types import Cards, Floats, Method, Rules, Seed, SupportsArray
 from ..engines import check_method
 from ..matchup import Player, read_matchup, read_names
@@ -54,8 +53,7 @@ def breakdown(
     dead : cards, optional
         Cards that are out of the deck.
     versus : player or list of players, optional
-        The rival, or several. A list of at most six different cards in all, such as
-        `["KsKh", "QdQc"]`, is one hand; to make rivals of those, give each as a `Range`.
+        The rival, or a list of rivals. A list of single cards, such as `["Ks", "Kh"]`, is one hand.
     hilo : bool, default False
         Play hi-lo, and add the words for lows.
     rules : {"standard", "no-wheel"}, default "standard"
@@ -88,11 +86,6 @@ def breakdown(
         If a range cannot be read, or the ranges cannot be dealt together.
     ValueError
         If an exact answer would take over two hours on one core.
-
-    Warns
-    -----
-    RangeWarning
-        If `versus` is read as one hand, and could also be several rivals.
 
     Examples
     --------
@@ -152,21 +145,12 @@ def _listed_rivals(versus: Any) -> list[Any]:
     items = list(islice(versus, DECK_SIZE + 1))
     if not items:
         raise CardError("versus must have at least one player; for no rival, leave it out")
-    if any(isinstance(item, Number) for item in items):
-        return [items]
+    is_one_hand = any(isinstance(item, Number) for item in items) or all(map(_is_one_card, items))
+    return [items] if is_one_hand else items
+
+
+def _is_one_card(item: Any) -> bool:
     try:
-        ids = read_ids(items, HAND)
+        return len(read_ids([item], HAND)) == 1
     except CardError:
-        return items
-    if len(ids) == len(items):  # a hand, card by card
-        return [items]
-    if len(set(ids)) < len(ids) or len(ids) > HOLE_SIZES[-1]:
-        return items
-    if len(items) > 1:
-        warn_user(
-            f"versus={quoted(items)} is read as one player with these {len(ids)} cards. For one "
-            "player, join the cards into one string; several rivals each need a `Range`, such as "
-            f"Range({quoted(items[0])})",
-            RangeWarning,
-        )
-    return [items]
+        return False

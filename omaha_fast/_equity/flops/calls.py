@@ -1,6 +1,5 @@
 """The public call for every flop."""
 
-import warnings
 from collections.abc import Iterable
 
 import numpy as np
@@ -173,15 +172,15 @@ def _read_players(
                 f"player {number}: {quoted(player)} has a word about the board, but these players "
                 "are dealt before the flop; `in_range` tells how often a hand flops something"
             )
-    return read_matchup(players, "", dead, read_game(hilo, rules), hole_cards, names=names)
+    game, advice = read_game(hilo, rules), "list it in `flops=`"
+    return read_matchup(players, "", dead, game, hole_cards, names=names, flop_advice=advice)
 
 
 def _has_board_words(text: str, hole_cards: int) -> bool:
-    with warnings.catch_warnings(action="ignore"):  # reading the matchup gives those that apply
-        try:
-            return bool(read_text(text, hole_cards, words=True).words)
-        except RangeError:
-            return False
+    try:
+        return bool(read_text(text, hole_cards, words=True).words)
+    except RangeError:  # reading the matchup names the player
+        return False
 
 
 def _read_flops(flops: Cards, matchup: Matchup) -> Sets:
