@@ -1,7 +1,7 @@
 """The equity of each hand in two ranges."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from math import comb
 from typing import TYPE_CHECKING, Any
 
@@ -68,14 +68,12 @@ class HandEquities:
     equity: Floats
     weights: Floats
     exact: bool
-    stderr: Floats = field(default_factory=lambda: np.empty(0))
-
-    def __post_init__(self) -> None:
-        if not len(self.stderr):
-            vars(self)["stderr"] = np.full(len(self.equity), 0.0 if self.exact else np.nan)
+    stderr: Floats
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        HandEquities.__init__(self, **state)  # a pickle may lack `stderr`
+        if "stderr" not in state:  # early pickles lack it
+            state["stderr"] = np.full(len(state["equity"]), 0.0 if state["exact"] else np.nan)
+        vars(self).update(state)
 
     def to_frame(self) -> "pd.DataFrame":
         """Make a pandas frame with a row for each hand, best first.

@@ -24,7 +24,7 @@ from released import LISTED, STORED
 import omaha_fast as of
 
 CALLS = (STORED / LATEST / "calls.txt").read_text().splitlines()
-CHANGED_DEFAULTS = {("Range", "hilo"), ("Range.from_file", "hilo")}  # see the changelog
+CHANGED_DEFAULTS = {"Range": ["hilo"], "Range.from_file": ["hilo"]}  # see the changelog
 
 
 def stored(release, name):
@@ -62,21 +62,42 @@ def test_a_removal_or_a_change_is_noticed(new):
 
 @pytest.mark.parametrize("call", CALLS, ids=lambda call: call.partition("(")[0])
 def test_documented_calls(call):
-    name, _, arguments = call.removesuffix(")").partition("(")
-    found = attrgetter(name)(of)
-    if "(" not in call:
-        return
-    old = inspect.signature(eval(f"lambda {arguments}: None")).parameters.values()
-    new = inspect.signature(getattr(found, "py_func", found))
-    new = new.replace(parameters=[one for one in new.parameters.values() if one.name != "self"])
+    name, bracket, arguments = call.partition("(")
+    found = attrgetter(name)(of)  # a name without a signature only has to exist
+    if bracket:
+        documented = eval(f"lambda {arguments.removesuffix(')')}: None")
+        assert_takes(documented, getattr(found, "py_func", found), CHANGED_DEFAULTS.get(name, ()))
 
-    by_position = {one.name: one.name for one in old if one.kind is not one.KEYWORD_ONLY}
-    assert new.bind_partial(*by_position).arguments == by_position
-    new.bind(**{one.name: None for one in old if one.default is one.empty})
-    for one in old:
-        default = new.parameters[one.name].default
-        if one.default not in (one.empty, ...) and (name, one.name) not in CHANGED_DEFAULTS:
-            assert default == one.default, one.name
+
+def assert_takes(documented, function, changed_defaults=()):
+    """Every call of `documented` means the same to `function`. A default of `...` may be any."""
+    old = inspect.signature(documented).parameters
+    new = dict(inspect.signature(function).parameters)
+    new.pop("self", None)
+    for place, (name, was) in enumerate(old.items()):
+        assert name in new
+        if was.kind is not was.KEYWORD_ONLY:
+            assert (list(new).index(name), new[name].kind) == (place, was.kind), name
+        if was.default is not was.empty:
+            assert new[name].default is not was.empty, name
+            assert was.default in (..., new[name].default) or name in changed_defaults, name
+    assert all(new[name].default is not new[name].empty for name in new.keys() - old)
+
+
+@pytest.mark.parametrize(
+    "broken",
+    [
+        lambda a, b: None,
+        lambda b, a, c=1: None,
+        lambda a, *, b, c=1: None,
+        lambda a, b, c=2: None,
+        lambda a, b, *, c=1, d: None,
+    ],
+)
+def test_a_broken_call_is_noticed(broken):
+    assert_takes(lambda a, b, *, c=1: None, lambda a, b=0, c=1, d=2: None)
+    with pytest.raises(AssertionError):
+        assert_takes(lambda a, b, *, c=1: None, broken)
 
 
 def test_errors_are_caught_as_before():
@@ -237,6 +258,11 @@ def test_a_pickled_range_is_used_without_reading_its_text(name):
         np.testing.assert_allclose(old.equity, new.equity)
     np.testing.assert_array_equal(of.in_range(held, held.hands), held.weights)
     np.testing.assert_array_equal((held & same).weights, held.weights)
+
+
+@pytest.mark.parametrize("release", ["07c378b", "4920775"])
+def test_early_exact_results_have_no_errors(release):
+    assert unpickled(release, "HandEquities").stderr.tolist() == [0.0] * 4
 
 
 def test_pickled_histories_still_report_and_join():
