@@ -12,7 +12,7 @@ from .._cards.spelling import text_of
 from .._inputs.convert import as_cards
 from .._inputs.faults import HAND, refuse_sizes
 from .._lookup.game import Game, check_hole_cards
-from .._ranges.range import Range, warn_of_ordering
+from .._ranges.range import Range, check_ordering
 from .._runtime.errors import CardError, quoted
 from .._scoring.numbering import all_hands
 from .._types import CardIds, Cards
@@ -26,7 +26,7 @@ def read_hands(
     if hands is None:
         return all_hands(size), all_sets(size)
     if isinstance(hands, Range):
-        warn_of_ordering(hands, game)
+        check_ordering(hands, game)
         size, hands = hands.hole_cards if hole_cards is None else size, hands.hands
     if isinstance(hands, str):
         raise CardError(f"hands must be a list of hands or a Range, not the text {quoted(hands)}")

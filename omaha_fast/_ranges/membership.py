@@ -20,7 +20,7 @@ from .._runtime.errors import quoted
 from .._scoring.batches import score_chunk
 from .._types import CardBatch, Cards, Floats, OneSet, Rules
 from .notation.syntax import Item, Node, Union, Word
-from .range import Range, read_text, warn_of_ordering, weights_at
+from .range import Range, check_ordering, read_text, weights_at
 from .weighing import largest_first, weigh
 
 
@@ -120,7 +120,7 @@ def in_range(
     """
     game = read_game(hilo, rules)
     if isinstance(range, Range):
-        warn_of_ordering(range, game)
+        check_ordering(range, game)
     elif not isinstance(range, str):
         raise TypeError(f"a range is text or a Range, not {quoted(range)}")
     call = partial(_weights, range, game, check_flag("progress", progress))

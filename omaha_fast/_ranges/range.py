@@ -1,5 +1,6 @@
 """A weighted set of hands."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from math import comb
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._cards.deck import ANY_BOARD, BOARD_SIZES, DECK, ids_of
+from .._cards.deck import ANY_BOARD, BOARD_SIZES, DECK, RANKS, ids_of
 from .._cards.indexes import all_sets, indexes_of
 from .._cards.sets import Sets, as_ids
 from .._cards.spelling import card_names, text_of
@@ -16,8 +17,7 @@ from .._inputs.faults import BOARD, HAND, read_set
 from .._lookup.game import Game, read_game
 from .._pickles import public
 from .._runtime.display import SHOWN_ROWS, frame, html_table
-from .._runtime.errors import RangeError, RangeWarning, quoted
-from .._runtime.warning import warn_user
+from .._runtime.errors import RangeError, quoted
 from .._types import CardIds, Cards, FilePath, Floats, Rules
 from .arrays import read_weights
 from .notation.syntax import Fault, Item, Node, Patterns, Slot
@@ -28,10 +28,10 @@ if TYPE_CHECKING:
     import pandas as pd
 
 LONGEST_LABEL = 1000  # of two ranges combined
+COMBINED_LABEL = "combined ranges"
 OLD_FULL_WEIGHT = 10_000  # early pickles hold hundredths of a percent
 
 
-@public
 @public
 class Range:
     """A set of hands, each with a weight.
@@ -45,8 +45,9 @@ class Range:
         The range, in the notation of docs/ranges.md.
     hole_cards : {4, 5, 6}, default 4
         The number of cards in a hand.
-    hilo : bool, default False
-        Whether percentages such as `15%` order hands by their hi-lo equity.
+    hilo : bool, optional
+        Whether percentages such as `15%` order hands by their hi-lo equity. If it is not given
+        they go by high equity, and a hi-lo call refuses the range.
     board : cards, optional
         Up to five cards. Hands that hold one of them are left out. With three or more, words
         such as `set+` and `wrap` are terms of the text.
@@ -56,14 +57,10 @@ class Range:
     Raises
     ------
     RangeError
-        If the text cannot be read. The message points at the place.
+        If the text cannot be read, or has two readings, as `AKs` has. The message points at the
+        place, and gives a spelling for each reading.
     CardError
         If the board is not a set of up to five cards.
-
-    Warns
-    -----
-    RangeWarning
-        If players often mean something else by the text, as by `AKs`.
 
     Examples
     --------
@@ -72,25 +69,26 @@ class Range:
     (864, True)
     """
 
-    _by_high_order = False  # whether it has percentages, in the high order; old pickles lack this
+    # Whether it has percentages in the high order only by default. Early pickles lack this.
+    _by_high_order = False
 
     def __init__(
         self,
         text: str,
         *,
         hole_cards: int = 4,
-        hilo: bool = False,
+        hilo: bool | None = None,
         board: Cards | None = None,
         rules: Rules = "standard",
     ) -> None:
-        game = read_game(hilo, rules, hole_cards)
+        game = read_game(False if hilo is None else hilo, rules, hole_cards)
         shown = 0 if board is None else read_set(board, BOARD, ANY_BOARD)
         node = read_text(text, game.hole_cards, words=shown.bit_count() in BOARD_SIZES)
         if shown:
             blocked = Patterns(((Slot(among=shown),),))
             node = Item((node,), (blocked,), 1)
         self._fill(text, game.hole_cards, weigh(node, game, shown))
-        self._by_high_order = node.has_band and not game.hilo
+        self._by_high_order = node.has_band and hilo is None
 
     def _fill(self, text: str, hole_cards: int, weights: Weights) -> "Range":
         self._text, self._hole_cards = str(text), hole_cards
@@ -104,7 +102,7 @@ class Range:
         path: FilePath,
         *,
         hole_cards: int = 4,
-        hilo: bool = False,
+        hilo: bool | None = None,
         notation: Literal["generic", "monker"] | None = None,
         board: Cards | None = None,
         rules: Rules = "standard",
@@ -117,8 +115,9 @@ class Range:
             The file, of up to 16 MiB.
         hole_cards : {4, 5, 6}, default 4
             The number of cards in a hand.
-        hilo : bool, default False
-            Whether percentages such as `15%` order hands by their hi-lo equity.
+        hilo : bool, optional
+            Whether percentages such as `15%` order hands by their hi-lo equity. If it is not given
+            they go by high equity, and a hi-lo call refuses the range.
         notation : {"generic", "monker"}, optional
             Whose notation the file is in. By default MonkerSolver's for a `.rng` file, and
             ProPokerTools' generic one for any other.
@@ -136,14 +135,9 @@ class Range:
         Raises
         ------
         RangeError
-            If the file is not a range. The message names the line.
+            If the file is not a range, or has two readings. The message names the line.
         OSError
             If the file cannot be opened.
-
-        Warns
-        -----
-        RangeWarning
-            If a line or a column has two readings. The message says which was taken.
 
         Examples
         --------
@@ -281,9 +275,7 @@ class Range:
         weights = packed(
             lambda piece: combine(weights_at(self, piece), weights_at(other, piece)), size
         )
-        short = len(self._text) + len(other._text) <= LONGEST_LABEL
-        label = f"({self._text}){sign}({other._text})" if short else "combined ranges"
-        combined = Range.__new__(Range)._fill(label, size, weights)
+        combined = Range.__new__(Range)._fill(_joined_text(self, sign, other), size, weights)
         combined._by_high_order = self._by_high_order or other._by_high_order
         return combined
 
@@ -325,15 +317,32 @@ def read_text(text: str, hole_cards: int, words: bool) -> Node:
         raise RangeError(source + pointing_at(text, fault), fault.position) from None
 
 
-def warn_of_ordering(held: Range, game: Game) -> None:
+def check_ordering(held: Range, game: Game) -> None:
     """For a call that is given a `Range`: as text, its percentages would mean other hands."""
     if game.hilo and held._by_high_order:
-        message = (
-            f"the Range {quoted(held.text)} was made without hilo=True, so its percentages order "
-            "hands by their high equity, though this game is hi-lo; for the hi-lo order make it "
-            "with hilo=True, or to keep these hands pass Range.from_weights(the_range.dense())"
+        raise RangeError(
+            f"the Range {quoted(held.text)} has percentages and was made without `hilo`, but this "
+            "game is hi-lo: make it with hilo=True for the hi-lo order, or with hilo=False for the "
+            "high order; to keep a stored range's hands, pass Range.from_weights(held.dense())"
         )
-        warn_user(message, RangeWarning)
+
+
+def _joined_text(first: Range, sign: str, second: Range) -> str:
+    """Range text for two ranges combined, or a label if that would be long or ambiguous."""
+    from .notation.parsing import parse
+
+    if len(first.text) + len(second.text) > LONGEST_LABEL:
+        return COMBINED_LABEL
+    # In parentheses, a whole hand of bare ranks is MonkerSolver's suited hand.
+    bare_ranks = re.compile(rf"(?:[{RANKS}]|10){{{first.hole_cards}}}", re.IGNORECASE)
+    texts = [held.text for held in (first, second)]
+    joined = sign.join(text if bare_ranks.fullmatch(text) else f"({text})" for text in texts)
+    if all("%" in text for text in texts):  # 15% and 16%-50% are plain only apart
+        try:
+            parse(joined, first.hole_cards, words=True)
+        except Fault:
+            return COMBINED_LABEL
+    return joined
 
 
 def weights_at(held: Range, indexes: Any) -> Floats:

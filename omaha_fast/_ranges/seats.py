@@ -11,7 +11,7 @@ from .._inputs.faults import read_set, seat_name
 from .._lookup.game import Game, check_hole_cards
 from .._runtime.errors import CardError, RangeError, quoted
 from .players import lists_cards
-from .range import Range, range_of, range_on, warn_of_ordering
+from .range import Range, check_ordering, range_of, range_on
 
 Player = int | str | Range  # a card set, range text, or a range
 
@@ -69,7 +69,7 @@ def build_ranges(given: Sequence[Player], game: Game, board: int) -> list[int | 
     built: dict[str, Range] = {}  # equal texts share one
     for number, player in enumerate(given, start=1):
         if isinstance(player, Range):
-            warn_of_ordering(player, game)
+            check_ordering(player, game)
         elif isinstance(player, str) and player not in built:
             with range_of(f"player {number}"):
                 built[player] = range_on(board, player, game)

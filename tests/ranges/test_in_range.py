@@ -12,8 +12,6 @@ from numpy.testing import assert_array_equal
 
 import omaha_fast as of
 
-pytestmark = pytest.mark.filterwarnings("error::omaha_fast.RangeWarning")
-
 
 def deals_from_a_small_deck(count, seed):
     """Few ranks or suits make for paired boards, straights, flushes and lows."""

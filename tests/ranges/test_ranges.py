@@ -2,7 +2,6 @@
 
 import pickle
 import re
-import warnings
 
 import numpy as np
 import oracle
@@ -12,8 +11,6 @@ from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
 import omaha_fast as of
-
-pytestmark = pytest.mark.filterwarnings("error::omaha_fast.RangeWarning")
 
 COUNTS = {
     "AA": 6961,
@@ -186,9 +183,9 @@ def weight_of(hand, text):
         ("AsAhKsKh@12.5,AsAhKsKh@5", 0.125),
         ("AA$ds@40", 0.4),
         ("50%@1", 0.01),
-        ("*@0.0001", 1e-6),
+        ("*@0.0001%", 1e-6),
         ("AsAhKsKh@33.333333,2c2d2h2s", 0.33333333),
-        ("AA@1e-10", 1e-12),
+        ("AA@1e-10%", 1e-12),
     ],
 )
 def test_weights(text, weight):
@@ -222,7 +219,7 @@ def test_weights_combine_as_arrays_do(case):
 
 
 def test_a_small_weight_counts_as_written():
-    found = of.equity(["AhAd9c9d", "KsJs8c8d,*@0.0001"], "Qs7d2h9sTs")
+    found = of.equity(["AhAd9c9d", "KsJs8c8d,*@0.0001%"], "Qs7d2h9sTs")
     assert found.equity[0] == pytest.approx(0.06146559, abs=1e-8)
 
 
@@ -232,70 +229,11 @@ def test_six_card_text_takes_a_byte_a_hand():
 
 
 @pytest.mark.parametrize(
-    ("text", "hole_cards", "offered", "literal"),
-    [
-        ("hand", 4, "the cards h A Nd", "h a nd"),
-        ("KK,BTN", 4, "R, O and N", "KK,B T N"),
-        ("AAds", 4, "AA$ds", "AAd*s"),
-        ("JT9ss", 4, "JT9$ss", "JT9s*s"),
-        ("AAKKds", 5, "AAKK$ds", "AAKKd*s"),
-        ("AKs", 4, "AK$s", "KsA"),
-        ("AKo", 4, "AK$o", "AKR"),
-        ("AJo+", 4, "AJ$o", "AJR"),
-        ("T9s-QJs", 4, "T9$s", "9sT-JsQ"),
-        ("AsAhxx", 4, "write AsAh for", "AsAhyy"),
-        ("AAxx", 5, "write AA for", "AAyy"),
-        ("1%-100%", 4, "0%-100%", "100%!1%"),
-        ("15%, 16%-50%", 4, "15%-50%", "15%,50%!16%"),
-        ("AA:75", 4, "@75", "AA:57"),
-        ("(79TK)", 4, "MonkerSolver", "79TK"),
-        ("QQxxr", 4, "QQ:wxyz", "QQyyN"),
-        ("X X X X", 4, "* for any hand", "yyyy"),
-        ("AAxxds", 5, "AA$ds", "AAyyds"),
-        ("AAKKr", 5, "AAKK:wxyz", "AAKKN"),
-        ("KK$ss", 5, "$ss!$ds", "KK:xxyz"),
-        ("AAKKQss", 5, "double-suited", "AAKKQ:xxyz"),
-        ("AK$op", 5, "$op!$tp", "AK:RRON"),
-        ("AKQJs", 4, "AKQJ$s", "JsAKQ"),
-        ("KK$ss,AA$ss!$ds", 5, "$ss!$ds", "KK:xxyz,AA:xxyz!$ds"),
-        ("25", 4, "25% for the best", "52"),
-    ],
-)
-def test_a_habit_keeps_its_meaning_with_a_warning(text, hole_cards, offered, literal):
-    with pytest.warns(of.RangeWarning, match=re.escape(offered)) as caught:
-        held = of.Range(text, hole_cards=hole_cards)
-    assert [warning.filename for warning in caught] == [__file__]
-    assert_array_equal(held.dense(), of.Range(literal, hole_cards=hole_cards).dense())
-
-
-@pytest.mark.parametrize(
     "text",
     ["Ass", "AA:ss", "Axx", "AAKKss", "$B$M$Z", "RRON", "15%,15%-50%", "AA,AsKs", "AAs", "A:xxxx"],
 )
-def test_plain_text_has_no_warning(text):
+def test_plain_text_is_read(text):
     assert len(of.Range(text))
-
-
-def test_the_advice_for_five_cards_needs_no_warning():
-    single = of.Range("KK$ss!$ds", hole_cards=5)
-    assert "KsKhQs7d2c" in single and "KsKhQs7h2c" not in single
-
-
-@pytest.mark.parametrize(
-    "call",
-    [
-        lambda held: of.equity([held, "AsAh2s3h"], "4s5sKh7d9c", hilo=True),
-        lambda held: of.in_range(held, "AsAh2s3h", hilo=True),
-    ],
-)
-def test_a_hilo_call_warns_of_percentages_in_the_high_order(call):
-    top = of.Range("20%")
-    for held in (top, top & of.Range("A"), pickle.loads(pickle.dumps(top))):
-        with pytest.warns(of.RangeWarning, match="without hilo=True") as caught:
-            call(held)
-        assert [warning.filename for warning in caught] == [__file__]
-    call(of.Range("20%", hilo=True) | of.Range("100%:KK"))
-    call(of.Range.from_weights(top.dense()))
 
 
 def test_a_range_in_a_notebook():
@@ -308,21 +246,14 @@ def test_a_range_in_a_notebook():
     assert of.Range("0%").to_frame().shape == (0, 2)
 
 
-def test_the_command_notes_a_warning_once_and_shows_the_weighted_share(cli):
-    done = cli("equity", "AKs,AQs", "AKs,AQs,QQ", "--board", "2c3d4h9s9d", "--trials", 10)
-    assert done.stderr.startswith("Note: AKs is read as the cards A Ks; write AK$s")
+def test_the_command_shows_the_weighted_share(cli):
     assert "100.00% of all 270,725; 10% by weight" in cli("range", "*@10").stdout
-
-
-def unwarned(text, **options):
-    with warnings.catch_warnings(action="ignore", category=of.RangeWarning):
-        return of.Range(text, **options)
 
 
 def check_against_the_naive_matcher(slots, hole_cards):
     text = "(" + "".join(rank + suit.strip("*") for rank, suit in slots) + ")"
     try:
-        held = unwarned(text, hole_cards=hole_cards)
+        held = of.Range(text, hole_cards=hole_cards)
     except of.RangeError as error:
         assert "twice" in str(error) or "ambiguous" in str(error)
         return
@@ -364,7 +295,7 @@ PIECES = [
 @given(st.lists(st.sampled_from(PIECES), max_size=9).map("".join) | st.text(max_size=8))
 def test_the_parser_raises_only_range_error(text):
     try:
-        held = unwarned(text)
+        held = of.Range(text)
     except of.RangeError as error:
         assert 0 <= error.position <= len(text)
     else:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from functools import reduce
 from itertools import combinations, islice
 from operator import or_
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from lark import Token
@@ -16,9 +16,11 @@ from lark.visitors import Transformer_NonRecursive
 from ..._cards.deck import DECK_SIZE, RANKS
 from ..._cards.spelling import CARD_NAMES, text_of
 from ..._inputs.strings import from_strings
-from ..._reading.words import MASKS
-from .habits import ALSO_PATTERNS, THE_WORDS, Habits, advice_for, is_wordlike
+from ..._reading.words import FINER_WORDS, LOW_WORDS, MASKS
+from . import ambiguity
+from .hints import percentage_hint
 from .syntax import (
+    CARD_MACROS,
     EVERY_HAND,
     RANK_LETTERS,
     SUIT_VARIABLES,
@@ -30,8 +32,10 @@ from .syntax import (
     Pattern,
     Patterns,
     Slot,
+    Source,
     Union,
     Word,
+    Written,
     percent_as_weight,
 )
 
@@ -40,54 +44,32 @@ FILTERS = {
     "o": "xy",
     "ds": "xxyy",
     "ss": "xxyz",
-    "np": "!rr",
-    "nt": "!rrr",
-    "op": "rron",
-    "tp": "rroo",
+    "np": "!RR",
+    "nt": "!RRR",
+    "op": "RRON",
+    "tp": "RROO",
     "0g": "akqj-",
     "1g": "akqt-,akjt-,aqjt-",
     "2g": "akq9-,akt9-,ajt9-",
 }
-CARD_MACROS = {
-    "b": "akqj",
-    "m": "t987",
-    "z": "65432",
-    "r": "akqjt",
-    "f": "kqj",
-    "n": "kqjt9",
-    "w": "a2345",
-    "l": "a2345678",
-}
-
-
-class Written(NamedTuple):
-    """Slots as they were written; a span has several patterns."""
-
-    patterns: list[Pattern]
-    text: str  # without spaces, and with [ for a choice or braces
-    position: int
-    end: int
-    span: str = ""  # the sign that follows the text
 
 
 class TreeBuilder(Transformer_NonRecursive[Token, Node]):
     """A method for each rule of grammar.lark."""
 
-    def __init__(
-        self, text: str, hole_cards: int, words: bool, parse: Callable[[str], Node]
-    ) -> None:
+    def __init__(self, source: Source, parse: Callable[[str], Node]) -> None:
         super().__init__()
-        self.text, self.hole_cards, self.words, self.parse = text, hole_cards, words, parse
-        self.habits = Habits(text, hole_cards, words)
+        self.source, self.hole_cards, self.parse = source, source.hole_cards, parse
         self.nodes: dict[tuple[Any, ...], Node] = {}
+        self.bands: list[tuple[Band, int, int]] = []  # each with its start and end in the text
 
     def build(self, tree: Any) -> Node:
         try:
             node = self.transform(tree)
         except VisitError as error:
             raise error.orig_exc from None
-        if doubts := self.habits.doubts():
-            raise doubts[0]
+        ambiguity.check_bands(self.source, self.bands)
+        ambiguity.check_weights(self.source)
         return node
 
     def _node(self, make: Callable[..., Node], *fields: Any) -> Node:
@@ -118,49 +100,62 @@ class TreeBuilder(Transformer_NonRecursive[Token, Node]):
             if isinstance(part, Written):
                 terms += self._word(part) or self._hand_patterns(part)
             elif isinstance(part, Token):
-                terms.append(self._filter(_bare(part)[1:], part.start_pos or 0))
+                terms.append(self._filter(_bare(part)[1:], part.start_pos or 0, part.end_pos or 0))
             else:
                 terms.append(part)
         return self._item(terms, [])
 
-    def _filter(self, name: str, position: int) -> Node:
-        self.habits.see_filter(name, position)
+    def _filter(self, name: str, start: int, end: int) -> Node:
+        ambiguity.check_filter(self.source, name, start, end)
         return self._node(self.parse, FILTERS[name])
 
     def _word(self, written: Written) -> list[Node]:
         word = written.text + written.span
         if word in ("any", "random"):
             return [EVERY_HAND]
-        if not self._is_word(written):
+        if written.text not in MASKS:
             return []
         if word not in MASKS:
             raise Fault(f"{written.text} takes no {written.span}", written.position)
-        if not self.words:
+        if not self.source.words:
             cause = f"{word} needs a board of three to five cards as `board=`, and no other board"
             raise Fault(cause, written.position)
+        pieces = self.source.text[written.position : written.end].split()
+        if word in FINER_WORDS + LOW_WORDS and min(map(len, pieces)) < len("low"):
+            cause = f"letters set apart look like cards: write {word} for the word"
+            raise Fault(f"{cause}; {ambiguity.VARIABLES}", written.position)
         return [self._node(Word, MASKS[word])]
 
-    def _is_word(self, written: Written) -> bool:
-        if written.text not in ALSO_PATTERNS or len(written.patterns[0]) > self.hole_cards:
-            return written.text in MASKS
-        # Without a board, or with their letters set apart, these are rank variables.
-        return self.words and is_wordlike(self.text[written.position : written.end])
-
     def _hand_patterns(self, written: Written) -> list[Node]:
-        patterns, text, position, end, _ = written
-        if re.fullmatch(f"[^cdhs{SUIT_VARIABLES}\\[$]{{{self.hole_cards}}}[ds]s", text):
+        patterns, text, source = written.patterns, written.text, self.source
+        if re.fullmatch(f"{ambiguity.BARE_SLOT}{{{self.hole_cards}}}[ds]s", text):  # 9876ds
+            ambiguity.check_variables(source, written)
+            ambiguity.check_gap(source, written)
+            suits = source.text.rindex(text[-2], written.position, written.end - 1)
             bare = tuple(tuple(Slot(slot.rank) for slot in pattern[:-1]) for pattern in patterns)
-            return [self._node(Patterns, bare), self._filter(text[-2:], position)]
-        self._check(patterns[0], position, self.text[position:end])
-        self.habits.see_pattern(text, position, end)
+            return [self._node(Patterns, bare), self._filter(text[-2:], suits, written.end)]
+        try:
+            self._check(patterns[0], written.position)
+        except Fault as fault:
+            raise self._with_hints(fault, written) from None
+        ambiguity.check_pattern(source, written)
         return [self._node(Patterns, tuple(patterns))]
 
-    def _check(self, pattern: Pattern, position: int, typed: str = "") -> None:
+    def _with_hints(self, fault: Fault, written: Written) -> Fault:
+        """Text that is no pattern may be a misspelt word, or in another tool's notation."""
+        cause = fault.cause
+        if ambiguity.has_other_letters(written.text):
+            cause = f"this is no word of the notation; {cause}"
+            cause += f"; {ambiguity.THE_WORDS}" * self.source.words
+        elif len(written.patterns[0]) > self.hole_cards:
+            cause += ambiguity.advice_for_long_pattern(self.source, written)
+        typed = _bare(self.source.text[written.position : written.end])
+        return Fault(cause + percentage_hint(typed), fault.position)
+
+    def _check(self, pattern: Pattern, position: int) -> None:
         if len(pattern) > self.hole_cards:
             cause = f"this pattern has {len(pattern)} cards, and a hand has {self.hole_cards}"
-            if is_wordlike(typed):
-                cause = f"this is no word of the notation; {cause}" + f"; {THE_WORDS}" * self.words
-            raise Fault(cause + advice_for(_bare(typed)), position)
+            raise Fault(cause, position)
         named = [slot.cards for slot in pattern if slot.rank_cards and slot.suit_cards]
         for place, card in enumerate(named):
             if card in named[:place]:
@@ -177,16 +172,22 @@ class TreeBuilder(Transformer_NonRecursive[Token, Node]):
             raise Fault("a percentage is at most 100", position)
         if start > stop:
             raise Fault("a band runs from the smaller percentage to the larger", position)
-        self.habits.see_band(start, stop, table, position)
-        return self._node(Band, start, stop, int(table[:-1] or 2))
+        seats = int(table[:-1] or 2)
+        self.bands.append((Band(start, stop, seats), position, parts[0].end_pos or 0))
+        return self._node(Band, start, stop, seats)
 
     def patterns(self, parts: list[Any]) -> Written:
         first, direction, *rest = parts
         if direction is None:
             return first
-        first, last = first._replace(span=str(direction)), rest[0] if rest else None
+        last = rest[0] if rest else None
+        first = first._replace(
+            span=str(direction),
+            span_end=last.end if last else direction.end_pos,
+            other_end=(last,) if last else (),
+        )
         pattern, ranks = first.patterns[0], _ranks(first.patterns[0])
-        if self._is_word(first) or len(pattern) > self.hole_cards + 1:  # for `term` to judge
+        if first.text in MASKS or len(pattern) > self.hole_cards + 1:  # for `term` to judge
             return first
         if not ranks:
             raise Fault("a span needs a rank to shift", direction.start_pos)
@@ -203,12 +204,12 @@ class TreeBuilder(Transformer_NonRecursive[Token, Node]):
             for slot in piece.patterns[0]
         )
         text = "".join(piece.text for piece in pieces)
-        return Written([slots], text, pieces[0].position, pieces[-1].end)
+        return Written([slots], text, pieces[0].position, pieces[-1].end, span_end=pieces[-1].end)
 
     def distinct(self, parts: list[Any]) -> Written:
-        inside = self.pattern(parts[1:])
+        inside = self.pattern(parts[1:-1])
         slots = tuple(slot._replace(group=1) for slot in inside.patterns[0])
-        return Written([slots], "[", parts[0].start_pos, inside.end)
+        return Written([slots], f"{{{inside.text}}}", parts[0].start_pos, parts[-1].end_pos)
 
     def _slot(self, token: Token) -> Written:
         text = _bare(token).replace("10", "t")
@@ -221,7 +222,7 @@ class TreeBuilder(Transformer_NonRecursive[Token, Node]):
         return Written([(slot,)], text, token.start_pos or 0, token.end_pos or 0)
 
     def choice(self, parts: list[Any]) -> Written:
-        opening, *options = parts
+        opening, *options, closing = parts
         variable = options[0].patterns[0][0].suit_variable
         for patterns, _, position, *_ in options:
             if len(patterns[0]) > 1:
@@ -231,7 +232,9 @@ class TreeBuilder(Transformer_NonRecursive[Token, Node]):
             if patterns[0][0].rank_variable or patterns[0][0].suit_variable != variable:
                 raise Fault("in brackets, a variable must be the suit of every choice", position)
         among = reduce(or_, (slot.cards for option in options for (slot,) in option.patterns))
-        return Written([(Slot("", variable, among),)], "[", opening.start_pos, options[-1].end)
+        start, end = opening.start_pos, closing.end_pos
+        text = _bare(self.source.text[start:end])
+        return Written([(Slot("", variable, among),)], text, start, end)
 
     def hand_list(self, parts: list[Token]) -> Node:
         (token,) = parts

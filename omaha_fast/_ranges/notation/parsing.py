@@ -9,8 +9,8 @@ from lark import Lark, Token, UnexpectedInput
 from ..._cards.spelling import SUIT_SYMBOLS
 from ..._runtime.errors import RangeError
 from .building import TreeBuilder
-from .habits import advice_at
-from .syntax import Fault, Node
+from .hints import hint_at
+from .syntax import Fault, Node, Source
 
 LONGEST_TEXT = 16 << 20
 DEEPEST = 100
@@ -36,12 +36,12 @@ def parse(text: str, hole_cards: int, words: bool) -> Node:
     """The meaning of range text, in which `words` may describe the board; or else a Fault."""
     if len(text) > LONGEST_TEXT:
         raise RangeError(f"the range is longer than {LONGEST_TEXT >> 20} MiB", LONGEST_TEXT)
-    text = text.translate(PLAIN)
-    if len(text) > MOST_TOKENS:
-        _check_tokens(text)
-    if "\n" in text or "\r" in text:
-        text = _BREAK_BETWEEN_ITEMS.sub(r"\1,", text)
-    return _parse(text, hole_cards, words)
+    plain = text.translate(PLAIN)
+    if len(plain) > MOST_TOKENS:
+        _check_tokens(plain)
+    if "\n" in plain or "\r" in plain:
+        plain = _BREAK_BETWEEN_ITEMS.sub(r"\1,", plain)
+    return _parse(Source(text, plain, hole_cards, words))
 
 
 @cache
@@ -59,7 +59,8 @@ def _check_tokens(text: str) -> None:
     raise Fault(_TOO_MANY, position)
 
 
-def _parse(text: str, hole_cards: int, words: bool) -> Node:
+def _parse(source: Source) -> Node:
+    text = source.text
     if not text.strip():
         raise Fault("the range is blank; write * for any hand", 0)
     parser, depth, token = _parser().parse_interactive(text), 0, None
@@ -77,8 +78,8 @@ def _parse(text: str, hole_cards: int, words: bool) -> Node:
             raise Fault("the range ends too soon", len(text.rstrip())) from None
         position = error.pos_in_stream or 0
         shown = found if found is not None and found.startswith("$") else text[position]
-        raise Fault(f"unexpected {str(shown)[:8]!r}{advice_at(text, position)}", position) from None
-    builder = TreeBuilder(text, hole_cards, words, lambda macro: _parse(macro, hole_cards, False))
+        raise Fault(f"unexpected {str(shown)[:8]!r}{hint_at(text, position)}", position) from None
+    builder = TreeBuilder(source, lambda macro: parse(macro, source.hole_cards, words=False))
     return builder.build(tree)
 
 

@@ -13,10 +13,20 @@ from ..._cards.deck import CLUBS, DECK, DEUCES, RANKS, SUITS
 SUIT_VARIABLES = "wxyz"
 RANK_LETTERS = RANKS.lower()
 NUMBER = r"(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:e[-+]?[0-9]{1,3})?"  # as files have one
+CARD_MACROS = {
+    "b": "akqj",
+    "m": "t987",
+    "z": "65432",
+    "r": "akqjt",
+    "f": "kqj",
+    "n": "kqjt9",
+    "w": "a2345",
+    "l": "a2345678",
+}
 
 
 class Fault(Exception):
-    """Something wrong, or doubtful, at a position in the text."""
+    """Something wrong at a position in the text."""
 
     def __init__(self, cause: str, position: int) -> None:
         self.cause, self.position = cause, position
@@ -65,6 +75,27 @@ class Slot(NamedTuple):
 
 
 Pattern = tuple[Slot, ...]
+
+
+class Source(NamedTuple):
+    """Range text, and what it is read for."""
+
+    typed: str
+    text: str  # the same in lower case and plain symbols, position for position
+    hole_cards: int
+    words: bool  # whether there is a board for words to describe
+
+
+class Written(NamedTuple):
+    """Slots as they were written; a span has several patterns."""
+
+    patterns: list[Pattern]
+    text: str  # of the first of them, without spaces
+    position: int
+    end: int
+    span: str = ""  # the sign that follows the text
+    span_end: int = 0  # where the span ends, or without one the text
+    other_end: tuple["Written", ...] = ()  # of a span that has both
 
 
 class Node:
