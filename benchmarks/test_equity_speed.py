@@ -241,7 +241,7 @@ def test_sampled_breakdown(race, rivals):
 
 @pytest.mark.parametrize(
     ("text", "hole_cards"),
-    [("AA$ds, KK$ss@50, 9876-$ds, 15%!RRR", 4), ("AA$ds, KK$ss@50, 9876-$ds", 6)],
+    [("AA$ds, KK$ss@50, 9876-$ds, 15%!RRR", 4), ("AA$ds, KK:xxyz@50, 9876-$ds", 6)],
 )
 def test_building_a_range(benchmark, record, text, hole_cards):
     assert benchmark.pedantic(

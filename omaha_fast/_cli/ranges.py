@@ -132,10 +132,12 @@ def _print_hands(held: "of.Range") -> None:
     for start in range(0, len(hands), LISTED_AT_ONCE):
         part = slice(start, start + LISTED_AT_ONCE)
         named = zip(_named(hands[part]), weights[part].tolist(), strict=True)
-        sys.stdout.writelines(
-            f"{name}\n" if weight == 1 else f"{name}@{100 * weight:.15g}\n"
-            for name, weight in named
-        )
+        sys.stdout.writelines(f"{name}{_weight_text(weight)}\n" for name, weight in named)
+
+
+def _weight_text(weight: float) -> str:
+    """Without its %, a weight of under 1% could be read as a fraction."""
+    return "" if weight == 1 else f"@{100 * weight:.15g}{'%' * (weight < 0.01)}"
 
 
 def _print_summary(

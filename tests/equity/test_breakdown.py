@@ -56,7 +56,7 @@ def test_a_rival_who_holds_the_ace_leaves_no_nut_flush_draw():
     [
         (PLAYER, RIVALS, 5000, 40),
         ("AsAh2s", RIVALS[:1], 5000, 40),
-        ("AhAcKh[2-4]@0.5,QsQh7c7d", ["QsQh7cK,QsQh7c8"], 10_000, 8),  # these seldom fit
+        ("AhAcKh[2-4]@0.5%,QsQh7c7d", ["QsQh7cK,QsQh7c8"], 10_000, 8),  # these seldom fit
     ],
 )
 def test_samples_lie_within_their_errors(player, rivals, trials, runs):

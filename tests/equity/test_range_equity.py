@@ -57,8 +57,8 @@ def test_three_ranges_exactly_and_by_sampling():
 @pytest.mark.parametrize(
     "players",
     [
-        ["AAA,2c3c4c5c@0.01", "AAA,KsKhQsQh@0.03"],
-        ["AAKK,2c3c4c5c@0.01", "AAQQ,6d7d8d9d@0.01", "AAJJ,ThTs9h9s@0.05"],
+        ["AAA,2c3c4c5c@0.01%", "AAA,KsKhQsQh@0.03%"],
+        ["AAKK,2c3c4c5c@0.01%", "AAQQ,6d7d8d9d@0.01%", "AAJJ,ThTs9h9s@0.05%"],
     ],
 )
 def test_ranges_that_rarely_fit_are_sampled_without_bias(players):
@@ -154,7 +154,7 @@ def test_a_hand_laid_out_card_by_card_is_a_hand(text):
 
 
 def test_small_weights_stay_as_written():
-    result = of.equity(["AhAd9c9d", "KsJs8c8d,*@0.0001"], "Qs7d2h9sTs")
+    result = of.equity(["AhAd9c9d", "KsJs8c8d,*@0.0001%"], "Qs7d2h9sTs")
     assert result.equity[0] == pytest.approx(0.06146559, abs=6e-9)
 
 
@@ -211,7 +211,7 @@ def test_known_mucked_cards_are_dead():
 
 def test_mucked_ranges_that_seldom_fit():
     question = ["KK$ds", "AhQhJd9d"], "7c8s2d5s"
-    mucked = ["AA2s2h,KKKc3c@0.1", "AA3s3h,4c4d5c5d@0.01"]
+    mucked = ["AA2s2h,KKKc3c@0.1%", "AA3s3h,4c4d5c5d@0.01%"]
     exact = of.equity(*question, mucked=mucked, method="exact")
     sampled = of.equity(*question, mucked=mucked, method="sample", trials=20_000, seed=1)
     assert abs(sampled.equity[0] - exact.equity[0]) < 4 * sampled.stderr[0]

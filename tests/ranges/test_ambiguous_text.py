@@ -281,8 +281,25 @@ def test_a_label_is_no_pattern(text, same):
 
 @pytest.mark.parametrize(
     "text",
-    ["HAND", "tp", "AKn", "{Ab}", "RONE", "QQN-JJn", "RrOn", "ABKKds", "AT**ds+", "AxTx+", "AA:10"]
-    + ["AKQs", "xxxxx", "AsAhKsKh@0.5,AdAcKdKc@1", "AA@50e-2", "1%-5%6h", "AA@1.0000001,KK@.5"],
+    [
+        "HAND",
+        "tp",
+        "AKn",
+        "{Ab}",
+        "RONE",
+        "QQN-JJn",
+        "RrOn",
+        "ABKKds",
+        "AT**ds+",
+        "AxTx+",
+        "AA:10",
+        "AKQs",
+        "xxxxx",
+        "AsAhKsKh@0.5,AdAcKdKc@1",
+        "AA@50e-2",
+        "1%-5%6h",
+        "AA@1.0000001,KK@.5",
+    ],
 )
 def test_others_of_these_kinds_are_refused(text):
     assert refusal(text)

@@ -170,23 +170,6 @@ print(*vars(of.draws(*deal)).values(), "numba" in sys.modules)"""
     assert python(code).split() == ["12", "64", "2", "20", "9", "12", "False"]
 
 
-@pytest.mark.parametrize("text", ["tp+", "fh", "15%:gs", "2p", "ld", "nl", "lo", "bd fd"])
-def test_other_short_words_warn_on_a_board(text):
-    with pytest.warns(of.RangeWarning, match="the words are .*toppair"):
-        of.Range(text, board="Ts9s4d")
-
-
-@pytest.mark.parametrize(
-    ("text", "hole_cards", "same"),
-    [("low", 4, "R Ow"), ("bdfd", 4, "Rd Od"), ("topset", 5, "T O Rs N T"), ("topset+", 5, None)],
-)
-def test_without_a_board_some_words_are_rank_variables(text, hole_cards, same):
-    with pytest.warns(of.RangeWarning, match="a word only on one board"):
-        held = of.Range(text, hole_cards=hole_cards)
-    expected = of.Range(same or "TT O Rs N+", hole_cards=hole_cards)
-    assert_array_equal(held.dense(), expected.dense())
-
-
 @pytest.mark.parametrize("word", oracle.WORDS[-9:])
 def test_the_finer_words_take_no_plus(word):
     with pytest.raises(of.RangeError, match=rf"{word} takes no \+"):

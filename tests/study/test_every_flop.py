@@ -99,7 +99,7 @@ def test_sampled_rows_and_weights_lie_within_their_errors():
 
 
 def test_a_flop_that_only_a_light_hand_allows_keeps_its_small_weight():
-    players, flops = ["AsAhKsKh,QsQhJsJh@0.01", "2c2d3c3d", "*"], ["9c8d7h", "As8d7h"]
+    players, flops = ["AsAhKsKh,QsQhJsJh@0.01%", "2c2d3c3d", "*"], ["9c8d7h", "As8d7h"]
     study = of.equity_by_flop(players, flops=flops, seed=1)
     assert study.weights[1] == pytest.approx(1e-4, rel=0.01)
 
@@ -207,7 +207,7 @@ def test_a_flop_without_suits_is_no_title(cli):
 
 
 def test_too_much_work_on_one_rare_flop_is_refused():
-    players = ["AsAhKsKh,2c2d3c3d", "AsAdQsQh,4c4d5c5d@0.03"]
+    players = ["AsAhKsKh,2c2d3c3d", "AsAdQsQh,4c4d5c5d@0.03%"]
     with pytest.raises(ValueError, match="over two hours"):
         of.equity_by_flop(players, flops=["2c7d8h"], method="sample", trials=10**9)
 
