@@ -1,6 +1,7 @@
 """`omaha-fast flops`."""
 
 import re
+from itertools import dropwhile
 from pathlib import Path
 from typing import Any
 
@@ -8,19 +9,21 @@ import click
 
 import omaha_fast as of
 
-from .._files.paths import STANDARD_STREAM, output_format
-from .._runtime.errors import CardError, FileError
+from .._files.paths import STANDARD_STREAM, is_device, output_format, split_name
+from .._runtime.errors import CardError, FileError, OptionError
 from . import flags
 from .equity import method_options
-from .output import on_terminal, print_json, print_table, warn
+from .output import on_terminal, print_json, print_table
 from .players import check_names, range_text
 
 LARGEST_LIST = 1 << 20  # bytes; all 22,100 flops take a sixth of it
 BETWEEN_CARDS = re.compile(r"""[\s,;|"'\[\]]+""")
-HEADERS = ("flop", "flops", "board")
-# Two cards anywhere, or just three ranks, as in K72 and T94r.
+HEADER = re.compile(r"flops?|boards?|(?:(?:flop|board|card|c) ?_?[0-3] ?){3}")
+A_WORD = re.compile(r"(?=[a-z]{4})[a-z]*[eiou]")  # no card has these vowels
+# Two cards; or three, of which each has its rank or its suit right, as in K72r and Qs7x2h.
 LIKE_A_FLOP = re.compile(
-    r"(?:(?:10|[2-9tjqka])[cdhs♣♦♥♠] ?){2}|^(?:[2-9tjqka] ?){3}(?:r|tt|m|s+)?$", re.IGNORECASE
+    r"(?:(?:10|[2-9tjqka])[cdhs♣♦♥♠] ?){2}"
+    r"|\b(?:(?:(?:10|[2-9tjqka])[a-z♣♦♥♠]?|\w[cdhs]) ?){3}(?:r|tt|m|s+)?(?!\w)"
 )
 
 
@@ -72,6 +75,8 @@ def flops(
     if plot is not None:
         check_plot(plot)
     if output is not None:
+        if not (split_name(output)[1] or is_device(output)):
+            raise OptionError(f"{output}: end the name in .csv, .tsv, .jsonl, .parquet or .npy")
         output_format(output)
     inputs = [text[1:] for text in players if text.startswith("@")] + ([listed] if listed else [])
     texts = [range_text(player, notation) for player in players]
@@ -92,25 +97,27 @@ def flops(
 
 
 def _read_list(path: str) -> dict[int, str]:
-    """Each flop by its line number. Lines above the first that has cards are titles."""
+    """Each flop by its line number. Titles above the first are left out."""
     from .._runtime.encoding import text_of
 
     with Path(path).open("rb") as file:
         content = file.read(LARGEST_LIST + 1)
     if len(content) > LARGEST_LIST:
         raise FileError(f"{path}: a list of flops may have at most 1 MiB", path)
-    lines: dict[int, str] = {}
-    for number, line in enumerate(text_of(content).splitlines(), start=1):
-        cells = BETWEEN_CARDS.sub(" ", line).strip()
-        if not cells or (not lines and cells.lower() in HEADERS):
-            continue
-        if lines or LIKE_A_FLOP.search(cells):
-            lines[number] = cells
-        else:
-            warn(f"Note: {path}: line {number} is not a flop, and is taken for a title")
+    numbered = enumerate(text_of(content).splitlines(), start=1)
+    cells = ((number, BETWEEN_CARDS.sub(" ", line).strip()) for number, line in numbered)
+    filled = [(number, line) for number, line in cells if line]
+    lines = dict(dropwhile(lambda entry: _is_title(entry[1].lower()), filled))
     if not lines:
         raise FileError(f"{path}: found no flop; write one on each line, as Qs7d2h", path)
     return lines
+
+
+def _is_title(line: str) -> bool:
+    """A title has a real word, and nothing that may be a mistyped flop."""
+    if line.startswith("#") or HEADER.fullmatch(line):
+        return True
+    return bool(A_WORD.search(line)) and not LIKE_A_FLOP.search(line)
 
 
 def _study(
@@ -129,6 +136,8 @@ def _study(
         if lines is None or not isinstance(error.row, int):
             raise
         cause = f"{error.cause}. Each line must hold one flop, and nothing else"
+        if error.row == 0:
+            cause += "; if this line is a title, begin it with #"
         raise FileError(f"{path}, line {list(lines)[error.row]}: {cause}", path) from None
 
 

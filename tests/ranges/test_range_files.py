@@ -1,6 +1,7 @@
 """Files of hands, as people and solvers save them."""
 
 import json
+import re
 from itertools import combinations
 from pathlib import Path
 
@@ -11,7 +12,6 @@ from hypothesis import strategies as st
 
 import omaha_fast as of
 
-pytestmark = pytest.mark.filterwarnings("error::omaha_fast.RangeWarning")
 FIRST, SECOND = "AsKsQdJd", "AhKhQdJd"
 
 
@@ -47,7 +47,6 @@ def weights(held):
         (",hand,weight\n0,#1,0.5\n1,#2,1", 0.5, 1),
         ("id;combo\n7;#1\n8;#2", 1, 1),
         ('weight,note,hand\n"0,5","a, b",#1\n1,,#2', 0.5, 1),
-        ("#1\n#2,50", 1, 0.5),
         ("Button range\n[As Ks Qd Jd]  0.5\n[Ah Kh Qd Jd] 1", 0.5, 1),
         ("#1,25\n#2,22\n#1,20", 0.25, 0.22),
         ("c1,c2,c3,c4,w\nA♠,K♠,Q♦,J♦,.5\nah,kh,qd,jd,1", 0.5, 1),
@@ -70,6 +69,24 @@ def weights(held):
         ("Hands\n#1,0.5\n#2,1", 0.5, 1),
         ("Button range;\n#1;0,5\n#2;1", 0.5, 1),
         ("#1,50%\n#2,0.5\n#2,1", 0.5, 1),
+        ("#1,1.0000001\n#2,0.5", 1, 0.5),
+        ("hand;weight\n#1;0,9999999\n#2;0,5", 1, 0.5),
+        ("#1,100.00001\n#2,50", 1, 0.5),
+        ("#1,0.5,NaN\n#2,1,3\n2c3c4c5c,NaN,NaN", 0.5, 1),
+        ('hand,note,weight\n#1,"call\r\n2c3c4c5c,""x"",1\n",0.5\n#2,,1', 0.5, 1),
+        ('"a\nnote";x\n\nhand;weight;"my\nnote"\n#1;0,5;"hand\nweight"\n#2;1;', 0.5, 1),
+        ('id,note,hand\n1,"a good\nhand",#1\n2,,#2', 1, 1),
+        ('"#1" , "0.5" \n"#2" , "1"', 0.5, 1),
+        ('"As","Ks","Qd","Jd"\n,,,\n"Ah","Kh","Qd","Jd"', 1, 1),
+        ("As - Ks - Qd - Jd\nAh - Kh - Qd - Jd", 1, 1),
+        ("As,Ks,Qd,Jd;0,5\nAh,Kh,Qd,Jd;1", 0.5, 1),
+        ("AsKs QdJd 0.5\n  AhKh QdJd 1 ", 0.5, 1),
+        (",#1,,0.5\n,#2,,1", 0.5, 1),
+        ("#1 0.5 12\n#2 1 3", 0.5, 1),
+        ("# hand ev weight\n#1 12 0.5\n#2 3 1", 0.5, 1),
+        ("hand,weight\n#1,\n#2,", 1, 1),
+        ("BTN\n3bet\nTop 15%\nSaved 2024-03-22, 12:45\n#1 0.5\n#2 1", 0.5, 1),
+        ("Flop Ks7d2h\nSeat: CO\nhand,weight\n#1,0.5\n#2,1", 0.5, 1),
     ],
 )
 def test_a_list_holds_exactly_its_hands(read, text, first, second):
@@ -84,7 +101,9 @@ def test_encodings(read, encoding):
 @settings(max_examples=40)
 @given(
     st.dictionaries(
-        st.frozensets(st.integers(0, 51), min_size=4, max_size=4), st.floats(1e-30, 1), min_size=1
+        st.frozensets(st.integers(0, 51), min_size=4, max_size=4),
+        st.floats(1e-30, 0.9999) | st.just(1.0),
+        min_size=1,
     ),
     st.sampled_from("\t;,| "),
     st.booleans(),
@@ -96,7 +115,18 @@ def test_any_list_reads_back(read, held, separator, apart):
 
 
 @pytest.mark.parametrize(
-    "text", ["KK\n#1", "KK,\n#1", "#1\nKK", "#1,KK", "AsKs,QdJd", "#1-", "(AA,\nKK)\n#1"]
+    "text",
+    [
+        "KK\n#1",
+        "KK,\n#1",
+        "#1\nKK",
+        "#1,KK",
+        "AsKs,QdJd",
+        "#1-",
+        "(AA,\nKK)\n#1",
+        "KK,w\n#1",
+        "RROO\n#1",
+    ],
 )
 def test_any_other_file_is_range_text(read, text):
     assert weights(read(text)) == weights(of.Range(text.replace("#1", FIRST)))
@@ -108,7 +138,19 @@ def test_any_other_file_is_range_text(read, text):
         ("hand,weight\n#1,75\nAhKhQd?d,50", r"not a whole hand .*\(line 3"),
         ("hand\n#1\nAsAsQdJd", r"twice .*\(line 3"),
         ("#1,0.5\n#2Td,0.5", "5 cards, not 4"),
-        ("#1,NaN\n#2,1", r"nothing but numbers \(line 1"),
+        ("#1,half\n#2,1", r"nothing but numbers \(line 1"),
+        ("#1,75\nAhKhQdJ,22", r"not a whole hand .*\(line 2"),
+        ('hand,weight,note\n#1,1,"a\nb"\n#2,x,', r"not 'x' \(line 4"),
+        ('hand,weight,note\n#1,1,"never closed\n#2,1,', r"quotes do not pair up.*\(line 2"),
+        ("hand,weight\n", "no hands"),
+        ("My range\r\nHand\r\n\r\n", "no hands"),
+        ("c1;c2;c3;c4\n;;;\n", "no hands"),
+        ("hand ev weight", "no hands"),
+        ("#1\nhand\n#2", r"\(line 2"),
+        ("25AA\n(79TK)\n", "notation='monker'"),
+        ("hand ev\n#1\n#2 12", "names do not match the cells"),
+        ("hand EV (bb)\n#1 12", "names do not match the cells"),
+        ("peso;hand\n50;#1", "names no column of weights"),
         ("hand ev weight\n#1 0 75 12", r"more cells than the header \(line 2"),
         ("#1,150", "up to 100, not '150'"),
         ("#1,1\n#2,-1", r"not '-1' \(line 2"),
@@ -122,7 +164,6 @@ def test_any_other_file_is_range_text(read, text):
         ("hand,weight\n#1,1\n#2,half", r"not 'half' \(line 3"),
         ("hand,weight,ev\n#2,1,3\n#1,0,75,", r"more cells than the header.*\(line 3"),
         ("hand ev weight\n#1 12", "names do not match the cells"),
-        ("# hand ev weight\n#1 12 0.5", "names do not match the cells"),
         ("hand,freq,pct\n#1,1,12", "both 'freq' and 'pct'"),
     ],
 )
@@ -131,31 +172,91 @@ def test_a_fault_names_the_file_and_the_line(read, text, cause):
         read(text)
 
 
+BOTH_FULL, HALF_AND_FULL = "#1,#2", "#1@50,#2"
+TITLE_OR_TEXT = "begin it with #; for its hands, put it in parentheses"
+
+
 @pytest.mark.parametrize(
-    ("text", "cause"),
+    ("text", "line", "advice", "readings"),
     [
-        ("#1,75\nAhKhQdJ,22", "read as range text"),
-        ("BTN\n#1", "taken for a title"),
-        ("hand EV (bb)\n#1 12", "first number after each hand"),
-        ("Main EV\n#1 12", "first number after each hand"),
-        ("hand ev\n#1\n#2 12", "first number after each hand"),
-        ("AA$np;KK\n#1", "taken for a title"),
-        ("top 15%\n#1", "taken for a title"),
-        ("3bet\n#1", "taken for a title"),
-        ("Mano;Peso\n#1;12", "first number after each hand"),
-        ("Main,EV\n#1,", "taken for a title"),
-        ("AA,KK$xx\n#1", "taken for a title"),
-        ("AA,KK\nhand,weight\n#1,1", "taken for a title"),
-        ("#1 12 0.5", "first number after each hand"),
-        ("#1,0,75", "first number after each hand"),
-        ("25AA\n(79TK)\n", "notation='monker'"),
-        ("#1,\n#2,0.5", "an empty weight"),
-        ("#1\nhand\n#2", "no word"),
+        (
+            "#1,0.5\n#2",
+            2,
+            "write 100% for the full weight, or 0",
+            {"#1,0.5\n#2,100%": HALF_AND_FULL, "#1,0.5\n#2,0": "#1@50"},
+        ),
+        (
+            "hand;weight\n#2;\n#1;50",
+            2,
+            "write 100% for the full weight, or 0",
+            {"hand;weight\n#2;100%\n#1;50": HALF_AND_FULL, "hand;weight\n#2;0\n#1;50": "#1@50"},
+        ),
+        ("#2\n#1 50", 1, "write 100%", {"#2 100%\n#1 50": HALF_AND_FULL}),
+        (
+            "AA,KK\nhand,weight\n#1,0.5",
+            1,
+            TITLE_OR_TEXT,
+            {"#AA,KK\nhand,weight\n#1,0.5": "#1@50", "(AA,KK)\n#1@50": "AA,KK,#1@50"},
+        ),
+        ("Mine\nAA$ds,,\nhand\n#1", 2, TITLE_OR_TEXT, {"Mine\n# AA$ds,,\nhand\n#1": "#1"}),
+        ("CO\n#1", 1, TITLE_OR_TEXT, {"# CO\n#1": "#1", "(CO)\n#1": "cO,#1"}),
+        (
+            "hand,ev\n#1,0.5\n#2,1",
+            1,
+            "name their column weight; or for full weights, add a column weight of ones",
+            {
+                "hand,weight\n#1,0.5\n#2,1": HALF_AND_FULL,
+                "hand,ev,weight\n#1,0.5,1\n#2,1,1": BOTH_FULL,
+            },
+        ),
+        ("Mine\nhand score\n#1 50", 2, "name their column", {"hand weight\n#1 50": "#1@50"}),
+        (
+            "Mano;Peso\n#1;50",
+            1,
+            "name one column weight, .* or delete it",
+            {"Mano,weight\n#1,50": "#1@50", "#1;50": "#1@50"},
+        ),
+        ("Main EV\n#1 12", 1, "name one column weight", {"Main,EV,weight\n#1,12,1": "#1"}),
+        (
+            "#2,1\n#1,0,5",
+            2,
+            "decimal comma in quotes, or even them out",
+            {'#2,1\n#1,"0,5"': HALF_AND_FULL, "#2,1,0\n#1,0,5": "#2"},
+        ),
     ],
 )
-def test_a_doubtful_file_has_a_warning(read, text, cause):
-    with pytest.warns(of.RangeWarning, match=cause):
+def test_two_readings_are_refused_and_the_advice_gives_each(read, text, line, advice, readings):
+    with pytest.raises(of.RangeError, match=rf"{advice}.*\(line {line},"):
         read(text)
+    for rewritten, meaning in readings.items():
+        meant = of.Range(meaning.replace("#1", FIRST).replace("#2", SECOND))
+        assert weights(read(rewritten)) == weights(meant)
+
+
+@pytest.mark.parametrize(
+    "line",
+    "AAds AKo QQr AT+ AsAhxx 25 (79TK) 1%-100% AA$rb AA,KK$xx KK,BTN AA$np;KK set,wrpa".split(),
+)
+@pytest.mark.parametrize("header", ["", "hand\n"])
+def test_faulty_range_text_is_not_dropped_as_a_title(read, line, header):
+    with pytest.raises(of.RangeError, match=r"\(line 1,"):
+        read(f"{line}\n{header}#1\n")
+
+
+def test_a_stored_listing_keeps_its_small_percentages(read):
+    assert weights(read("#1@0.5\n#2\n")) == {FIRST: 0.005, SECOND: 1}
+    assert weights(read("#1@1e-05\r\n#2@0.25\r\n")) == {FIRST: 1e-7, SECOND: 0.0025}
+    with pytest.raises(of.RangeError, match="@50"):  # no listing has this order
+        read("#2@0.5\n#1\n")
+
+
+@pytest.mark.parametrize(
+    ("figures", "weight"),
+    [("NaN;NaN", 0), ("NaN", 0), ("NaN;3.5", 0), ("0.5;NaN", 0.5), ("1.0000001;2", 1)],
+)
+def test_monker_figures(read, figures, weight):
+    held = read(f"#1\n{figures}\n#2\n0.25;1\n", "a.rng")
+    assert weights(held) == {SECOND: 0.25} | ({FIRST: weight} if weight else {})
 
 
 @pytest.mark.parametrize(
@@ -223,20 +324,6 @@ def test_equity_reads_a_file_as_from_file_does(cli, text, rival, flags, count):
     assert json.loads(done.stdout)["players"][0]["combos"] == count
 
 
-@pytest.mark.parametrize("header", ["hand,ev", "Hand;EV", "hand ev"])
-def test_numbers_under_another_name_are_not_weights(read, header):
-    with pytest.warns(of.RangeWarning, match="no column is named weight"):
-        assert weights(read(f"{header}\n#1{header[4]}12.5")) == {FIRST: 1}
-
-
-@pytest.mark.parametrize("line", ["AA,KK$np,AKs", "1%-10%", "AAds", "AABB", "KK,BTN"])
-def test_range_text_with_a_warning_keeps_every_line(read, line):
-    with pytest.warns(of.RangeWarning):
-        held, first_line = read(f"{line}\n#1\n"), of.Range(line)
-    assert weights(held) == weights(first_line) | {FIRST: 1}
-    assert line != "AA,KK$np,AKs" or len(held) == 11_285
-
-
 @pytest.mark.parametrize("line", ["set", "top pair", "low", "set,", "15%:nfd"])
 def test_a_word_above_a_hand_is_range_text(read, line):
     held = read(f"{line}\n#1", board="2c4c7d")
@@ -246,3 +333,27 @@ def test_a_word_above_a_hand_is_range_text(read, line):
 def test_only_a_bare_number_over_one_makes_bare_numbers_percentages(read):
     assert read("2c3c4c5c 50%\n2d3d4d5d 0.5\n2h3h4h5h 1").weights.tolist() == [0.5, 0.5, 1]
     assert read("2c3c4c5c 50%\n2d3d4d5d 0.5\n2h3h4h5h 2").weights.tolist() == [0.5, 0.005, 0.02]
+
+
+FLOPS = ["flops", "AsAhKsKh", "JdTd9c8c", "--flops", "list.txt", "--json"]
+
+
+@pytest.mark.parametrize("typed", ["Qx7y2z", "AsOdQh", "AsKeQh", "Q7", "K72 rainbow", "BTN"])
+def test_a_mistyped_first_flop_is_no_title(cli, typed):
+    Path("list.txt").write_text(f"Flop\n{typed}\n9h8d3c\n")
+    assert re.search("list.txt, line 2: .* begin it with #", cli(*FLOPS, status=1).stderr)
+    Path("list.txt").write_text(f"Flop\n# {typed}\n9h8d3c\n")
+    assert json.loads(cli(*FLOPS).stdout)["flops"] == 1
+
+
+@pytest.mark.parametrize("title", ["Button study, 2024", "card1,card2,card3", "c1;c2;c3"])
+def test_a_title_above_flops_needs_no_note(cli, title):
+    Path("list.txt").write_text(f"{title}\nQs7d2h\n9h8d3c\n")
+    done = cli(*FLOPS)
+    assert json.loads(done.stdout)["flops"] == 2 and not done.stderr
+
+
+@pytest.mark.parametrize("name", ["rows.txt", "rows.xlsx"])
+def test_the_flops_command_advises_no_flag_that_it_lacks(cli, name):
+    message = cli(*FLOPS, "-o", name, status=2).stderr
+    assert "end the name in .csv" in message and "--for" not in message

@@ -1,34 +1,40 @@
-"""Read a range file: a list of hands, MonkerSolver's hands, or else range text.
+"""Read a range file: MonkerSolver's hands, a list of hands, or else range text.
 
-A list is a table with a whole hand in each row. Above it there may be titles and a header.
+A list is a table with a whole hand in each row. Above it there may be titles, and then a header.
 """
 
 import os
 import re
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 
+import numpy as np
+
+from ..._inputs.strings import from_strings
 from ..._reading.words import WORDS
 from ..._runtime.checks import check_choice
 from ..._runtime.encoding import text_of
 from ..._runtime.errors import RangeError
 from ..players import NOTATIONS, FileText
-from .habits import is_wordlike
-from .hand_lists import CARD, Line, NotAList, begins_with_hand, names_columns, read_list
+from .hand_lists import CARD, HAND, read_list
+from .headers import Line, names_columns
 from .monker import parse_monker
 from .parsing import LONGEST_TEXT, PLAIN, parse
-from .syntax import Fault, Node
+from .syntax import NUMBER, Fault, Hands, Node, percent_as_weight
 
 MOST_HEAD_LINES = 20
 LONGEST_HEAD_LINE = 10_000
 
 _LINE = re.compile(r"[^\r\n]+")
-_BLANK = re.compile(r'[\s,;|"]*+')
+_PADDING = ' \t,;|"'
 _TWO_CARDS = re.compile(rf"(?<![a-z]){CARD}\W{{0,4}}{CARD}(?![b-gil-pru-z])")
-# Such as BTN, or names of columns; but not a pattern that begins with a pair, such as AABB.
-_LABEL = re.compile(r"((?!(.)\2)[a-z0-9 ]++)[a-z0-9 ,]*")
-_FILTER_OR_PERCENTAGE = re.compile(r"\$[a-z]|\d%")
-_RANGE_SYMBOLS = re.compile(r"(?=.*[2-9tjqka*%])[\W\dtjqkaroncdhsw-z]*+")
+# A term that the grammar may refuse, but that is no title: AAds, AT+, AA$xx, 25, 1%-100%, wrap.
+_TERM = re.compile(
+    r"(?:^|[,;:!(])\s*(?:(?!\d+\b)(?:(?:10|[2-9tjqkax])[cdhs]? ?){2,6}[cdhsronw-z]{0,3}[+-]?"
+    rf"|\w*\$[a-z]+|[\d.%-]+%|^\d\d$|(?<=\()\d{{4,6}}|(?:{'|'.join(WORDS)})\+?)\s*(?:$|[,;:!)@])"
+)
+_SEATS = ("co", "hj")  # titles that the grammar takes for patterns
+_LISTED_HAND = re.compile(rf"((?:[2-9TJQKA][cdhs]){{4,6}})(?:@({NUMBER}))?")
 
 
 def file_text(path: str | os.PathLike[str], notation: str | None = None) -> FileText:
@@ -47,75 +53,86 @@ def parse_file(text: FileText, hole_cards: int, words: bool) -> Node:
     plain = text.translate(PLAIN).replace("\xa0", " ").replace("\u2212", "-")
     if text.notation == "monker":
         return parse_monker(plain, hole_cards)
-    try:
-        return _as_list(plain, hole_cards)
-    except NotAList as reason:
-        odd_line = reason.odd_line
-    # If the file began like a list of hands, the line that spoils that is the likely mistake.
-    try:
-        node = parse(text, hole_cards, words)
-    except Fault as fault:
-        raise odd_line or fault from None
-    if odd_line:
-        raise odd_line
-    return node
+    hands = _as_our_listing(text, hole_cards) or _as_list(text, plain, hole_cards)
+    return hands or parse(text, hole_cards, words)
 
 
-def _as_list(text: str, hole_cards: int) -> Node:
-    found = (Line(line[0], line.start()) for line in _LINE.finditer(text))
-    lines = (line for line in found if not _BLANK.fullmatch(line.text))
-    top = list(islice(lines, MOST_HEAD_LINES + 1))
-    first = next((place for place, line in enumerate(top) if begins_with_hand(line.text)), None)
-    headers = [place for place, line in enumerate(top[:first]) if _is_header(line, hole_cards)]
-    if headers:
-        titles, first = top[: headers[-1]], headers[-1] + 1
-    elif first is not None and all(_is_title(line, hole_cards) for line in top[:first]):
-        titles = top[:first]
-    else:
-        raise NotAList
+def _as_our_listing(text: str, hole_cards: int) -> Hands | None:
+    """What `omaha-fast range --list` wrote: hands in falling order, some with @ and a percentage.
 
-    above = top[first - 1] if first else None
-    hands, doubts = read_list(above, chain(top[first:], lines), hole_cards)
-    cause = "this line is taken for a title and left out, though it may be range text"
-    dropped = [Fault(cause, line.start) for line in titles if _may_be_text(line, hole_cards)]
-    if dropped or doubts:
-        raise (dropped + doubts)[0]
-    return hands
+    Stored listings have `@0.5` for half a percent, which as range text has two readings.
+    """
+    if "@" not in text or not text.endswith("\n"):
+        return None
+    names, weights = [], []
+    for line in text.splitlines():
+        listed = _LISTED_HAND.fullmatch(line)
+        if not listed:
+            return None
+        names.append(listed[1])
+        weights.append(percent_as_weight(listed[2]) if listed[2] else 1.0)
+    sets = from_strings(names).sets()
+    whole = (np.bitwise_count(sets) == hole_cards).all()
+    if whole and (np.diff(sets) < 0).all() and max(weights) <= 1:
+        return Hands(sets, np.array(weights))
+    return None
 
 
-def _is_header(line: Line, hole_cards: int) -> bool:
-    """Whether a line has a usual name for the column of hands or of weights."""
-    if len(line.text) > LONGEST_HEAD_LINE or _TWO_CARDS.search(line.text):
+def _as_list(text: str, plain: str, hole_cards: int) -> Hands | None:
+    """The file's hands, or None if it is no list. `plain` is its text in lower case."""
+    above, first_row = _read_head(plain)
+    if headers := [line for line in above if _is_header(text, line, hole_cards)]:
+        header = headers[-1]
+        for title in above[: above.index(header)]:
+            if _parses(text, title, hole_cards) or _TERM.match(title.text.strip(_PADDING)):
+                raise _title_or_text(title)
+        return read_list(plain, header, header.start + len(header.text), hole_cards)
+    if first_row is None:
+        return None
+    for title in above:
+        bare = title.text.strip(_PADDING)
+        if bare.startswith("#"):
+            continue
+        if bare in _SEATS:
+            raise _title_or_text(title)
+        if _parses(text, title, hole_cards) or _TERM.search(bare) or _TWO_CARDS.search(bare):
+            return None
+    return read_list(plain, above[-1] if above else None, first_row, hole_cards)
+
+
+def _read_head(plain: str) -> tuple[list[Line], int | None]:
+    """The first lines, up to one that begins with a hand; and where that starts, if one does."""
+    lines = (line for line in _LINE.finditer(plain) if line[0].strip(_PADDING))
+    above: list[Line] = []
+    for line in islice(lines, MOST_HEAD_LINES + 1):
+        if HAND.match(line[0]):
+            return above, line.start()
+        if len(line[0]) > LONGEST_HEAD_LINE:
+            break
+        above.append(Line(line[0], line.start()))
+    return above, None
+
+
+def _is_header(text: str, line: Line, hole_cards: int) -> bool:
+    if _TWO_CARDS.search(line.text) or not names_columns(line):
         return False
-    return names_columns(line.text) and (
-        is_wordlike(line.text) or not _parses(line.text, hole_cards)
-    )
+    # A name may also be range text, as w is, and the card in `high card`.
+    return bool(re.search("hand|cards|weight", line.text)) or not _parses(text, line, hole_cards)
 
 
-def _is_title(line: Line, hole_cards: int) -> bool:
-    """Whether a line is neither range text nor a misspelt hand. A lone label is a title."""
-    if len(line.text) > LONGEST_HEAD_LINE or _TWO_CARDS.search(line.text):
-        return False
-    text = line.text.strip()
-    label = _LABEL.fullmatch(text)
-    if label and is_wordlike(label[1]) and label[1].replace(" ", "") not in WORDS:
-        return True
-    # Range text may go on in the next line.
-    goes_on = text.endswith((",", ":", "!", "(")) and not is_wordlike(text)
-    return not goes_on and not _parses(text.rstrip(",:!"), hole_cards)
-
-
-def _may_be_text(line: Line, hole_cards: int) -> bool:
-    """Whether any part of a title is range text, or looks like mistyped range text."""
-    if _FILTER_OR_PERCENTAGE.search(line.text):
-        return True
-    terms = set(re.split("[,:!()]", line.text[:LONGEST_HEAD_LINE]))
-    return any(_RANGE_SYMBOLS.fullmatch(term) or _parses(term, hole_cards) for term in terms)
-
-
-def _parses(text: str, hole_cards: int) -> bool:
+def _parses(text: str, line: Line, hole_cards: int) -> bool:
+    """Whether a line, in the case that it was typed in, is range text or the start of some."""
+    typed = text[line.start : line.start + len(line.text)].strip(_PADDING).rstrip(":!")
     try:
-        parse(text, hole_cards, words=True)
+        parse(typed + ")" * (typed.count("(") - typed.count(")")), hole_cards, words=True)
     except Fault:
         return False
     return True
+
+
+def _title_or_text(line: Line) -> Fault:
+    cause = (
+        "this line could be a title or range text: for a title, begin it with #; for its hands, "
+        "put it in parentheses, in a file with no header and with weights as in AsKsQdJd@75"
+    )
+    return Fault(cause, line.start)

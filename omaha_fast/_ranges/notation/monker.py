@@ -9,12 +9,12 @@ from ..._cards.deck import RANKS, SUITS
 from .syntax import NUMBER, RANK_LETTERS, Fault, Hands, percent_as_weight
 
 _RANK = f"[{RANK_LETTERS}]"
-_FRACTION = NUMBER.replace(r"\.", "[.,]")
+FRACTION = NUMBER.replace(r"\.", "[.,]") + "|nan"
 _GROUP = re.compile(rf"\(({_RANK}+)\)|({_RANK})([{SUITS}]?)")
 # A hand, then a percentage after @, or a line of `weight;ev`.
 _ENTRY = re.compile(
     rf"((?:{_RANK}[{SUITS}]){{1,9}}|(?:\({_RANK}{{1,9}}\)|{_RANK}){{1,9}})"
-    rf"(?:@({NUMBER})|\s++(?=[01.]|[^\s;]*+;)({_FRACTION})(?:;[^\r\n]*)?)?"
+    rf"(?:@({NUMBER}|nan)|\s++(?=[01.n]|[^\s;]*+;)({FRACTION})(?:;[^\r\n]*)?)?"
     r"(?:[\s,]++|\Z)"
 )
 _HINT = "; for range text, give `notation='generic'`"
@@ -30,7 +30,7 @@ def parse_monker(text: str, hole_cards: int) -> Hands:
             cause = "MonkerSolver's notation has a hand such as AA(2A), then a line of weight;ev"
             raise Fault(cause + _HINT, position)
         hand, percent, fraction = entry.groups("")
-        weight = percent_as_weight(percent) if percent else float(fraction.replace(",", ".") or 1)
+        weight = as_fraction(f"{percent}%" if percent else fraction or "1")
         if weight > 1:
             raise Fault("a weight is at most 1, or after @ at most 100", entry.end(1))
         groups.append(_suits(hand, hole_cards, position))
@@ -41,6 +41,15 @@ def parse_monker(text: str, hole_cards: int) -> Hands:
     sets = (np.array(groups)[:, None, :] << namings).sum(axis=2)
     sets[spelt] = sets[spelt, :1]  # suits that are spelt out keep their names
     return Hands(sets.reshape(-1), np.repeat(weights, len(namings)))
+
+
+def as_fraction(number: str) -> float:
+    """A weight as solvers write one: NaN for a hand that never gets here, and 1 with rounding."""
+    if "nan" in number:
+        return 0.0
+    number = number.replace(",", ".")
+    weight = percent_as_weight(number[:-1].strip()) if number[-1] == "%" else float(number)
+    return 1.0 if 0.999999 <= weight <= 1.000001 else weight
 
 
 def _suits(hand: str, hole_cards: int, position: int) -> list[int]:
