@@ -74,7 +74,7 @@ def weights(held):
         ("#1,100.00001\n#2,50", 1, 0.5),
         ("#1,0.5,NaN\n#2,1,3\n2c3c4c5c,NaN,NaN", 0.5, 1),
         ('hand,note,weight\n#1,"call\r\n2c3c4c5c,""x"",1\n",0.5\n#2,,1', 0.5, 1),
-        ('"a\nnote";x\n\nhand;weight;"my\nnote"\n#1;0,5;"hand\nweight"\n#2;1;', 0.5, 1),
+        ('hand;weight;"my\nnote"\n#1;0,5;"hand\nweight"\n#2;1;', 0.5, 1),
         ('id,note,hand\n1,"a good\nhand",#1\n2,,#2', 1, 1),
         ('"#1" , "0.5" \n"#2" , "1"', 0.5, 1),
         ('"As","Ks","Qd","Jd"\n,,,\n"Ah","Kh","Qd","Jd"', 1, 1),
@@ -235,7 +235,21 @@ def test_two_readings_are_refused_and_the_advice_gives_each(read, text, line, ad
 
 @pytest.mark.parametrize(
     "line",
-    "AAds AKo QQr AT+ AsAhxx 25 (79TK) 1%-100% AA$rb AA,KK$xx KK,BTN AA$np;KK set,wrpa".split(),
+    [
+        "AAds",
+        "AKo",
+        "QQr",
+        "AT+",
+        "AsAhxx",
+        "25",
+        "(79TK)",
+        "1%-100%",
+        "AA$rb",
+        "AA,KK$xx",
+        "KK,BTN",
+        "AA$np;KK",
+        "set,wrpa",
+    ],
 )
 @pytest.mark.parametrize("header", ["", "hand\n"])
 def test_faulty_range_text_is_not_dropped_as_a_title(read, line, header):

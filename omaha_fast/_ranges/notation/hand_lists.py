@@ -74,7 +74,7 @@ def _without_header(text: str, title: Line | None, start: int, hole_cards: int) 
         return None
     if not cells:
         return Hands(sets, np.ones(len(rows)))
-    if title and is_own_header(title):
+    if title and is_own_header(title, separator):
         cause = (
             "this line seems a header, but its names do not match the cells to a weight: name one "
             "column weight, with commas between names and cells alike; or delete it, if a title"

@@ -64,11 +64,11 @@ def names_columns(line: Line) -> bool:
     return bool(_hand_columns(names) or _weight_columns(names))
 
 
-def is_own_header(line: Line) -> bool:
+def is_own_header(line: Line, separator: str) -> bool:
     """Whether a line above numbers, which has no usual names for them, still seems a header."""
     if line.text.startswith("#") and not names_columns(line):
         return False
-    several_cells = bool(line.separator) and sum(map(bool, _cells(line))) > 1
+    several_cells = line.separator == separator and sum(map(bool, _cells(line))) > 1
     return several_cells or not _RESULTS.isdisjoint(_names(line.words()))
 
 
