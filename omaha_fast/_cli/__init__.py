@@ -15,6 +15,7 @@ import click
 
 from .._files.paths import closed_pipe
 from .._runtime.errors import InputWarning, OptionError, TableError
+from .._runtime.escaping import printable_lines
 from .._runtime.progress import announce_compiling
 from . import checks, equity, files, flops, hands, history, ranges
 from .output import as_flags, on_terminal, warn
@@ -48,6 +49,9 @@ class _Commands(click.Group):
         except BrokenPipeError:  # the reader has had enough, as `| head` does
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             sys.exit(0)
+        except click.ClickException as error:  # click repeats the arguments as they were given
+            error.message = printable_lines(error.message)
+            raise
         except KeyboardInterrupt:
             warn("Interrupted.")
             sys.exit(INTERRUPTED)

@@ -119,6 +119,10 @@ def test_names_in_results():
     assert ElementTree.fromstring(svg.getvalue()).tag.endswith("svg")
 
 
+def test_arguments_in_usage_errors(cli):
+    assert_harmless(cli("deal", 1, "a\x1b[2J\x07", status=2).stderr)
+
+
 def test_file_names_in_errors_and_notes(cli):
     name = "a\x1b[2J.csv"
     with pytest.raises(of.FileError) as absent:
