@@ -108,7 +108,7 @@ def _records(text: str, start: int, separator: str) -> Iterator[tuple[list[str],
     try:
         for record in reader if separator else ([line] for line in stream):
             if "".join(record).strip(' \t\r\n,;|"'):
-                yield [cell.strip() for cell in record], start
+                yield list(map(str.strip, record)), start
             start = stream.tell()
     except csv.Error as error:
         raise Fault(f"a cell is too long, or its quotes do not pair up: {error}", start) from None

@@ -5,7 +5,7 @@ from itertools import permutations
 
 import numpy as np
 
-from ..._cards.deck import RANKS, SUITS
+from ..._cards.deck import SUITS
 from .syntax import NUMBER, RANK_LETTERS, Fault, Hands, percent_as_weight
 
 _RANK = f"[{RANK_LETTERS}]"
@@ -17,6 +17,7 @@ _ENTRY = re.compile(
     rf"(?:@({NUMBER}|nan)|\s++(?=[01.n]|[^\s;]*+;)({FRACTION})(?:;[^\r\n]*)?)?"
     r"(?:[\s,]++|\Z)"
 )
+_CLUBS = {rank: 1 << (4 * place) for place, rank in enumerate(RANK_LETTERS)}
 _HINT = "; for range text, give `notation='generic'`"
 
 
@@ -60,9 +61,9 @@ def _suits(hand: str, hole_cards: int, position: int) -> list[int]:
         if suit >= len(SUITS):
             raise Fault("this hand needs more than four suits" + _HINT, position)
         for rank in suited or alone:
-            club = 1 << (4 * RANK_LETTERS.index(rank))
+            club = _CLUBS[rank]
             if suits[suit] & club:
-                raise Fault(f"{RANKS[RANK_LETTERS.index(rank)]} is twice in one suit", position)
+                raise Fault(f"{rank.upper()} is twice in one suit", position)
             suits[suit], size = suits[suit] | club, size + 1
     if size != hole_cards:
         cause = f"this hand has {size} cards, not {hole_cards} (see `hole_cards=`)"
