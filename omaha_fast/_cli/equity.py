@@ -9,7 +9,7 @@ import click
 
 import omaha_fast as of
 
-from .._cards.deck import RANKS, SUITS
+from .._cards.deck import FEWEST_HOLE, RANKS, SUITS
 from .._runtime.errors import quoted
 from .._runtime.escaping import printable
 from . import flags
@@ -160,7 +160,9 @@ def _expected(
     from .._ranges.players import lists_cards
 
     for player in players:
-        if player not in NO_HAND and not lists_cards(player):
+        if player in NO_HAND:
+            continue
+        if not lists_cards(player) or len(of.parse_cards(player)) < (hole_cards or FEWEST_HOLE):
             raise click.UsageError(
                 f"--bets and --pot need whole hands, and {quoted(player)} is not one."
             )

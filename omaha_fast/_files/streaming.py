@@ -103,7 +103,6 @@ class _Finished(NamedTuple):
 
     scored: Scored
     rendered: Any
-    doubt: str | None  # with its line
 
 
 @dataclass
@@ -117,7 +116,6 @@ class _Stream:
     options: Options
     writer: Writer
     summary: FileSummary
-    has_doubted: bool = False
 
     def run(self, threads: int | None, advance: Callable[[float], None]) -> None:
         """Score a few blocks at once, while the next few are read."""
@@ -178,11 +176,7 @@ class _Stream:
                 for number, name in enumerate(self.schema.names)
                 if number >= len(self.copied) or name in self.source.partitions
             ]
-            rendered = self.writer.render(Rows(table, block.json_lines, added))
-            if scored.doubt is None:
-                return _Finished(scored, rendered, None)
-            row, cause = scored.doubt
-            return _Finished(scored, rendered, block.place(row) + cause)
+            return _Finished(scored, self.writer.render(Rows(table, block.json_lines, added)))
 
     def _write(self, finished: _Finished | None) -> None:
         if finished is None:  # from reading ahead
@@ -192,6 +186,3 @@ class _Stream:
         summary.rows += len(scored.columns[0])
         summary.bad_rows += len(scored.causes)
         summary.categories.update({kind.label: int(scored.categories[kind]) for kind in Category})
-        if finished.doubt and not self.has_doubted:
-            self.has_doubted = True
-            summary.notes.append(f"{shown_name(self.path)}, {finished.doubt}")

@@ -23,7 +23,6 @@ class Scored(NamedTuple):
     columns: list[pa.Array]  # those of `result_fields`
     causes: dict[int, str]  # of the bad rows; unless errors are wanted, only of the first
     categories: NDArray[np.int64]  # hands, by the value of their Category
-    doubt: tuple[int, str] | None = None
 
 
 def score_frame(

@@ -66,33 +66,32 @@ class RangeError(ValueError):
 
 @public
 class InputWarning(UserWarning):
-    """Input that has two readings.
+    """A part of the input was left out.
 
-    The message says which reading was taken, and how to write either.
+    `read_histories` gives it for a hand that has the id of an earlier, different hand. Input with
+    two readings never gets a warning: it raises an error.
 
     Examples
     --------
-    To have such input refused instead:
+    To stop at such input instead:
 
     >>> import warnings
     >>> with warnings.catch_warnings(action="error", category=of.InputWarning):
-    ...     pairs = of.Range("AA,KK")
+    ...     found = of.read_histories("examples/sample_hands.txt")
     """
 
 
 @public
 class RangeWarning(InputWarning):
-    """A range whose writer may have meant something other than what was read.
+    """A kind of `InputWarning` that no call gives.
 
-    It is a kind of `InputWarning`.
+    Range text with two readings raises `RangeError`. The name is there for warning filters and
+    pickles that mention it.
 
     Examples
     --------
-    To have such a range refused instead:
-
-    >>> import warnings
-    >>> with warnings.catch_warnings(action="error", category=of.RangeWarning):
-    ...     pairs = of.Range("AA,KK")
+    >>> issubclass(of.RangeWarning, of.InputWarning)
+    True
     """
 
 

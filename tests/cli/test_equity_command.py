@@ -56,3 +56,8 @@ def test_flags_are_counted_as_click_reads_them(cli):
     names = ["--name", "--seed", "--name", "--seed"]
     assert "--seed" in cli("equity", *HANDS, "--flop", "Qs7d2h", *names, "--seed", 1).stdout
     assert "No such option" in cli("equity", *HANDS, "--sed", 1, status=2).stderr
+
+
+def test_bets_need_hands_that_are_whole_for_the_game(cli):
+    line = ["equity", *HANDS, "--flop", "Qs7d2h", "--bets", "5,5", "--hole-cards", 5]
+    assert "need whole hands, and 'AsAhKsKh' is not one" in cli(*line, status=2).stderr
