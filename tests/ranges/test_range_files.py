@@ -241,7 +241,7 @@ def test_two_readings_are_refused_and_the_advice_gives_each(read, text, line, ad
         "QQr",
         "AT+",
         "AsAhxx",
-        "25",
+        "19",
         "(79TK)",
         "1%-100%",
         "AA$rb",

@@ -28,10 +28,16 @@ LONGEST_HEAD_LINE = 10_000
 _LINE = re.compile(r"[^\r\n]+")
 _PADDING = ' \t,;|"'
 _TWO_CARDS = re.compile(rf"(?<![a-z]){CARD}\W{{0,4}}{CARD}(?![b-gil-pru-z])")
-# A term that the grammar may refuse, but that is no title: AAds, AT+, AA$xx, 25, 1%-100%, wrap.
+# A term that the grammar may refuse, but that is no title.
 _TERM = re.compile(
-    r"(?:^|[,;:!(])\s*(?:(?!\d+\b)(?:(?:10|[2-9tjqkax])[cdhs]? ?){2,6}[cdhsronw-z]{0,3}[+-]?"
-    rf"|\w*\$[a-z]+|[\d.%-]+%|^\d\d$|(?<=\()\d{{4,6}}|(?:{'|'.join(WORDS)})\+?)\s*(?:$|[,;:!)@])"
+    rf"""(?:^|[,;:!(]) \s* (?:
+        (?!\d+\b) (?:(?:10|[2-9tjqkax])[cdhs]?\s?){{2,6}} [cdhsronw-z]{{0,3}} [+-]?  # AAds, AT+
+        | ^\d\d$ | (?<=\()\d{{4,6}}  # 25, (5678); but no date or time
+        | \w*\$[a-z]+  # AA$rb
+        | [\d.%-]+%  # 1%-100%
+        | (?:{"|".join(WORDS)})\+?
+    ) \s* (?:$|[,;:!)@])""",
+    re.VERBOSE,
 )
 _SEATS = ("co", "hj")  # titles that the grammar takes for patterns
 _LISTED_HAND = re.compile(rf"((?:[2-9TJQKA][cdhs]){{4,6}})(?:@({NUMBER}))?")
