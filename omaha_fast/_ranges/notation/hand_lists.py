@@ -90,7 +90,8 @@ def _without_header(text: str, title: Line | None, start: int, hole_cards: int) 
 
 def _separator(text: str, start: int) -> str:
     """What stands between a hand and the next cell; "" if no hand has a cell after it."""
-    found = _AFTER_HAND.search(text, start)
+    has_any = any(text.find(mark, start) >= 0 for mark in "\t;,| ")  # saves a slow search
+    found = _AFTER_HAND.search(text, start) if has_any else None
     return (found[1] or " ") if found else ""
 
 
@@ -122,8 +123,8 @@ def _row(cells: list[str], start: int, separator: str, columns: range = range(0)
             first += 1
     for width in [len(columns)] if len(columns) > 1 else (1, 6, 5, 4, 3, 2):
         last = first + width - 1
-        filled = last < len(cells) and cells[last]
-        if filled and (hand := HAND.fullmatch(separator.join(cells[first : last + 1]))):
+        could_end = last < len(cells) and cells[last] and not cells[last][-1].isdigit()
+        if could_end and (hand := HAND.fullmatch(separator.join(cells[first : last + 1]))):
             return Row(hand[1], cells[: columns.start] + cells[last + 1 :], start)
     return Row("", [], start)
 
