@@ -19,6 +19,7 @@ from ..._inputs.strings import from_strings
 from ..._reading.words import FINER_WORDS, LOW_WORDS, MASKS
 from . import ambiguity
 from .hints import percentage_hint
+from .readings import BARE_SLOT, has_other_letters
 from .syntax import (
     CARD_MACROS,
     EVERY_HAND,
@@ -128,7 +129,7 @@ class TreeBuilder(Transformer_NonRecursive[Token, Node]):
 
     def _hand_patterns(self, written: Written) -> list[Node]:
         patterns, text, source = written.patterns, written.text, self.source
-        if re.fullmatch(f"{ambiguity.BARE_SLOT}{{{self.hole_cards}}}[ds]s", text):  # 9876ds
+        if re.fullmatch(f"{BARE_SLOT}{{{self.hole_cards}}}[ds]s", text):  # 9876ds
             ambiguity.check_variables(source, written)
             ambiguity.check_gap(source, written)
             suits = source.text.rindex(text[-2], written.position, written.end - 1)
@@ -144,7 +145,7 @@ class TreeBuilder(Transformer_NonRecursive[Token, Node]):
     def _with_hints(self, fault: Fault, written: Written) -> Fault:
         """Text that is no pattern may be a misspelt word, or in another tool's notation."""
         cause = fault.cause
-        if ambiguity.has_other_letters(written.text):
+        if has_other_letters(written.text):
             cause = f"this is no word of the notation; {cause}"
             cause += f"; {ambiguity.THE_WORDS}" * self.source.words
         elif len(written.patterns[0]) > self.hole_cards:

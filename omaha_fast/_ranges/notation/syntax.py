@@ -169,8 +169,3 @@ class Union(Node):
 
 
 EVERY_HAND = Patterns(((),))
-
-
-class Parsed(NamedTuple):
-    node: Node
-    doubts: list[Fault]  # where the writer may have meant something else
