@@ -137,16 +137,10 @@ def test_indexers(shape):
     assert released.numbering(of.Indexer(*shape)) == stored("84c3a8b", "indexers")[str(shape)]
 
 
-def test_a_listed_range_is_read_back():
-    held = of.Range.from_file(STORED / "84c3a8b" / "listed.txt")
-    np.testing.assert_allclose(held.dense(), of.Range(LISTED["listed.txt"]).dense())
-
-
-def test_a_listed_range_with_no_weight_over_one_is_read_back_with_percent_signs(tmp_path):
-    path = tmp_path / "upgraded.txt"
-    path.write_text((STORED / "84c3a8b" / "listed-rare.txt").read_text().replace("\n", "%\n"))
-    meant = of.Range(LISTED["listed-rare.txt"])
-    np.testing.assert_allclose(of.Range.from_file(path).dense(), meant.dense())
+@pytest.mark.parametrize(("name", "text"), LISTED.items())
+def test_a_listed_range_is_read_back(name, text):
+    held = of.Range.from_file(STORED / "84c3a8b" / name)
+    np.testing.assert_allclose(held.dense(), of.Range(text).dense())
 
 
 @pytest.mark.parametrize(("release", "name"), each("writing"))
