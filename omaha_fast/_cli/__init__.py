@@ -49,9 +49,8 @@ class _Commands(click.Group):
         except BrokenPipeError:  # the reader has had enough, as `| head` does
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             sys.exit(0)
-        except click.ClickException as error:  # click repeats the arguments as they were given
-            error.message = printable_lines(error.message)
-            raise
+        except click.UsageError as error:  # click repeats the arguments as they were given
+            raise click.UsageError(printable_lines(error.format_message()), error.ctx) from None
         except KeyboardInterrupt:
             warn("Interrupted.")
             sys.exit(INTERRUPTED)

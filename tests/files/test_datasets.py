@@ -124,6 +124,18 @@ def test_int96_times_keep_their_years_and_their_nanoseconds(cli):
     assert days.to_pylist() == [date(2026, 1, 2), date(9999, 12, 31)]
 
 
+@pytest.mark.parametrize("nest", [lambda at: at, lambda at: pa.ListArray.from_arrays([0, 1], at)])
+def test_int96_nanoseconds_are_not_dropped_for_a_distant_year(cli, nest):
+    deal = {"hole": ["AsKsQd2c"], "board": ["5s6sTd"], "far": [datetime(9999, 12, 31)]}
+    for nanoseconds, status in [(1_000, 0), (1_001, 1)]:
+        at = nest(pa.array([nanoseconds], pa.timestamp("ns")))
+        pq.write_table(pa.table(deal | {"at": at}), "a", use_deprecated_int96_timestamps=True)
+        result = cli("eval", "a", "-o", "b.parquet", status=status)
+    assert "coerce_int96_timestamp_unit='us'" in result.stderr
+    of.evaluate_file(pq.read_table("a", coerce_int96_timestamp_unit="us"), "c.parquet")
+    assert pq.read_table("c.parquet").to_pylist() == pq.read_table("b.parquet").to_pylist()
+
+
 def write_clean(*names):
     for name in names:
         Path(name).parent.mkdir(parents=True, exist_ok=True)

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from ..._runtime.arrow import TEXT, from_numpy
+from ..._runtime.arrow import TEXT, from_numpy, to_numpy
+from ..._runtime.errors import FileError
 from ..columns.layout import SAMPLE_ROWS, find_layout
 from ..inputs import Input
 from ..options import Options
@@ -29,6 +30,7 @@ def read_parquet(file: Any, options: Options, given: Input) -> Source:
     parquet, notes = fine, []
     if times := [column.path for column in fine.schema if column.physical_type == "INT96"]:
         if not _casts(coarse, fine, times):
+            _refuse_lost_nanoseconds(fine, coarse, times)
             parquet, notes = coarse, ["read times to the microsecond, to keep their distant years"]
         elif not given.alone and _casts(fine, coarse, times):
             parquet = coarse
@@ -47,6 +49,30 @@ def _casts(parquet: Any, other: Any, columns: list[str]) -> bool:
     except pa.ArrowInvalid:
         return False
     return True
+
+
+def _refuse_lost_nanoseconds(fine: Any, coarse: Any, columns: list[str]) -> None:
+    """A distant year overflows alike in both products, so only nanoseconds tell them apart."""
+    readers = (one.iter_batches(columns=columns, use_threads=False) for one in (fine, coarse))
+    for batches in zip(*readers, strict=True):
+        times = (_whole_numbers(batch.to_struct_array()) for batch in batches)
+        if any((nanos != micros * 1000).any() for nanos, micros in zip(*times, strict=True)):
+            raise FileError(
+                "its times have both nanoseconds and years outside 1678 to 2261, and no type holds "
+                "both. To drop the nanoseconds, pass evaluate_file the table from "
+                "pyarrow.parquet.read_table(path, coerce_int96_timestamp_unit='us')"
+            )
+
+
+def _whole_numbers(array: pa.Array) -> Iterator[Any]:
+    """The times in a column of any depth, in their own unit and without nulls."""
+    if pa.types.is_struct(array.type):
+        for member in array.flatten():
+            yield from _whole_numbers(member)
+    elif pa.types.is_nested(array.type):
+        yield from _whole_numbers(array.values)
+    elif pa.types.is_timestamp(array.type):
+        yield to_numpy(array.drop_null().cast(pa.int64()))
 
 
 def read_arrow(file: Any, options: Options, given: Input) -> Source:
