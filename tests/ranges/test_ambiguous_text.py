@@ -331,6 +331,7 @@ def test_letters_set_apart_are_no_word():
         ("JT+", "JT,QJ,KQ,AK"),
         ("AA:33", "AA33"),
         ("AAs", "AsA"),
+        ("AK♠", "KsA"),
         ("xxxx", "cccc,dddd,hhhh,ssss"),
         ("A:X X X X", "A:yyyy"),
         ("15%,15%-16%,16%-50%", "50%"),

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from ..._cards.spelling import SUIT_SYMBOLS
 from ..._reading.words import WORDS
 from .advice import LONGEST_QUOTE, Reading, advice, in_place, refusal, term_start, why_ambiguous
 from .readings import (
@@ -33,6 +34,8 @@ def check_pattern(source: Source, written: Written) -> None:
     _check_parentheses(source, written)
     _check_any_hand(source, written)
     for end in [written, *written.other_end]:
+        if source.typed[end.end - 1] in SUIT_SYMBOLS and "$" not in end.text:
+            continue  # AK♠ is a spade, never "suited"
         if other_readings(source, end.text, _ends_in_small_letter(source, end)):
             raise _misread(source, written, end)
     check_variables(source, written)
