@@ -8,7 +8,6 @@ import warnings
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
 from typing import Any
 
 import click
@@ -75,9 +74,8 @@ def _refuse_repeated_flags(context: click.Context, arguments: list[str]) -> None
 
 @contextmanager
 def _warnings_as_notes() -> Iterator[None]:
-    note = cache(warn)  # once each, though a command may read a range twice
     with warnings.catch_warnings(action="always", category=InputWarning):
-        warnings.showwarning = lambda message, *_, **__: note(f"Note: {as_flags(str(message))}")
+        warnings.showwarning = lambda message, *_, **__: warn(f"Note: {as_flags(str(message))}")
         yield
 
 
