@@ -44,8 +44,8 @@ def pay_one_table(
         return False
 
     on_button = int(np.int64(button)) + (seats if button < 0 else 0)
-    one_table = highs[None, None], lows[None, None], 0
-    pay_table(*one_table, chips, amount(pot), on_button, hilo, paid[None])
+    one_table = highs[None, None, :], lows[None, None, :], 0
+    pay_table(*one_table, chips, amount(pot), on_button, hilo, paid[None, :])
     fits = True  # in the type of `out`
     for seat in range(seats):
         out[seat] = paid[seat]

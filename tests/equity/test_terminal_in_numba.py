@@ -9,6 +9,7 @@ from omaha_fast import jit
 
 SOLVER = """
 import numba
+import numpy as np
 from omaha_fast import jit
 
 
@@ -16,12 +17,19 @@ from omaha_fast import jit
 def all_values(data, reaches, pot, stake, out):
     for number in numba.prange(len(reaches)):
         jit.values(data, reaches[number], pot, stake, out[number])
+
+
+@numba.njit(parallel=True, cache=True)
+def showdowns(nodes, reach, out):
+    for river in numba.prange(len(nodes)):
+        jit.values(nodes[np.int64(river)], reach, 1.0, 0.0, out[river])
 """
 
 CHECKS = """
+import numba
 import numpy as np
 import omaha_fast as of
-from solver import all_values
+from solver import all_values, showdowns
 
 hands = np.unique(np.sort(of.deal(3000, hole_cards=5, seed=1)[0]), axis=0)[::-1]
 reaches = np.random.default_rng(2).normal(size=(6, len(hands)))
@@ -48,6 +56,11 @@ for wrong, pot, stake, width in [
     out = np.zeros((len(wrong), width))
     all_values(node.data, wrong, pot, stake, out)
     assert np.isnan(out).all()
+
+rivers = [of.Terminal("Qs7d2h9s" + card, hands, hilo=True) for card in ("3c", "Kc")]  # a low, none
+out = np.zeros((2, len(hands)))
+showdowns(numba.typed.List([node.data for node in rivers]), reaches[2], out)
+assert np.array_equal(out, [node.values(reaches[2], 1, 0) for node in rivers])
 print(sum(all_values.stats.cache_hits.values()))
 """
 
