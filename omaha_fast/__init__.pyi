@@ -4,21 +4,11 @@ from . import jit as jit
 from . import topcoder as topcoder
 from ._compile.warming import warm_up as warm_up
 from ._dealing.deal import deal as deal
-from ._equity.breakdown.calls import breakdown as breakdown
-from ._equity.breakdown.result import Breakdown as Breakdown
-from ._equity.by_hand import HandEquities as HandEquities
-from ._equity.by_hand import equity_by_hand as equity_by_hand
+from ._equity.all_ins import batch_equity as batch_equity
+from ._equity.all_ins import expected_payouts as expected_payouts
 from ._equity.calls import equity as equity
 from ._equity.calls import equity_by_card as equity_by_card
-from ._equity.flops.calls import equity_by_flop as equity_by_flop
-from ._equity.flops.result import FlopEquities as FlopEquities
 from ._equity.result import Equity as Equity
-from ._equity.strength.calls import hand_strength as hand_strength
-from ._equity.strength.table import StrengthTable as StrengthTable
-from ._equity.strength.table import strength_table as strength_table
-from ._equity.sweeping.terminal import Terminal as Terminal
-from ._equity.tables import batch_equity as batch_equity
-from ._equity.tables import expected_payouts as expected_payouts
 from ._files.run import evaluate_file as evaluate_file
 from ._files.summary import FileSummary as FileSummary
 from ._histories.reading import read_histories as read_histories
@@ -27,6 +17,11 @@ from ._indexing.indexer import Indexer as Indexer
 from ._inputs.notation import format_cards as format_cards
 from ._inputs.notation import parse_cards as parse_cards
 from ._lookup.tables import NO_LOW as NO_LOW
+from ._made_hands.calls import Draws as Draws
+from ._made_hands.calls import draws as draws
+from ._made_hands.calls import made_hand as made_hand
+from ._made_hands.calls import nut_rank as nut_rank
+from ._made_hands.classes import MadeHand as MadeHand
 from ._pots.payouts import payouts as payouts
 from ._pots.showdown import Showdown as Showdown
 from ._pots.showdown import showdown as showdown
@@ -34,11 +29,6 @@ from ._ranges.membership import in_range as in_range
 from ._ranges.range import Range as Range
 from ._ranges.starting import StartingHand as StartingHand
 from ._ranges.starting import starting_hand as starting_hand
-from ._reading.calls import Draws as Draws
-from ._reading.calls import draws as draws
-from ._reading.calls import made_hand as made_hand
-from ._reading.calls import nut_rank as nut_rank
-from ._reading.classes import MadeHand as MadeHand
 from ._runtime.errors import CardError as CardError
 from ._runtime.errors import FileError as FileError
 from ._runtime.errors import InputWarning as InputWarning
@@ -56,5 +46,15 @@ from ._scoring.describing import describe_low as describe_low
 from ._scoring.numbering import all_hands as all_hands
 from ._scoring.numbering import canonical as canonical
 from ._scoring.numbering import hand_index as hand_index
+from ._solvers.terminal import Terminal as Terminal
+from ._strength.calls import hand_strength as hand_strength
+from ._strength.table import StrengthTable as StrengthTable
+from ._strength.table import strength_table as strength_table
+from ._studies.breakdown.calls import breakdown as breakdown
+from ._studies.breakdown.result import Breakdown as Breakdown
+from ._studies.by_hand import HandEquities as HandEquities
+from ._studies.by_hand import equity_by_hand as equity_by_hand
+from ._studies.flops.calls import equity_by_flop as equity_by_flop
+from ._studies.flops.result import FlopEquities as FlopEquities
 
 __version__: str

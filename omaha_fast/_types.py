@@ -36,5 +36,5 @@ Seed: TypeAlias = int | np.integer[Any] | np.random.Generator | np.random.SeedSe
 FilePath: TypeAlias = str | PathLike[str]
 
 CardIds: TypeAlias = NDArray[np.uint8]
-Scores: TypeAlias = NDArray[np.uint16]
-Floats: TypeAlias = NDArray[np.float64]
+ScoreArray: TypeAlias = NDArray[np.uint16]
+FloatArray: TypeAlias = NDArray[np.float64]

@@ -20,15 +20,15 @@ from ._cards.indexes import set_index as _set_index
 from ._compile.backend import for_users as _for_users
 from ._compile.helpers import inlined as _inlined
 from ._compile.sources import stamped as _stamped
-from ._equity.sweeping.compiled import node_values as _node_values
-from ._equity.sweeping.node_data import NodeData as _NodeData
 from ._indexing import numbering as _numbering
 from ._indexing.tables import IndexTables as _IndexTables
 from ._lookup import one_deal as _lookup
 from ._lookup import tables as _tables
+from ._made_hands.classes import made_hand_of as _made_hand_of
+from ._made_hands.nuts import nut_rank_of as _nut_rank_of
 from ._pots.one_table import pay_one_table as _pay_one_table
-from ._reading.classes import made_hand_of as _made_hand_of
-from ._reading.nuts import nut_rank_of as _nut_rank_of
+from ._solvers.compiled import node_values as _node_values
+from ._solvers.node_data import NodeData as _NodeData
 from ._types import Rules as _Rules
 
 __all__ = [

@@ -259,7 +259,11 @@ def test_the_type_of_all_our_data_names_our_source(monkeypatch):
     [
         "omaha_fast._compile.sealing.Seal",
         "omaha_fast._indexing.tables.IndexTables",
-        *(f"omaha_fast._equity.sweeping.node_data.{n}CardNode" for n in ("Four", "Five", "Six")),
+        *(
+            f"omaha_fast.{room}.node_data.{size}CardNode"
+            for room in ("_solvers", "_equity.sweeping")
+            for size in ("Four", "Five", "Six")
+        ),
     ],
 )
 def test_a_class_that_users_caches_name_is_where_it_was(name):

@@ -20,10 +20,10 @@ Every public name, as `help()` shows it. The examples assume `import omaha_fast 
 SUBJECTS = {
     "Cards and scores": ["_inputs", "_lookup", "_scoring"],
     "Showdowns and chips": ["_pots"],
-    "Reading a board": ["_reading"],
+    "Reading a board": ["_made_hands"],
     "Ranges and dealing": ["_ranges", "_dealing"],
-    "Equity and strength": ["_equity"],
-    "Bots": ["_indexing", "jit"],
+    "Equity and strength": ["_equity", "_studies", "_strength"],
+    "Solvers and bots": ["_solvers", "_indexing", "jit"],
     "Files and hand histories": ["_files", "_histories"],
     "Compiling and errors": ["_compile", "_runtime"],
     "TopCoder": ["topcoder"],

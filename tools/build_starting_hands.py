@@ -26,11 +26,11 @@ from omaha_fast._cards.spelling import text_of
 from omaha_fast._compile.arguments import Array, Floats, FloatsOut, Ints
 from omaha_fast._compile.kernels import kernel
 from omaha_fast._compile.primitives import stack_array
-from omaha_fast._equity.sweeping.field import has_low
 from omaha_fast._lookup.one_deal import high_on, low, rank_row
 from omaha_fast._lookup.tables import NO_LOW, WORST_LOW, ScoresOut, Tables, folded
 from omaha_fast._ranges.starting import HEADER, WHOLE_POT, hand_classes, table_name
 from omaha_fast._runtime.threads import run_tasks
+from omaha_fast._sweeping.field import has_low
 
 FOLDER = Path(__file__).resolve().parents[1] / "tables"
 SAMPLED_BOARDS = {5: 400, 6: 150}  # in each of SAMPLES, whose spread gives the error

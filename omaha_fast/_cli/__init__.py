@@ -12,7 +12,7 @@ from typing import Any
 
 import click
 
-from .._files.paths import closed_pipe
+from .._paths.formats import closed_pipe
 from .._runtime.errors import InputWarning, OptionError, TableError
 from .._runtime.escaping import printable_lines
 from .._runtime.progress import announce_compiling

@@ -8,7 +8,7 @@ import click
 
 import omaha_fast as of
 
-from .._files.paths import STANDARD_STREAM
+from .._paths.formats import STANDARD_STREAM
 from . import flags
 from .output import as_flags, on_terminal, warn
 

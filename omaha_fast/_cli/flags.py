@@ -6,7 +6,7 @@ import click
 from click.decorators import FC
 
 from .._cards.deck import BOARD_SIZES, FEWEST_BOARD, HOLE_SIZES, RULES
-from .._files.paths import FORMAT_NAMES, STANDARD_STREAM
+from .._paths.formats import FORMAT_NAMES, STANDARD_STREAM
 
 hilo = click.option("--hilo", is_flag=True, help="Play high and eight-or-better low.")
 rules = click.option(

@@ -9,7 +9,7 @@ import click
 
 import omaha_fast as of
 
-from .._files.paths import STANDARD_STREAM, is_device, output_format, split_name
+from .._paths.formats import STANDARD_STREAM, is_device, output_format, split_name
 from .._runtime.errors import CardError, FileError, OptionError
 from . import flags
 from .equity import method_options
@@ -62,8 +62,8 @@ def flops(
     \b
     omaha-fast flops AA 15% --plot flops.png -o flops.csv
     """
-    from .._equity.flops.result import how_found, texture_table
-    from .._files.inputs import refuse_overwriting
+    from .._paths.finding import refuse_overwriting
+    from .._studies.flops.result import how_found, texture_table
     from .plot import check_plot, save_plot
 
     options |= method_options(exact, trials)
@@ -144,14 +144,14 @@ def _study(
 def _write_rows(study: "of.FlopEquities", path: str) -> None:
     import pyarrow as pa
 
-    from .._equity.flops.result import columns_of
     from .._files.formats.writing import write_tables
+    from .._studies.flops.result import columns_of
 
     write_tables([pa.table(columns_of(study))], path)
 
 
 def _print_json(study: "of.FlopEquities") -> None:
-    from .._equity.flops.result import textures
+    from .._studies.flops.result import textures
 
     by_texture = {
         kind.name: {"chance": kind.chance, "equity": kind.equity.tolist()}

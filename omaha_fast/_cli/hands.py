@@ -122,7 +122,7 @@ def _read(cards: str, board: str, hilo: bool, rules: "Rules") -> dict[str, Any]:
     player["made_hand"] = of.made_hand(cards, board, rules=rules).label
     player["nut_rank"] = of.nut_rank(cards, board, rules=rules)
     if len(of.parse_cards(board)) < FULL_BOARD:
-        from .._reading.words import named_draws
+        from .._made_hands.words import named_draws
 
         player["draws"] = named_draws(cards, board, rules)
         player |= vars(of.draws(cards, board, rules=rules))

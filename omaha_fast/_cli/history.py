@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from .._files.paths import STANDARD_STREAM, is_device, output_format, split_name
+from .._paths.formats import STANDARD_STREAM, is_device, output_format, split_name
 from .._runtime.errors import FileError, OptionError
 from . import flags
 from .output import as_flags, on_terminal, print_json, print_table, warn
@@ -97,8 +97,8 @@ def _check_outputs(
     paths: tuple[str, ...], plot: str | None, output: str | None, for_spreadsheet: bool
 ) -> None:
     """Fail before the long work rather than after it."""
-    from .._files.inputs import refuse_overwriting
     from .._histories.reading import history_files
+    from .._paths.finding import refuse_overwriting
     from .plot import check_plot
 
     if plot:

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 import omaha_fast as of
 
-from .._files.formats.writing import whole_file
-from .._files.naming import naming
+from .._paths.messages import naming
+from .._paths.whole_file import whole_file
 from .._runtime.errors import OptionError
 
 if TYPE_CHECKING:

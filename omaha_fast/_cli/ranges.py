@@ -100,7 +100,7 @@ def show_range(
             **game,
         )
     if plot is not None:
-        from .._equity.breakdown.result import plot_size
+        from .._studies.breakdown.result import plot_size
 
         if hits is None:
             raise ValueError("the range is empty, so there is nothing to draw")
@@ -170,7 +170,7 @@ def _print_summary(
 
 
 def _print_breakdown(hits: "of.Breakdown") -> None:
-    from .._equity.breakdown.result import word_table
+    from .._studies.breakdown.result import word_table
 
     headings, *rows = word_table(hits)
     with_bars = [[*row, bar(hits.share.get(row[0], 0))] for row in rows]

@@ -14,7 +14,7 @@ from .._lookup.game import Game, check_hole_cards, read_game
 from .._runtime.checks import check_count, check_flag
 from .._runtime.errors import CardError, quoted
 from .._runtime.threads import thread_count
-from .._types import Cards, Floats, Method, Rules, Seed
+from .._types import Cards, FloatArray, Method, Rules, Seed
 from .counting.known import count_known, count_table
 from .engines import check_method, choose_engine
 from .matchup import NOBODY, Matchup, Player, read_matchup, read_names
@@ -161,7 +161,7 @@ def equity_by_card(
     hole_cards: int | None = None,
     threads: int | None = None,
     progress: bool = False,
-) -> dict[str, Floats]:
+) -> dict[str, FloatArray]:
     """Compute the exact equities after each card that can come next.
 
     Parameters
@@ -223,7 +223,7 @@ def equity_by_card(
 
 def _swept_by_card(
     matchup: Matchup, cards: list[int], threads: int, progress: bool
-) -> dict[str, Floats]:
+) -> dict[str, FloatArray]:
     duel = swept.Duel(matchup, swept.narrower(matchup))
     runouts = subsets_of(matchup.unseen, matchup.to_come)
     has_card = (runouts[:, None] >> cards) & 1

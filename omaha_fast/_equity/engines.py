@@ -7,7 +7,7 @@ from .._cards.deck import FEWEST_BOARD
 from .._runtime.checks import check_choice
 from .._types import Method
 from . import boards
-from .counting import counted, known, strength
+from .counting import against_any, counted, known
 from .matchup import Matchup
 from .result import Totals
 from .sweeping import board_classes, swept
@@ -51,7 +51,7 @@ def _engines_for(matchup: Matchup, method: Method) -> list[Engine]:
         return [counted]
     if method == "exact" and matchup.board.bit_count() < FEWEST_BOARD:
         return [counted, swept, board_classes]  # the last is too slow for "auto", even to cost
-    return [counted, strength, swept]
+    return [counted, against_any, swept]
 
 
 def check_method(method: Method) -> None:

@@ -24,7 +24,7 @@ from .._inputs.faults import (
     read_set,
     seat_name,
 )
-from .._inputs.parted import stray_cards
+from .._inputs.stray_cards import stray_cards
 from .._lookup.game import Game
 from .._ranges.listing import count_within, hands_within
 from .._ranges.range import Range

@@ -9,7 +9,7 @@ import numpy as np
 from .._pickles import public
 from .._runtime.display import frame, html_table
 from .._runtime.escaping import printable
-from .._types import Floats
+from .._types import FloatArray
 from .matchup import Matchup
 from .tally import (
     COLUMNS,
@@ -42,9 +42,9 @@ HIGH_ONLY = dict.fromkeys(HILO_FIELDS)
 class Totals(NamedTuple):
     """What every method finds: a row of tally columns for each player."""
 
-    columns: Floats
+    columns: FloatArray
     deals: int
-    stderr: Floats | None = None  # None if exact
+    stderr: FloatArray | None = None  # None if exact
 
 
 @public
@@ -84,17 +84,17 @@ class Equity:
 
     players: tuple[str, ...]
     combos: tuple[int, ...]
-    equity: Floats
-    win: Floats
-    tie: Floats
-    stderr: Floats
+    equity: FloatArray
+    win: FloatArray
+    tie: FloatArray
+    stderr: FloatArray
     exact: bool
     deals: int
-    high_win: Floats | None = None
-    high_tie: Floats | None = None
-    low_win: Floats | None = None
-    low_tie: Floats | None = None
-    quartered: Floats | None = None
+    high_win: FloatArray | None = None
+    high_tie: FloatArray | None = None
+    low_win: FloatArray | None = None
+    low_tie: FloatArray | None = None
+    quartered: FloatArray | None = None
 
     def to_frame(self) -> "pd.DataFrame":
         """Make a pandas frame with a row for each player.
@@ -139,9 +139,9 @@ def as_equity(
     labels: tuple[str, ...],
     combos: tuple[int, ...],
     hilo: bool,
-    totals: Floats,
+    totals: FloatArray,
     deals: int,
-    stderr: Floats | None = None,
+    stderr: FloatArray | None = None,
 ) -> Equity:
     """From totals [column, player]. It is written for speed: a count takes only microseconds."""
     chances = totals / _wholes(len(labels), totals.item(DEALS, 0))
@@ -163,21 +163,21 @@ def as_equity(
 
 
 @lru_cache(maxsize=64)
-def _wholes(players: int, deals: float) -> Floats:
+def _wholes(players: int, deals: float) -> FloatArray:
     """What each total [column, player] would be for a chance of 1."""
     wholes = np.full((COLUMNS, players), deals)
     wholes[SHARE] *= pot_size(players)
     return wholes
 
 
-def chances_by_field(result: Equity) -> dict[str, Floats]:
+def chances_by_field(result: Equity) -> dict[str, FloatArray]:
     """The arrays that a result has."""
     fields = {name: getattr(result, name) for name in ("equity", "win", "tie", "stderr")}
     fields |= {name: getattr(result, name) for name in HILO_FIELDS}
     return {name: chances for name, chances in fields.items() if chances is not None}
 
 
-def chance_columns(result: Equity) -> dict[str, Floats]:
+def chance_columns(result: Equity) -> dict[str, FloatArray]:
     """The columns of a result's table, by heading."""
     fields = chances_by_field(result)
     stderr = fields.pop("stderr")
@@ -205,13 +205,13 @@ def short_label(player: str) -> str:
     return label if len(label) <= LABEL_WIDTH else label[: LABEL_WIDTH - 3] + "..."
 
 
-def equities(columns: Floats, players: int) -> Floats:
+def equities(columns: FloatArray, players: int) -> FloatArray:
     """The mean share in each row of totals; NaN for a row with no deals."""
     with np.errstate(invalid="ignore"):
         return columns[:, SHARE] / (columns[:, DEALS] * pot_size(players))
 
 
-def standard_error(variance: Floats, samples: Floats | int) -> Floats:
+def standard_error(variance: FloatArray, samples: FloatArray | int) -> FloatArray:
     """Of a mean of this many samples; NaN for fewer than two."""
     degrees = np.where(np.greater(samples, 1), samples - 1, np.nan)
     return np.sqrt(np.maximum(variance, 0) / degrees)

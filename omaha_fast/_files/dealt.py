@@ -6,13 +6,14 @@ import pyarrow as pa
 from .._cards.deck import FULL_BOARD
 from .._dealing.deal import deal_in_parts
 from .._frames.card_columns import card_column
+from .._paths.formats import output_format
+from .._paths.messages import naming, shown_name
+from .._paths.whole_file import whole_file
 from .._runtime.arrow import TEXT
 from .._runtime.progress import progress_bar
 from .formats.npy_writing import write_header
 from .formats.source import ROWS_PER_BLOCK
-from .formats.writing import Rows, open_writer, whole_file
-from .naming import naming, shown_name
-from .paths import output_format
+from .formats.writing import Rows, open_writer
 
 
 def write_deals(

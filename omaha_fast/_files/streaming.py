@@ -15,6 +15,9 @@ from .._frames.ids import with_ids_spelt
 from .._frames.results import result_fields
 from .._frames.schemas import conform, merged
 from .._frames.scoring import Scored, score_frame
+from .._paths.finding import Input
+from .._paths.formats import output_format
+from .._paths.messages import naming, shown_name
 from .._runtime.errors import FileError
 from .._runtime.progress import progress_bar
 from .._runtime.threads import run_tasks, thread_count
@@ -23,10 +26,7 @@ from .columns.layout import refuse_late_cards
 from .formats.opening import open_source
 from .formats.source import Pending, Source
 from .formats.writing import Rows, Writer, open_writer
-from .inputs import Input
-from .naming import naming, shown_name
 from .options import Options
-from .paths import output_format
 from .summary import FileSummary
 
 MOST_THREADS = 4  # each holds a block in memory, and one thread reads for all

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._cards.deck import ANY_BOARD, BOARD_SIZES, FEWEST_BOARD
-from .._equity.tables import enough_cards, table_equities
+from .._equity.all_ins import enough_cards, table_equities
 from .._inputs.batch import Deals
 from .._inputs.cards import CardRows
 from .._inputs.seated import Seated, TableSets

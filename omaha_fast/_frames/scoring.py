@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from .._cards.deck import HOLE_SIZES
 from .._inputs.cards import CardRows
 from .._inputs.faults import HAND, board_name, explain
-from .._inputs.parted import stray_cards
 from .._inputs.seated import TableSets
+from .._inputs.stray_cards import stray_cards
 from .._runtime.errors import quoted
 from .bets import read_amounts
 from .card_columns import Places, group_name, read_cards

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
-from .._files.inputs import find_files
+from .._paths.finding import find_files
 from .._runtime.checks import check_count, check_flag
 from .._runtime.errors import OptionError
 from .._runtime.processes import map_in_processes

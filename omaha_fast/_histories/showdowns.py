@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from .._equity.tables import expected_payouts
+from .._equity.all_ins import expected_payouts
 from .._pots.payouts import payouts
 from .._runtime.arrow import strings
 from .._runtime.errors import CardError

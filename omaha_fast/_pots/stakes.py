@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 from .._cards.deck import ALL_LEGAL, MOST_PLAYERS
 from .._inputs.batch import Chunk
 from .._inputs.foreign import as_numbers, rereadable
-from .._inputs.parted import stray_cards
 from .._inputs.routing import Operand, is_dask_array, route
 from .._inputs.seated import Seated
+from .._inputs.stray_cards import stray_cards
 from .._runtime.errors import CardError, as_row, quoted
 from .._types import SupportsArray
 from .chips import MOST_CHIPS, TOO_MANY_CHIPS, overflowing

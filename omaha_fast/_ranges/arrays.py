@@ -15,10 +15,10 @@ from .._inputs.faults import HAND, refuse_first
 from .._inputs.foreign import as_numbers
 from .._lookup.game import check_hole_cards
 from .._runtime.errors import RangeError
-from .._types import Floats
+from .._types import FloatArray
 
 
-def read_weights(weights: ArrayLike, hands: Any, hole_cards: int | None) -> tuple[Floats, int]:
+def read_weights(weights: ArrayLike, hands: Any, hole_cards: int | None) -> tuple[FloatArray, int]:
     """Every hand's weight by its index, at most 1, and the size of a hand."""
     values = _checked_weights(weights)
     sizes = HOLE_SIZES if hole_cards is None else [check_hole_cards(hole_cards)]
@@ -33,7 +33,7 @@ def read_weights(weights: ArrayLike, hands: Any, hole_cards: int | None) -> tupl
     return values, size_by_shape[(len(values),)]
 
 
-def _checked_weights(weights: ArrayLike) -> Floats:
+def _checked_weights(weights: ArrayLike) -> FloatArray:
     """A copy, which the caller cannot change after it has been checked."""
     given = as_numbers(weights)
     if given.dtype.kind not in "biuf" or np.ma.is_masked(weights):
@@ -49,7 +49,7 @@ def _checked_weights(weights: ArrayLike) -> Floats:
     return values
 
 
-def _by_index(values: Floats, hands: Any, sizes: Sequence[int]) -> tuple[Floats, int]:
+def _by_index(values: FloatArray, hands: Any, sizes: Sequence[int]) -> tuple[FloatArray, int]:
     cards = as_cards(hands, HAND)
     sets = cards.sets()
     held = np.where(sets < 0, 0, np.bitwise_count(sets))

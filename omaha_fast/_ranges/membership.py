@@ -14,11 +14,11 @@ from .._inputs.batch import CHUNK, Chunk, Deals
 from .._inputs.faults import BOARD, HAND, refuse_sizes
 from .._inputs.routing import Operand, route
 from .._lookup.game import Game, read_game
-from .._reading.words import Masks, deal_word_masks
+from .._made_hands.words import Masks, deal_word_masks
 from .._runtime.checks import check_flag
 from .._runtime.errors import quoted
 from .._scoring.batches import score_chunk
-from .._types import CardBatch, Cards, Floats, OneSet, Rules
+from .._types import CardBatch, Cards, FloatArray, OneSet, Rules
 from .notation.syntax import Item, Node, Union, Word
 from .range import Range, check_ordering, read_text, weights_at
 from .weighing import largest_first, weigh
@@ -45,7 +45,7 @@ def in_range(
     rules: Rules = ...,
     threads: int | None = ...,
     progress: bool = ...,
-) -> Floats: ...
+) -> FloatArray: ...
 @overload
 def in_range(
     range: str | Range,
@@ -56,7 +56,7 @@ def in_range(
     rules: Rules = ...,
     threads: int | None = ...,
     progress: bool = ...,
-) -> Floats: ...
+) -> FloatArray: ...
 @overload
 def in_range(
     range: str | Range,
@@ -67,7 +67,7 @@ def in_range(
     rules: Rules = ...,
     threads: int | None = ...,
     progress: bool = ...,
-) -> float | Floats: ...
+) -> float | FloatArray: ...
 def in_range(
     range: str | Range,
     hole: Cards,
@@ -77,7 +77,7 @@ def in_range(
     rules: Rules = "standard",
     threads: int | None = None,
     progress: bool = False,
-) -> float | Floats:
+) -> float | FloatArray:
     """Give each hand's weight in a range, or 0 if the hand is outside it.
 
     Parameters

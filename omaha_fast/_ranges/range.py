@@ -18,7 +18,7 @@ from .._lookup.game import Game, read_game
 from .._pickles import public
 from .._runtime.display import SHOWN_ROWS, frame, html_table
 from .._runtime.errors import RangeError, quoted
-from .._types import CardIds, Cards, FilePath, Floats, Rules
+from .._types import CardIds, Cards, FilePath, FloatArray, Rules
 from .arrays import read_weights
 from .notation.syntax import Fault, Item, Node, Patterns, Slot
 from .players import FileText
@@ -207,11 +207,11 @@ class Range:
         return np.concatenate([np.empty((0, self._hole_cards), dtype=np.uint8), *parts])
 
     @property
-    def weights(self) -> Floats:
+    def weights(self) -> FloatArray:
         """A new `float64` array with the weight of each of `hands`, above 0 and at most 1."""
         return weights_at(self, self._levels != 0)
 
-    def dense(self) -> Floats:
+    def dense(self) -> FloatArray:
         """Give every possible hand's weight, by its hand index.
 
         Returns
@@ -345,7 +345,7 @@ def _joined_text(first: Range, sign: str, second: Range) -> str:
     return joined
 
 
-def weights_at(held: Range, indexes: Any) -> Floats:
+def weights_at(held: Range, indexes: Any) -> FloatArray:
     """The weights of the hands with these indexes. A slice may give a view: do not write to it."""
     levels = held._levels[indexes]
     return levels if held._palette is None else held._palette[levels]

@@ -18,7 +18,7 @@ from .._lookup.game import Game
 from .._lookup.tables import read_checked
 from .._pickles import public
 from .._runtime.checks import check_flag
-from .._types import CardBatch, Cards, Floats, OneSet
+from .._types import CardBatch, Cards, FloatArray, OneSet
 
 HEADER = "hand,quarter_pots"
 QUARTER_POTS = 4 * comb(48, 4) * comb(44, 5)  # at stake over all rival hands and boards
@@ -55,12 +55,14 @@ class StartingHand(Generic[Value]):
 @overload
 def starting_hand(hole: OneSet, *, hilo: bool = ...) -> StartingHand[float]: ...
 @overload
-def starting_hand(hole: CardBatch, *, hilo: bool = ...) -> StartingHand[Floats]: ...
+def starting_hand(hole: CardBatch, *, hilo: bool = ...) -> StartingHand[FloatArray]: ...
 @overload
 def starting_hand(
     hole: Cards, *, hilo: bool = ...
-) -> StartingHand[float] | StartingHand[Floats]: ...
-def starting_hand(hole: Cards, *, hilo: bool = False) -> StartingHand[float] | StartingHand[Floats]:
+) -> StartingHand[float] | StartingHand[FloatArray]: ...
+def starting_hand(
+    hole: Cards, *, hilo: bool = False
+) -> StartingHand[float] | StartingHand[FloatArray]:
     """Look up how a hand fares before the flop against a random hand of its size.
 
     Parameters
@@ -127,7 +129,7 @@ def hand_classes(hole_cards: int) -> Sets:
 
 
 @cache
-def rankings(hole_cards: int, hilo: bool, seats: int) -> tuple[Floats, Floats]:
+def rankings(hole_cards: int, hilo: bool, seats: int) -> tuple[FloatArray, FloatArray]:
     """For each of `hand_classes`: its value, and the percentage of hands that are better."""
     content, classes = read_checked(table_name(hole_cards, hilo, seats)), hand_classes(hole_cards)
     if content.startswith(HEADER.encode()):
@@ -139,7 +141,7 @@ def rankings(hole_cards: int, hilo: bool, seats: int) -> tuple[Floats, Floats]:
     return values, percentiles_of(values, classes)
 
 
-def percentiles_of(values: Floats, classes: Sets) -> Floats:
+def percentiles_of(values: FloatArray, classes: Sets) -> FloatArray:
     hands = 24 // sum(renamed == classes for renamed in renamings(classes))  # in each class
     _, level = np.unique(-values, return_inverse=True)
     alike = np.bincount(level, hands)

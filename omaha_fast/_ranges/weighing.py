@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from .._cards.deck import DECK, DECK_SIZE, ids_of
 from .._cards.indexes import all_sets, indexes_of
 from .._lookup.game import Game
-from .._reading.words import Masks, word_masks
+from .._made_hands.words import Masks, word_masks
 from .matching import WORD_COUNTS, mark_pattern
 from .notation.syntax import Band, Hands, Item, Node, Patterns, Union, Word
 from .starting import in_band

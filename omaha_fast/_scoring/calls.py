@@ -13,7 +13,7 @@ from .._inputs.routing import Operand, is_dask_array, route
 from .._lookup.game import Game, read_game
 from .._lookup.tables import check_rules
 from .._runtime.checks import check_choice, check_count, check_flag
-from .._types import CardBatch, CardIds, Cards, OneSet, Rules, Scores
+from .._types import CardBatch, CardIds, Cards, OneSet, Rules, ScoreArray
 from .batches import fill, score_batch
 from .best_five import find_best_five
 from .shortcuts import score_directly
@@ -44,8 +44,8 @@ def evaluate(
     rules: Rules = ...,
     method: ScoringMethod = ...,
     threads: int | None = ...,
-    out: Scores | None = ...,
-) -> Scores: ...
+    out: ScoreArray | None = ...,
+) -> ScoreArray: ...
 @overload
 def evaluate(
     hole: Cards,
@@ -54,8 +54,8 @@ def evaluate(
     rules: Rules = ...,
     method: ScoringMethod = ...,
     threads: int | None = ...,
-    out: Scores | None = ...,
-) -> Scores: ...
+    out: ScoreArray | None = ...,
+) -> ScoreArray: ...
 @overload
 def evaluate(
     hole: Cards,
@@ -64,8 +64,8 @@ def evaluate(
     rules: Rules = ...,
     method: ScoringMethod = ...,
     threads: int | None = ...,
-    out: Scores | None = ...,
-) -> int | Scores: ...
+    out: ScoreArray | None = ...,
+) -> int | ScoreArray: ...
 def evaluate(
     hole: Cards,
     board: Cards,
@@ -73,8 +73,8 @@ def evaluate(
     rules: Rules = "standard",
     method: ScoringMethod = "folded",
     threads: int | None = None,
-    out: Scores | None = None,
-) -> int | Scores:
+    out: ScoreArray | None = None,
+) -> int | ScoreArray:
     """Score the best high hand that exactly two hole cards and three board cards make.
 
     Scores run from 1, a royal flush, to 7462. The lower score wins.

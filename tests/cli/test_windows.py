@@ -9,7 +9,7 @@ import click
 import pytest
 
 from omaha_fast import _cli
-from omaha_fast._files import paths
+from omaha_fast._paths import formats as paths
 
 
 def test_a_star_stays_a_player(cli, monkeypatch, capsys):

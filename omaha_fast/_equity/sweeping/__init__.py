@@ -1,1 +1,1 @@
-"""Wide ranges against each other, with no loop over pairs of hands. Start at sweep.py."""
+"""Exact equity of two wide ranges, by the sweep. Start at swept.py."""

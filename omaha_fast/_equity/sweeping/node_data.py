@@ -1,54 +1,17 @@
-"""A `Terminal` in a form that numba can pass, also into a `prange` loop."""
+"""Names in the numba caches that users stored with 0.1.0. Nothing of ours imports this.
 
-from typing import NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
-
-from ..._cards.sets import Sets
-from ..._compile.arguments import Ints
-from ..._compile.sources import stamped
-from .bundles import Bundles
+numba cannot open a cache whose argument types are gone. These match no `Terminal.data`, so the
+user's function is compiled again.
+"""
 
 
-class NodeData(NamedTuple):
-    """What `jit.values` needs of a `Terminal`. Its fields are private.
-
-    Users' caches name its subclasses, and do not open without them: never move or rename those.
-    """
-
-    hole_cards: int
-    hand_count: int
-    counter_count: int
-    is_river: bool
-    places: Ints
-    slots: Ints
-    sets: Sets
-    everyone: Bundles
-    all_tied: Ints  # the end of their one group
-    by_high: Bundles  # these four are empty before the river
-    high_ends: Ints
-    by_low: Bundles  # and these two where there is no low half
-    low_ends: Ints
-    stamp: NDArray[np.void]  # from `node_stamp`
-
-
-# A type for each size of hand, so that users' code compiles only the sweep that it needs.
-class FourCardNode(NodeData):
+class FourCardNode:
     pass
 
 
-class FiveCardNode(NodeData):
+class FiveCardNode:
     pass
 
 
-class SixCardNode(NodeData):
+class SixCardNode:
     pass
-
-
-NODE_TYPES = {4: FourCardNode, 5: FiveCardNode, 6: SixCardNode}
-
-
-def node_stamp() -> NDArray[np.void]:
-    """An empty array, whose type names our source."""
-    return stamped(np.empty(0, [("unused", np.uint8)]))

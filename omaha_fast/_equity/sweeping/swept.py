@@ -16,14 +16,14 @@ from ..._lookup.one_deal import low_ranks
 from ..._lookup.tables import NO_LOW
 from ..._pots.splitting import share
 from ..._runtime.threads import run_spans, units_per_task
+from ..._sweeping.bundles import SLOTS, zeros_by_slot
+from ..._sweeping.counters import new_counters
+from ..._sweeping.field import LONGER_TASKS, Field, affordable, has_low, sweep_cost
+from ..._sweeping.fixed_point import in_whole_numbers
+from ..._sweeping.sweep import NOBODY, NOWHERE, Sums, sweep_kernel
 from ..matchup import Matchup
 from ..result import Totals
 from ..tally import TALLY, credit, new_tally, pot_size
-from .bundles import SLOTS, zeros_by_slot
-from .counters import new_counters
-from .field import LONGER_TASKS, Field, affordable, has_low, sweep_cost
-from .fixed_point import in_whole_numbers
-from .sweep import NOBODY, NOWHERE, Sums, sweep_kernel
 
 # An outcome is the sum of who wins the high half and who wins the low half.
 WE_WIN_HIGH, THEY_WIN_HIGH, HIGH_TIES = 4, 8, 12

@@ -7,8 +7,8 @@ import pyarrow.compute as pc
 from ..._compile.arguments import Bytes, Ints, IntsOut
 from ..._compile.kernels import kernel
 from ..._frames.cells import Column, cell_text, joined
+from ..._paths.formats import split_name
 from ..._runtime.arrow import TEXT, from_numpy, literal, to_numpy, to_text
-from ..paths import split_name
 
 _RUNS = r"^(\s*[-+=@]|[\t\r])"
 # No letters go before a currency sign: to a spreadsheet, -R$5 refers to a cell.

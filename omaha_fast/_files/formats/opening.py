@@ -16,12 +16,12 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from ..._paths.finding import Input, Partitions
+from ..._paths.formats import STANDARD_STREAM, split_name
+from ..._paths.messages import naming
 from ..._runtime.arrow import from_numpy, strings
 from ..._runtime.errors import FileError
-from ..inputs import Input, Partitions
-from ..naming import naming
 from ..options import Options
-from ..paths import STANDARD_STREAM, split_name
 from .columnar import read_arrow, read_parquet
 from .delimited import read_delimited
 from .json_lines import read_json_lines

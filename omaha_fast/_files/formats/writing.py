@@ -2,14 +2,9 @@
 
 import codecs
 import io
-import os
-import secrets
-import shutil
-import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import chain
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,10 +13,11 @@ import pyarrow.compute as pc
 
 from ..._compile.vectors import LANES
 from ..._frames.cells import csv_text, joined, json_members
+from ..._paths.formats import TEXT_FORMATS, output_format
+from ..._paths.messages import naming, shown_name
+from ..._paths.whole_file import whole_file
 from ..._runtime.arrow import literal, strings, text_bytes, to_text
 from ..._runtime.errors import FileError
-from ..naming import naming, shown_name
-from ..paths import STANDARD_STREAM, TEXT_FORMATS, closed_pipe, output_format
 from .formulas import without_formulas
 from .npy_writing import RecordWriter
 from .records import join_cells
@@ -86,34 +82,6 @@ def open_writer(
                 tables.close()
             raise
         tables.close()
-
-
-@contextmanager
-def whole_file(path: str) -> Iterator[Any]:
-    """A binary file that takes the place of `path` only if the block succeeds."""
-    if path == STANDARD_STREAM:
-        with closed_pipe():
-            sys.stdout.flush()
-            yield sys.stdout.buffer
-            sys.stdout.buffer.flush()
-        return
-    if os.path.exists(path) and not os.path.isfile(path):  # a device or a pipe must stay one
-        with open(path, "wb") as file:
-            yield file
-        return
-    target = Path(os.path.realpath(path))
-    # A name holds 255 bytes, and a character may take four.
-    temporary = target.with_name(f".{target.name[:50]}.{secrets.token_hex(4)}.tmp")
-    try:
-        with temporary.open("xb") as file:
-            with suppress(FileNotFoundError):
-                shutil.copymode(target, temporary)
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        temporary.replace(target)
-    finally:
-        temporary.unlink(missing_ok=True)
 
 
 def _delimited(table: pa.Table, delimiter: str, raw: bool) -> memoryview:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ..._cards.spelling import SUIT_SYMBOLS
-from ..._reading.words import WORDS
+from ..._made_hands.words import WORDS
 from .advice import LONGEST_QUOTE, Reading, advice, in_place, refusal, term_start, why_ambiguous
 from .readings import (
     LABELS,

@@ -16,7 +16,7 @@ from lark.visitors import Transformer_NonRecursive
 from ..._cards.deck import DECK_SIZE, RANKS
 from ..._cards.spelling import CARD_NAMES, text_of
 from ..._inputs.strings import from_strings
-from ..._reading.words import FINER_WORDS, LOW_WORDS, MASKS
+from ..._made_hands.words import FINER_WORDS, LOW_WORDS, MASKS
 from . import ambiguity
 from .hints import percentage_hint
 from .readings import BARE_SLOT, has_other_letters

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from ..._inputs.strings import from_strings
-from ..._reading.words import WORDS
+from ..._made_hands.words import WORDS
 from ..._runtime.checks import check_choice
 from ..._runtime.encoding import text_of
 from ..._runtime.errors import RangeError

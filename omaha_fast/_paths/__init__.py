@@ -1,0 +1,1 @@
+"""Files by their names: finding inputs, naming outputs, and writing a file whole."""

@@ -1,0 +1,97 @@
+"""`Terminal.values` for users' numba code, in the steps that terminal.py takes in Python.
+
+Importing this loads numba, so only jit.py does.
+"""
+
+from typing import Any
+
+import numba
+import numpy as np
+
+from .._compile.arguments import FloatsOut, Ints, IntsOut
+from .._compile.helpers import subroutine
+from .._compile.primitives import stack_array
+from .._sweeping.bundles import SLOTS
+from .._sweeping.fixed_point import KEPT, add_to_places, round_weights, unblockable_weight
+from .._sweeping.sweep import Sums, sweep_kernel
+from .node_data import NODE_TYPES, NodeData
+
+# The bodies of our kernels, in a form that compiled code can call.
+_round_weights = subroutine(round_weights.source)
+_unblockable_weight = subroutine(unblockable_weight.source)
+_add_to_places = subroutine(add_to_places.source)
+_SWEEPS = {kind: subroutine(sweep_kernel(size).source) for size, kind in NODE_TYPES.items()}
+
+
+@numba.njit(nogil=True, error_model="numpy", _nrt=True)  # type: ignore[untyped-decorator]
+def node_values(data: NodeData, reach: Any, pot: float, stake: float, out: Any) -> bool:
+    """Write `pot * showdown(reach) - stake * fold(reach)` to `out`. Return whether it has a value.
+
+    This allocates its scratch memory, so that many threads can use one node.
+    """
+    _require_floats(out)
+    if len(reach) != data.hand_count or len(out) != data.hand_count:
+        return False
+    if not (np.isfinite(pot) and np.isfinite(stake)) or (pot != 0 and not data.is_river):
+        return False
+
+    weights, values = np.empty(len(reach)), np.zeros(len(reach))
+    for place in range(len(reach)):
+        weights[place] = reach[place]
+    slots, counters = SLOTS * len(data.everyone), np.zeros(data.counter_count, np.int64)
+    while True:
+        whole, sums = np.zeros(slots, np.int64), np.zeros(slots)
+        unit, lost = _round_weights(weights, weights.view(np.int64), data.places, data.slots, whole)
+        if not np.isfinite(unit):
+            return False
+        if unit:
+            _add_values(data, whole, counters, float(pot), float(stake), sums)
+            _add_to_places(sums, data.places, data.slots, unit, values)
+        if not lost:
+            break
+        if lost * KEPT <= _unblockable_weight(weights, data.places, data.sets, data.hole_cards):
+            break
+        for place in range(len(weights)):
+            weights[place] -= np.rint(weights[place] / unit) * unit
+    for place in range(len(out)):
+        out[place] = values[place]
+    return True
+
+
+@subroutine
+def _add_values(
+    data: NodeData, whole: Ints, counters: IntsOut, pot: float, stake: float, total: FloatsOut
+) -> None:
+    sums, nobody = Sums(total, total, total), data.everyone[:0]
+    times, met_times = stack_array(1, np.float64), stack_array(1, np.float64)
+    has_low_half = len(data.low_ends) > 0
+    times[0], met_times[0] = pot / (4 if has_low_half else 2), -stake
+    if pot == 0:
+        _sweep(data, data.everyone, data.all_tied, nobody, whole, counters, sums, met_times, times)
+        return
+    paying = data.everyone if stake else nobody
+    _sweep(data, data.by_high, data.high_ends, paying, whole, counters, sums, times, met_times)
+    if has_low_half:
+        _sweep(data, data.by_low, data.low_ends, nobody, whole, counters, sums, times, met_times)
+
+
+def _sweep(data: NodeData, *arguments: Any) -> None:
+    """The sweep for the node's size of hand, which numba picks as it compiles."""
+
+
+@numba.extending.overload(_sweep)
+def _sweep_for_type(data, *arguments):  # type: ignore[no-untyped-def]
+    sweep = _SWEEPS[data.instance_class]
+    return lambda data, *arguments: sweep(*arguments)
+
+
+def _require_floats(out: Any) -> None:
+    """Refuse to compile for an `out` that could not hold a value, or NaN, for each hand."""
+
+
+@numba.extending.overload(_require_floats)
+def _require_floats_for_type(out):  # type: ignore[no-untyped-def]
+    is_vector = isinstance(out, numba.types.Array) and out.ndim == 1
+    if not (is_vector and isinstance(out.dtype, numba.types.Float)):
+        raise numba.TypingError(f"out must be a 1-D array of float32 or float64, not {out}")
+    return lambda out: None

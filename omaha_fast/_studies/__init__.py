@@ -1,0 +1,1 @@
+"""Equity in parts: by hand, by word and by flop, with their tables and pictures."""

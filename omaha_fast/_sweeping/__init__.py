@@ -1,0 +1,1 @@
+"""Wide ranges against each other, with no loop over pairs of hands. Start at sweep.py."""

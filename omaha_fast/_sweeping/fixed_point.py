@@ -1,0 +1,106 @@
+"""Float weights as whole numbers for the sweep's counters.
+
+One rounding keeps a weight to within about 2**-40 of the largest. That is nothing beside the heavy
+rivals of a hand, but a hand may block them all. Then what was rounded off is swept in its turn.
+"""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from .._cards.deck import DECK_SIZE
+from .._cards.sets import Sets
+from .._compile.arguments import Floats, FloatsOut, Ints, IntsOut
+from .._compile.kernels import kernel
+from .._compile.primitives import highest, lowest, stack_array
+from .bundles import zeros_by_slot
+from .field import Field
+
+COUNTER_BITS = 61  # a sum of all the weights fits, with room to spare
+KEPT = 2.0**30  # a hand's rivals weigh this many times what rounding takes from them
+# Of a float64: where its exponent is stored, the one of NaN and infinity, and the least in use.
+FRACTION_BITS, NOT_FINITE, LEAST_EXPONENT = 52, 0x7FF, -1022
+WITNESSES, LONGEST_STEP = 1000, 101  # the fewest hands to look at, and the most to step over
+
+
+def in_whole_numbers(
+    weights: Floats, places: Ints, field: Field, blockers: int
+) -> Iterator[tuple[Ints, float]]:
+    """Parts by slot, each with its unit, that add up to `weights[places]`, the field's hands.
+
+    Sums stay accurate whichever `blockers` cards are taken away. A weight that is not finite, also
+    outside those places, raises FloatingPointError. compiled.py has the same steps for numba.
+    """
+    while True:
+        whole = zeros_by_slot(field.size, np.int64)
+        unit, lost = round_weights(weights, weights.view(np.int64), places, field.slots, whole)
+        if not math.isfinite(unit):
+            raise FloatingPointError
+        if unit:
+            yield whole, unit
+        if not lost or lost * KEPT <= unblockable_weight(weights, places, field.sets, blockers):
+            return
+        weights = weights - np.rint(weights / unit) * unit
+
+
+@kernel
+def round_weights(
+    weights: Floats, bits: Ints, places: Ints, slots: Ints, whole: IntsOut
+) -> tuple[float, float]:
+    """Return the unit, and what is lost from weights that are too light to round without harm.
+
+    `bits` is a view of `weights`. The unit is 0 if there is no weight, and NaN if any is not
+    finite.
+    """
+    # Only the largest exponent matters, and vectors find it sooner among the bits.
+    top = 0
+    for place in range(len(bits)):
+        stored = (bits[place] >> FRACTION_BITS) & NOT_FINITE
+        top = stored if stored > top else top
+    if top == 0:  # zeros, and numbers under 1e-307
+        return 0.0, 0.0
+    if top == NOT_FINITE:
+        return math.nan, 0.0
+
+    # A power of two, so that scaling rounds nothing.
+    weight_bits, count_bits = top + LEAST_EXPONENT, highest(len(places) | 1) + 1
+    exponent = weight_bits + count_bits - COUNTER_BITS
+    unit = math.ldexp(1.0, exponent if exponent > LEAST_EXPONENT else LEAST_EXPONENT)
+    scale, lost = 1 / unit, 0.0
+    for hand in range(len(places)):
+        exact = weights[np.uint64(places[hand])] * scale
+        whole[np.uint64(slots[hand])] = rounded = np.rint(exact)
+        if abs(exact) < KEPT:
+            lost += abs(exact - rounded)
+    return unit, lost * unit
+
+
+@kernel
+def unblockable_weight(weights: Floats, places: Ints, sets: Sets, blockers: int) -> float:
+    """Some weight that is left whichever cards go. A part of the hands is enough to show it."""
+    by_card, total = stack_array(DECK_SIZE, np.float64), 0.0
+    for card in range(DECK_SIZE):
+        by_card[card] = 0
+    for hand in range(0, len(sets), min(1 + len(sets) // WITNESSES, LONGEST_STEP)):
+        cards, weight = sets[hand], abs(weights[places[hand]])
+        total += weight
+        while cards:
+            by_card[lowest(cards)] += weight
+            cards &= cards - 1
+    left = total * (1 - 1 / KEPT)  # a margin for the rounding of these sums
+    for _ in range(blockers):
+        heaviest = 0
+        for card in range(DECK_SIZE):
+            if by_card[card] > by_card[heaviest]:
+                heaviest = card
+        left -= by_card[heaviest]
+        by_card[heaviest] = 0
+    return left
+
+
+@kernel
+def add_to_places(sums: Floats, places: Ints, slots: Ints, unit: float, out: FloatsOut) -> None:
+    """The way back, from whole numbers by slot."""
+    for hand in range(len(places)):
+        out[np.uint64(places[hand])] += sums[np.uint64(slots[hand])] * unit
