@@ -2,6 +2,7 @@
 
 import csv
 import io
+from pathlib import Path
 
 import omaha_fast as of
 
@@ -18,3 +19,9 @@ def rows_of(text):
 
 SEATS = "p1,p2,p3,board\nAs2sKdKh,,Ad2d9c9h,3c4h8sKsQc\n,9h9d3c4c5c,,9s9c2d\n"
 SEAT_FLAGS = ["--hole", "p1", "--hole", "p2", "--hole", "p3"]
+
+
+def write_clean(*names):
+    for name in names:
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_bytes(CLEAN.encode())

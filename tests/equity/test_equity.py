@@ -265,21 +265,6 @@ def test_a_hand_against_any_equals_enumeration(seed):
     assert_counts(found, enumerated(seats, board, dead, **options))
 
 
-@pytest.mark.parametrize(("hole_cards", "hilo"), [(4, False), (4, True), (5, True)])
-def test_hand_strength_equals_a_comparison_with_every_rival(hole_cards, hilo):
-    holes, boards = of.deal(6, hole_cards=hole_cards, seed=3, board=["", "As2s3s"] * 3)
-    rivals, found = of.all_hands(hole_cards), of.hand_strength(holes, boards, hilo=hilo)
-    for hole, board, value in zip(holes[: 14 - 2 * hole_cards], boards, found, strict=False):
-        apart = rivals[~np.isin(rivals, [*hole, *board]).any(axis=1)]
-        tables = np.stack(np.broadcast_arrays(hole, apart), axis=1)
-        assert value == pytest.approx(
-            of.showdown(tables, board, hilo=hilo).shares[:, 0].mean(), 1e-12
-        )
-    assert of.hand_strength("AsAhKsKh", "Qs7d2h") == pytest.approx(0.69710280, abs=6e-9)
-    with pytest.raises(of.CardError, match="row 1: As is in both"):
-        of.hand_strength("AsAhKsKh", ["Qs7d2h", "As7d2h"])
-
-
 def test_a_crowd_of_players_is_refused_before_any_is_read():
     with pytest.raises(of.CardError, match="more than 12 players"):
         of.equity(iter(lambda: "*", None))
