@@ -2,21 +2,28 @@ PYTHON ?= python3
 BIN := .venv/bin
 TABLES := tables/low.npy
 REV ?= 84c3a8b
+PYTEST := $(BIN)/pytest -q --numprocesses auto --maxprocesses 4 --dist worksteal
 
 # Only the modules that are used get bytecode, which the tests' many processes then share.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint reference bench compare
+.PHONY: demo test test-slow warm lint reference bench compare
 
 demo: .venv/core $(TABLES)
 	$(BIN)/omaha-fast deal 1000000 --seed 1 -o .venv/deals.csv
 	$(BIN)/omaha-fast eval .venv/deals.csv --hilo --describe -o .venv/scored.csv
 	head -n 6 .venv/scored.csv
 
+test: warm
+	$(PYTEST) -m 'not slow'
+
+# The exhaustive sweeps and the other long tests. With `test`, that is every test.
+test-slow: warm
+	$(PYTEST) -m slow
+
 # Warming up first spares each test process from compiling the same kernels.
-test: .venv/dev $(TABLES)
+warm: .venv/dev $(TABLES)
 	$(BIN)/omaha-fast warm-up
-	$(BIN)/pytest -q --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: .venv/dev
 	$(BIN)/ruff check .

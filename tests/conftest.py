@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -12,11 +13,19 @@ settings.load_profile("quick")
 SAMPLES = Path(__file__).parents[2] / "shared" / "data"
 
 
+def pytest_terminal_summary(terminalreporter):
+    """Count the skipped tests by reason. pytest's own `-rs` counts them by place."""
+    skipped = terminalreporter.stats.get("skipped", [])
+    reasons = Counter(report.longrepr[2].removeprefix("Skipped: ") for report in skipped)
+    for reason, count in reasons.most_common():
+        terminalreporter.write_line(f"{count} skipped: {reason}", yellow=True)
+
+
 @pytest.fixture
 def samples():
     """Real showdowns, which are not part of this repository."""
     if not SAMPLES.is_dir():
-        pytest.skip("the sample showdowns are absent")
+        pytest.skip(f"real hands are not part of the repository, and there is no folder {SAMPLES}")
     return SAMPLES
 
 
