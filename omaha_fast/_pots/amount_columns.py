@@ -1,4 +1,7 @@
-"""Whole columns of plainly written amounts. `in_chips` reads or refuses the rest."""
+"""A shortcut for whole columns of plainly written amounts.
+
+It refuses nothing and settles no doubt: `in_chips` reads the rest, a Python call for each.
+"""
 
 from decimal import Decimal
 
@@ -11,6 +14,7 @@ from .._compile.arguments import Bytes, Ints, IntsOut
 from .._compile.helpers import inlined
 from .._compile.kernels import kernel
 from .._runtime.arrow import TEXT, decoded, from_numpy, to_numpy, to_text
+from .amount_grammar import surely_thousands, two_readings
 from .amounts import FLOAT_NOISE
 from .chips import MOST_CHIPS
 
@@ -55,14 +59,12 @@ def _from_text(cells: pa.Array, places: int, unit: int) -> NDArray[np.int64]:
 
 def _bare_numbers(cells: pa.Array, whole_chips: bool) -> pa.Array:
     """Drop a currency sign, and thousands separators that can be nothing else."""
-    sign, first_group = f"[{USUAL_SIGNS}]", "[1-9][0-9]{0,2}"
+    sign = f"[{USUAL_SIGNS}]"
     if whole_chips:
-        cells = pc.replace_substring_regex(cells, f"^{sign}({first_group}),([0-9]{{3}})$", r"\1\2")
+        cells = pc.replace_substring_regex(cells, f"^{sign}{two_readings(',')}$", r"\1\2")
     cells = pc.replace_substring_regex(cells, f"^{sign} ?([0-9.,]+)$|^([0-9.,]+) ?{sign}$", r"\1\2")
-    for separator, point in ",.", ".,":
-        group = f"[{separator}][0-9]{{3}}"
-        pattern = f"^{first_group}({group})+({group}|[{point}][0-9]+)$"
-        is_grouped = pc.match_substring_regex(cells, pattern)
+    for separator in ",.":
+        is_grouped = pc.match_substring_regex(cells, f"^{surely_thousands(separator)}$")
         cells = pc.if_else(is_grouped, pc.replace_substring(cells, separator, ""), cells)
     return cells
 

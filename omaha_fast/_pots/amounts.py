@@ -6,6 +6,7 @@ from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 
 from .._runtime.errors import OptionError, quoted
+from .amount_grammar import NUMBER, digits, two_readings
 from .chips import MOST_CHIPS
 
 NO_AMOUNT = "", "-", "\N{EN DASH}", "\N{EM DASH}"  # as an empty seat's bet
@@ -14,19 +15,18 @@ MOST_DIGITS = 18  # on either side of the point
 FLOAT_DIGITS = 15
 FLOAT_NOISE = 1e-6
 
-_GROUPED = re.compile(r"([1-9]\d{0,2}([,.'\s])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?")
-_AMBIGUOUS = re.compile(r"[1-9]\d{0,2}([,.])\d{3}")
-_DECIMAL_COMMA = re.compile(r"^(\d+),(\d+)$")
+_NUMBER, _AMBIGUOUS = re.compile(NUMBER), re.compile(two_readings())
 _KIND_OF_DOLLAR = re.compile(r"^[A-Z]{1,2}(?=\$)")  # as in R$ and HK$
 
 
 def in_chips(amount: str, chip: Decimal, typed: bool = True) -> int:
     """Raises a ValueError that goes on from the words "the bet". A stored number is not `typed`."""
     text = _without_currency(amount)
-    three_decimals = _AMBIGUOUS.fullmatch(text) and not (typed and _marks_thousands(amount, chip))
-    if not three_decimals and (parts := _GROUPED.fullmatch(text)):
-        text = f"{parts[1].replace(parts[2], '')}.{parts[3] or 0}"
-    if (value := _number(text)) is None:
+    if _AMBIGUOUS.fullmatch(text) and not (typed and _marks_thousands(amount, chip)):
+        value = _decimal(text.replace(",", "."))
+    else:
+        value = _decimal(_with_plain_digits(text))
+    if value is None:
         raise ValueError(f"{quoted(amount)} is not an amount, such as 12.50")
     chips = Fraction(value) / Fraction(chip)
     if len(value.as_tuple().digits) >= FLOAT_DIGITS and abs(chips - round(chips)) < FLOAT_NOISE:
@@ -46,11 +46,12 @@ def in_chips(amount: str, chip: Decimal, typed: bool = True) -> int:
 def read_chip(chip: object) -> Decimal:
     """The smallest amount, from a number or from text."""
     text = _without_currency(str(chip))
-    value = _number(text)
+    # A chip has no thousands, so a comma in it is a decimal point.
+    value = _decimal(text.replace(",", ".") if _NUMBER.fullmatch(text) else text)
     if value is None or value <= 0 or len(value.as_tuple().digits) > MOST_DIGITS:
         raise OptionError(f"`chip=` must be an amount above 0, such as 0.01, not {quoted(chip)}")
-    if isinstance(chip, str) and (mark := _AMBIGUOUS.fullmatch(text)):
-        readings = f"{value.normalize():f} or {text.replace(mark[1], '')}"
+    if isinstance(chip, str) and (groups := _AMBIGUOUS.fullmatch(text)):
+        readings = f"{value.normalize():f} or {groups[1]}{groups[2]}"
         raise OptionError(f"`chip=` {quoted(chip)} could be {readings}; write one of those")
     return value
 
@@ -58,10 +59,9 @@ def read_chip(chip: object) -> Decimal:
 def as_one_amount(text: str, chip: Decimal) -> str | None:
     """The amount without commas, if those in `text` could part thousands or decimals."""
     text = _without_currency(text)
-    if "," in text and (parts := _GROUPED.fullmatch(text)):
-        return parts[1].replace(parts[2], "") + (f".{parts[3]}" if parts[3] else "")
-    if _DECIMAL_COMMA.fullmatch(text) and not _is_whole(chip):
-        return text.replace(",", ".")
+    number = _NUMBER.fullmatch(text) if "," in text else None
+    if number and (number["separator"] or not _is_whole(chip)):
+        return _with_plain_digits(text)
     return None
 
 
@@ -97,9 +97,15 @@ def _is_currency_sign(character: str) -> bool:
     return unicodedata.category(character) == "Sc" and character != "\N{CENT SIGN}"
 
 
-def _number(text: str) -> Decimal | None:
+def _with_plain_digits(text: str) -> str:
+    """1.234,5 as 1234.5. Other text, such as 1e3 or -5, is left for `Decimal` to judge."""
+    number = _NUMBER.fullmatch(text)
+    return ".".join(digits(number)).removesuffix(".") if number else text
+
+
+def _decimal(text: str) -> Decimal | None:
     try:
-        value = Decimal(_DECIMAL_COMMA.sub(r"\1.\2", text))
+        value = Decimal(text)
     except InvalidOperation:
         return None
     return value if value.is_finite() and abs(value.adjusted()) <= MOST_DIGITS else None

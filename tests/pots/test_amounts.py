@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from omaha_fast._histories.formats.values import cents
 from omaha_fast._pots.amount_columns import UNREAD, plain_chips
 from omaha_fast._pots.amounts import in_chips
 
@@ -119,3 +120,10 @@ def test_a_column_of_text_is_read_as_its_cells_are(cells, chip):
 )
 def test_a_column_of_numbers(cells, kind, chip, expected):
     assert plain_chips(pa.chunked_array([cells], kind), Decimal(chip)).tolist() == expected
+
+
+@given(st.integers(0, 10**11), st.sampled_from([",.", ".,", " ,", "'.", "\u2019.", "\u202f,"]))
+def test_options_and_histories_read_one_grammar(amount, marks):
+    whole, decimals = divmod(amount, 100)
+    text = "€" + f"{whole:,}.{decimals:02}".translate(str.maketrans(",.", marks))
+    assert in_chips(text, Decimal("0.01")) == cents(text) == amount

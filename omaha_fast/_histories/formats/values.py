@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from itertools import accumulate
 
+from ..._pots.amount_grammar import NUMBER, digits
 from ..ledger import CENTS, PLAY_MONEY, CardNames, Unreadable, Variant
 from ..settling import NOT_OMAHA
 
@@ -17,14 +18,10 @@ CURRENCIES = {"$": "USD", "€": "EUR", "£": "GBP", "¥": "CNY", "₹": "INR", 
 SIGN = "(?:[A-Z]{0,2}[$]|[€£¥₹₩₮₱₽])"
 CODE = "(?:USD|EUR|GBP|CAD|CNY|INR|AUD|SEK)"
 SPACES = " \u00a0\u202f"
-AMOUNT = rf"{SIGN}?\d(?:[\d.,'\u2019{SPACES}]{{0,20}}\d)?(?:[{SPACES}]?{SIGN})?(?: {CODE})?"
-# No currency here has more than two decimals, so three digits are always thousands.
-NUMBER = re.compile(
-    rf"{SIGN}?[{SPACES}]?"
-    rf"(?P<whole>\d+|[1-9]\d{{0,2}}(?P<separator>[.,'\u2019{SPACES}])\d{{3}}(?:(?P=separator)\d{{3}})*)"
-    r"(?:(?!(?P=separator))[.,](?P<cents>\d\d?))?"
-    rf"(?:[{SPACES}]?{SIGN})?(?: {CODE})?"
-)
+AFTER_NUMBER = rf"(?:[{SPACES}]?{SIGN})?(?: {CODE})?"
+# Finds an amount in a line, loosely, so that `cents` can name one that is malformed.
+AMOUNT = rf"{SIGN}?\d(?:[\d.,'\u2019{SPACES}]{{0,20}}\d)?{AFTER_NUMBER}"
+WELL_FORMED = re.compile(rf"{SIGN}?[{SPACES}]?{NUMBER}{AFTER_NUMBER}")
 STAKES = re.compile(rf"{AMOUNT}(?:/{AMOUNT})+")
 GAME = re.compile(
     r"(?P<other>Hold ?.?em|Stud|Razz|Draw|Badugi|Fusion|Short ?Deck(?: Omaha)?|6\+ Omaha|\bNLH)"
@@ -61,11 +58,13 @@ def read_cards(written: Iterable[str], names: Mapping[str, str] = CARD_NAMES) ->
 @lru_cache(maxsize=1 << 14)
 def cents(text: str) -> int:
     """An amount in any language's separators, as in $1,234.50 or 1 234,5 €."""
-    number = NUMBER.fullmatch(text) if len(text) < 40 else None
-    if number is None:
-        raise Unreadable("an amount is not understood", text)
-    whole, separator, part = number.groups("")
-    return _within_limit(int(whole.replace(separator, "")) * CENTS + int(part.ljust(2, "0")))
+    number = WELL_FORMED.fullmatch(text) if len(text) < 40 else None
+    if number is not None:
+        # No currency here has more than two decimals, so three digits are always thousands.
+        whole, decimals = digits(number)
+        if len(decimals) <= 2:
+            return _within_limit(int(whole + decimals.ljust(2, "0")))
+    raise Unreadable("an amount is not understood", text)
 
 
 def cents_of_number(value: object) -> int:
