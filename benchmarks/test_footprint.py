@@ -1,6 +1,7 @@
 """Start-up and memory, each in a new interpreter."""
 
 import itertools
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -41,6 +42,37 @@ def test_start_up(benchmark, record, fresh_python):
     benchmark.pedantic(fresh_python, [FIRST_SCORE], rounds=7, warmup_rounds=1)
     name = "import, one deal and one batch, compiled code cached"
     record("limits", name=name, seconds=benchmark.stats["median"])
+
+
+@pytest.mark.parametrize("scipy", ["with", "without"])
+def test_start_up_against_the_release(race, release, fresh_python, tmp_path, scipy):
+    """numba loads scipy's linear algebra along with its compiler, if scipy is there."""
+    if not (found := find_spec("scipy")):
+        pytest.skip("scipy is not installed")
+    site = real_site = Path(found.origin).parents[1]
+    if scipy == "without":
+        (site := tmp_path / "site").mkdir()
+        for entry in real_site.iterdir():
+            if not entry.name.startswith("scipy"):
+                (site / entry.name).symlink_to(entry)
+
+    def first_batch(package):
+        return fresh_python(f"""
+import sys
+sys.path[sys.path.index({str(real_site)!r})] = {str(site)!r}
+sys.path.append({str(Path(release.__file__).parents[1])!r})
+import {package} as of
+print(of.evaluate(*of.deal(1_000_000, seed=1)).sum())
+assert ("scipy" in sys.modules) == {scipy == "with"}""")
+
+    race(
+        "calls",
+        f"a fresh process to its first batch, compiled code cached, {scipy} scipy",
+        lambda: first_batch("omaha_fast"),
+        lambda: first_batch(release.__name__),
+        against="the release",
+        agree=lambda ours, theirs: int(ours) == int(theirs),
+    )
 
 
 EQUITY = "import omaha_fast as of; print(of.equity(['AsAhKsKh', 'JdTd9c8c']))"

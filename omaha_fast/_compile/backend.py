@@ -8,20 +8,17 @@ from typing import Any, cast
 import numba
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
-from numba.extending import intrinsic, register_jitable, typeof_impl
+from numba.extending import intrinsic, typeof_impl
 
 from .._runtime import forks
 from .._runtime.errors import OptionError
-from . import llvm
 from .arguments import Array
 from .caching import Entry
-from .helpers import Function, Primitive, unregistered
-from .pipeline import KernelCompiler, register_helper
+from .helpers import Function, Primitive
+from .pipeline import OPTIONS, KernelCompiler, register_helpers
 from .sealing import SealingCompiler
 
 LOCK = global_compiler_lock
-# Nothing allocates (`_nrt=False`), so no reference counting lands in an inner loop.
-OPTIONS = {"error_model": "numpy", "_nrt": False, "fastmath": False}
 SCALARS = {int: numba.int64, bool: numba.boolean, float: numba.float64, bytes: numba.typeof(b"")}
 
 forks.locks.append(LOCK)
@@ -30,7 +27,6 @@ forks.locks.append(LOCK)
 def compiled(source: Callable[..., Any], name: str) -> tuple[Any, Any]:
     """A kernel's dispatcher, which checks the types of arguments, and its bare entry point."""
     _check_compiler()
-    _register_helpers()
     hints = [parameter.annotation for parameter in inspect.signature(source).parameters.values()]
     source.__qualname__ = name.rpartition(".")[2]  # variants need symbols of their own
     options = {"nogil": True, "no_cfunc_wrapper": True, "pipeline_class": KernelCompiler}
@@ -44,7 +40,7 @@ def compiled(source: Callable[..., Any], name: str) -> tuple[Any, Any]:
 def for_users(function: Function) -> Function:
     """A function for users' own numba code, compiled for whatever types they pass."""
     _check_compiler()
-    _register_helpers()
+    register_helpers()
     options = {"nogil": True, "forceinline": True, "pipeline_class": SealingCompiler}
     return cast(Function, numba.njit(**options, **OPTIONS)(function))
 
@@ -57,16 +53,6 @@ def could_be_cached(source: Callable[..., Any], name: str) -> bool:
 def _check_compiler() -> None:
     if numba.config.DISABLE_JIT:
         raise OptionError("this call needs numba's compiler, and NUMBA_DISABLE_JIT turns that off")
-
-
-def _register_helpers() -> None:
-    with LOCK:
-        while unregistered:
-            function, options = unregistered.pop()
-            if "inline" in options:
-                register_jitable(**options, **OPTIONS)(function)
-            else:
-                register_helper(function, options | OPTIONS)
 
 
 def _numba_type(hint: Any, in_tuple: bool = False) -> Any:
@@ -84,6 +70,8 @@ def _numba_type(hint: Any, in_tuple: bool = False) -> Any:
 
 @cache
 def _intrinsic(primitive: Primitive) -> Any:
+    from . import llvm  # it imports parts of numba that cached code does without
+
     return intrinsic(prefer_literal=True)(primitive.definition(llvm))
 
 

@@ -45,7 +45,8 @@ class Entry(NullCache):  # type: ignore[misc]
         if (code := self._read()) is None:
             compiling()
             return None
-        context.refresh()
+        # numba would call `context.refresh()` here, which takes longer than importing it. That
+        # loads the compiler's parts and the runtime that allocates, and a kernel calls neither.
         return CompileResult._rebuild(context, *pickle.loads(code))
 
     def save_overload(self, signature: Any, compiled: Any) -> None:

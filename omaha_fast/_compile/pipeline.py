@@ -14,12 +14,23 @@ from llvmlite.binding import Linkage
 from numba import types
 from numba.core import compiler
 from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate, fold_arguments, infer_global
+from numba.extending import register_jitable
+
+from .helpers import unregistered
+
+# Nothing allocates (`_nrt=False`), so no reference counting lands in an inner loop.
+OPTIONS = {"error_model": "numpy", "_nrt": False, "fastmath": False}
 
 
 class KernelCompiler(compiler.Compiler):  # type: ignore[misc]
     """numba's own steps, which end in a `_KernelLibrary`."""
+
+    def __init__(self, *arguments: Any, **named: Any) -> None:
+        register_helpers()  # only now, as a kernel that is read from the cache has no use for them
+        super().__init__(*arguments, **named)
 
     def define_pipelines(self) -> Any:
         name = self.state.func_id.func_qualname
@@ -28,7 +39,18 @@ class KernelCompiler(compiler.Compiler):  # type: ignore[misc]
         return super().define_pipelines()
 
 
-def register_helper(function: Callable[..., Any], options: dict[str, Any]) -> None:
+def register_helpers() -> None:
+    """Let compiled code call the helpers of all the modules that are imported so far."""
+    with global_compiler_lock:
+        while unregistered:
+            function, options = unregistered.pop()
+            if "inline" in options:
+                register_jitable(**options, **OPTIONS)(function)
+            else:
+                _register(function, options | OPTIONS)
+
+
+def _register(function: Callable[..., Any], options: dict[str, Any]) -> None:
     """Let compiled code call `function`, which is translated with these options of `numba.njit`."""
     parameters = inspect.signature(function)
 

@@ -25,13 +25,13 @@ def digest(module: Path) -> bytes | None:
     """
     waiting = [module]
     with suppress(OSError):
-        sources = {path: path.read_text("utf-8") for path in Path(__file__).parent.glob("*.py")}
+        sources = {path: _text(path) for path in Path(__file__).parent.glob("*.py")}
         while waiting:
-            if (path := waiting.pop()) not in sources and path.is_file():
-                sources[path] = path.read_text("utf-8")
-                waiting += _imported_by(path, sources[path])
+            if (path := waiting.pop()) not in sources:
+                sources[path] = _text(path)
+                waiting += _imported_by(path)
         edited = any(IMPORTED < path.stat().st_mtime <= time.time() for path in sources)
-        if module in sources and not edited:
+        if not edited:
             return hashlib.sha256("".join(sorted(sources.values())).encode()).digest()
     return None
 
@@ -51,11 +51,19 @@ def stamped(records: NDArray[Any]) -> NDArray[Any]:
     return records.view(np.dtype(fields, align=records.dtype.isalignedstruct))
 
 
-def _imported_by(path: Path, text: str) -> list[Path]:
-    """The files that a module's relative imports may mean."""
-    files = []
+@cache
+def _text(path: Path) -> str:
+    return path.read_text("utf-8")
+
+
+@cache
+def _imported_by(path: Path) -> list[Path]:
+    """The files that a module's relative imports mean."""
+    files, text = [], _text(path)
     for dots, name, imported in re.findall(r"^from (\.+)([\w.]*) import (.*)", text, re.MULTILINE):
         home = path.parents[len(dots) - 1].joinpath(*name.split("."))
-        files.append(home.with_suffix(".py"))
-        files += [home / f"{word}.py" for word in re.findall(r"\w+", imported)]
-    return files
+        if home.is_dir():
+            files += [home / f"{word}.py" for word in re.findall(r"\w+", imported)]
+        else:
+            files.append(home.with_suffix(".py"))
+    return [file for file in files if file.is_file()]
