@@ -77,6 +77,7 @@ print(len(play.stats.cache_hits))
 """
 
 
+@pytest.mark.slow
 def test_each_function_equals_its_batch_call_in_prange_and_from_the_cache(python, tmp_path):
     (tmp_path / "program.py").write_text(PROGRAM)
     assert [python("import program") for _ in range(2)] == ["0", "1"]
@@ -224,6 +225,7 @@ def show(*functions):
 """
 
 
+@pytest.mark.slow
 def test_users_cached_code_compiles_again_when_ours_has_changed(python, tmp_path):
     package = tmp_path / "omaha_fast"  # in the working folder, so it is the one that is imported
     shutil.copytree(Path(of.__file__).parent, package, ignore=shutil.ignore_patterns("__py*"))
@@ -271,6 +273,7 @@ def test_a_class_that_users_caches_name_is_where_it_was(name):
     assert isinstance(pkgutil.resolve_name(name), type)
 
 
+@pytest.mark.slow
 def test_self_play_loses_no_chip(python, tmp_path):
     shutil.copy(Path(__file__).parents[1] / "examples" / "self_play.py", tmp_path)
     printed = python(

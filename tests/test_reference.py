@@ -46,6 +46,7 @@ NAMES = {path: (value, not_asked) for path, value, not_asked in public_names()}
 CLASSES = [value for value, _ in NAMES.values() if inspect.isclass(value)]
 
 
+@pytest.mark.slow
 def test_the_reference_is_fresh():
     written = build_reference.PAGE.read_text(encoding="utf-8")
     assert written == build_reference.reference(), "run `make reference`"

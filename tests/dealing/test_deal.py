@@ -59,6 +59,7 @@ def test_ranges_are_drawn_jointly():
     assert (of.made_hand(sets[0][:, 0], sets[1]) == of.MadeHand.SET).all()
 
 
+@pytest.mark.slow
 def test_eight_tight_ranges_are_dealt():
     tight = of.Range("15%")
     hands, board = of.deal(1, ranges=[tight] * 8, seed=6, progress=True)  # 17 million attempts

@@ -30,6 +30,7 @@ def client():
         yield client
 
 
+@pytest.mark.slow
 def test_arrays_are_scored_by_block_on_the_cluster(client):
     hands, board = da.from_array(HANDS, chunks=(300, 2, 3)), da.from_array(BOARD, chunks=(170, 5))
     result, expected = of.showdown(hands, board, hilo=True), of.showdown(HANDS, BOARD, hilo=True)
@@ -63,6 +64,7 @@ def test_arrays_stay_lazy_and_errors_name_the_row_in_the_whole():
         lazy.compute()
 
 
+@pytest.mark.slow
 def test_a_rerun_does_only_the_missing_and_outdated_parts(cli, client):
     os.mkdir("parts")
     for name in "abcd":
@@ -102,6 +104,7 @@ def test_a_scheduler_with_no_workers_says_so_and_waits(cli, caplog):
     assert caplog.text.count("has no workers; waiting") == 1 and "10 rows" in result.stderr
 
 
+@pytest.mark.slow
 def test_a_worker_killed_mid_run_changes_nothing(cli, client):
     os.mkdir("parts")
     for number in range(12):

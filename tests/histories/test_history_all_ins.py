@@ -11,7 +11,6 @@ from history_samples import GGPOKER, PHH, POKERSTARS, by_player, edited, read_te
 
 import omaha_fast as of
 
-GAMES = 24  # pokerkit takes a tenth of a second for each
 BOB, CY, ANN = "5d Qs Qc 7d", "Kd Kh Ad Ks", "Ah 3h 4s 6s"
 # Ann is all in for 18, so the main pot is 54 and the side pot 64.
 THREE_WAY = edited(
@@ -190,9 +189,10 @@ def pokerkit_game(seed):
 
 
 @pytest.mark.filterwarnings("ignore:.*pokerkit")
-def test_pokerkits_games_end_with_its_stacks(tmp_path):
+@pytest.mark.parametrize("games", [4, pytest.param(24, marks=pytest.mark.slow)])
+def test_pokerkits_games_end_with_its_stacks(tmp_path, games):
     pokerkit = pytest.importorskip("pokerkit")
-    histories, states = zip(*map(pokerkit_game, range(GAMES)), strict=True)
+    histories, states = zip(*map(pokerkit_game, range(games)), strict=True)
     theirs = np.concatenate([state.stacks for state in states])
     was_split = np.concatenate(
         [

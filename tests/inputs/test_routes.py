@@ -11,7 +11,8 @@ from numpy.testing import assert_array_equal
 
 import omaha_fast as of
 
-SIZES = [1, 31, 32, 33, 3277, 4095, 4096, 4097, 8192, 8193, 32_769, 65_536, 65_537, 131_073]
+SIZES = [1, 31, 32, 33, 3277, 4095, 4096, 4097, 8192, 8193, 32_769, 65_537]
+SIZES += [pytest.param(size, marks=pytest.mark.slow) for size in (65_536, 131_073)]
 
 
 def forms(hole, board):
@@ -123,7 +124,7 @@ def test_other_libraries_cards():
         of.evaluate(pokerkit.Card.parse("AsKsQd??"), "5s6sTd")
 
 
-@pytest.mark.parametrize("tables", [1365, 1366, 140_000])
+@pytest.mark.parametrize("tables", [1365, 1366, pytest.param(140_000, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("one_board", [False, True])
 def test_tables_in_vectors_equal_tables_one_by_one(tables, one_board):
     """From 4,096 hands on, the first board is scored by the batch kernel."""

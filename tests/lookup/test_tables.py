@@ -100,6 +100,7 @@ def test_a_damaged_table_says_how_to_rebuild(damage, tmp_path, monkeypatch):
         of.evaluate("AsKsQd2c", "5s6sTd")
 
 
+@pytest.mark.slow
 def test_the_build_matches_the_manifest_or_writes_nothing(tmp_path):
     folder = Path(
         shutil.copytree(

@@ -80,7 +80,7 @@ def test_draws(deal):
     [
         ("Ts9s4d", 4, "standard"),
         ("As5d3s", 4, "no-wheel"),
-        ("Ah4h3d3c", 5, "standard"),
+        pytest.param("Ah4h3d3c", 5, "standard", marks=pytest.mark.slow),
         ("Kh8d7h2d", 4, "standard"),
         ("9s8s7s7d2c", 4, "standard"),
         ("6c6d6h", 4, "standard"),

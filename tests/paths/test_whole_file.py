@@ -28,7 +28,13 @@ def test_writing_over_an_input_is_refused(cli):
 
 @linux
 @pytest.mark.parametrize(
-    ("stop", "status"), [("SIGINT", 130), ("SIGTERM", 143), ("SIGHUP", 129), ("SIGKILL", -9)]
+    ("stop", "status"),
+    [
+        ("SIGINT", 130),
+        pytest.param("SIGTERM", 143, marks=pytest.mark.slow),
+        pytest.param("SIGHUP", 129, marks=pytest.mark.slow),
+        pytest.param("SIGKILL", -9, marks=pytest.mark.slow),
+    ],
 )
 def test_a_stopped_run_leaves_the_old_output(tmp_path, stop, status):
     output = tmp_path / "out.csv"
@@ -55,7 +61,7 @@ def test_a_stopped_run_leaves_the_old_output(tmp_path, stop, status):
 
 
 @linux
-@pytest.mark.parametrize("name", ["out.csv", "out.parquet"])
+@pytest.mark.parametrize("name", ["out.csv", pytest.param("out.parquet", marks=pytest.mark.slow)])
 def test_a_full_disk_leaves_the_old_output(python, tmp_path, name):
     (tmp_path / "in.csv").write_text(
         "id,hole,board\n" + "".join(f"{n},{GOOD}\n" for n in range(200_000))
@@ -74,6 +80,7 @@ except of.FileError as error:
     assert (tmp_path / name).read_text() == "earlier" and len(os.listdir(tmp_path)) == 2
 
 
+@pytest.mark.slow
 @linux
 def test_a_pipeline_into_head_ends_quietly():
     command = " ".join(COMMAND)

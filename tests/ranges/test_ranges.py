@@ -302,6 +302,7 @@ def test_the_parser_raises_only_range_error(text):
         assert 0 <= len(held) <= 270_725
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("separator", "encoding"), [(", ", "utf-8"), ("\r\n", "utf-16")])
 def test_a_pasted_list_of_every_hand(separator, encoding, tmp_path):
     hands = of.Range("*").hands

@@ -62,6 +62,7 @@ def test_a_table_prefers_hands_that_make_the_nuts(table):
         of.Range(f"20%{table}", hole_cards=5)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("hilo", [False, True])
 def test_the_tool_counts_a_class_on_a_board_as_hand_strength_does(hilo):
     """A class is of ranks alone, or also of its spades."""
@@ -74,12 +75,14 @@ def test_the_tool_counts_a_class_on_a_board_as_hand_strength_does(hilo):
         assert pots == pytest.approx(of.hand_strength(hands, board, hilo=hilo), abs=1e-12)
 
 
+@pytest.mark.slow
 def test_the_tool_comes_near_the_committed_table_from_a_few_boards():
     count, hands = build_starting_hands.Count(4, False), hand_classes(4)
     pots = count.quarter_pots(hands, *count.sample(300, np.random.default_rng(1)))
     assert np.abs(pots / QUARTER_POTS - rankings(4, False, 2)[0]).mean() < 0.003
 
 
+@pytest.mark.slow
 def test_the_tool_for_table_orders_is_seeded_and_near_the_committed_order():
     table_order = build_table_orders.table_order
     order = table_order(6, False, (1_000_000, 1_000_000))

@@ -25,6 +25,7 @@ import omaha_fast as of
 
 CALLS = (STORED / LATEST / "calls.txt").read_text().splitlines()
 CHANGED_DEFAULTS = {"Range": ["hilo"], "Range.from_file": ["hilo"]}  # see the changelog
+SLOW = ("verify", "bench")
 
 
 def stored(release, name):
@@ -111,7 +112,13 @@ def test_flags(cli, command):
     assert_kept(stored(LATEST, "flags")[command], released.flags(cli, command))
 
 
-@pytest.mark.parametrize(("release", "command"), each("printing"))
+@pytest.mark.parametrize(
+    ("release", "command"),
+    [
+        pytest.param(release, command, marks=pytest.mark.slow if command.startswith(SLOW) else ())
+        for release, command in each("printing")
+    ],
+)
 def test_json(cli, release, command):
     printed = released.printed(cli, RELEASES[release], command)
     old = stored(release, "printed")[command]

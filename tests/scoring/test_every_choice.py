@@ -53,7 +53,10 @@ def best_entries(rows, size):
     return best_entries(rows, size - 1).take(without_one(size), axis=0).min(axis=0)
 
 
-@pytest.mark.parametrize("hole_cards", [4, 5, 6])
+@pytest.mark.parametrize(
+    "hole_cards",
+    [4, pytest.param(5, marks=pytest.mark.slow), pytest.param(6, marks=pytest.mark.slow)],
+)
 @pytest.mark.parametrize("board_cards", [3, 4, 5])
 def test_every_board_of_ranks_with_every_hand_of_ranks(hole_cards, board_cards):
     # From opposite ends of the suits, they make no flush, and clash only on five of a rank.

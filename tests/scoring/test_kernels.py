@@ -119,7 +119,12 @@ def test_scores_equal_ph_evaluators():
 
 
 @pytest.mark.parametrize(
-    ("hole_cards", "board_cards", "dtype"), [(4, 5, "u1"), (5, 4, "u8"), (6, 3, "i8")]
+    ("hole_cards", "board_cards", "dtype"),
+    [
+        (4, 5, "u1"),
+        pytest.param(5, 4, "u8", marks=pytest.mark.slow),
+        pytest.param(6, 3, "i8", marks=pytest.mark.slow),
+    ],
 )
 def test_inside_a_users_numba_loop(hole_cards, board_cards, dtype):
     @numba.njit

@@ -42,7 +42,9 @@ def weighed(matrix, reach):
     return [fsum(np.nan_to_num(row) * reach) for row in matrix]
 
 
-@pytest.mark.parametrize("seed", range(36))
+@pytest.mark.parametrize(
+    "seed", [*range(18), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(18, 36))]
+)
 def test_values_equal_a_loop_over_pairs(seed, monkeypatch):
     random, size, shown = np.random.default_rng(seed), 4 + seed % 3, 3 + seed // 3 % 3
     hilo, rules = seed // 9 % 2 == 1, "no-wheel" if seed >= 27 or seed < 3 else "standard"

@@ -65,9 +65,22 @@ print(sum(all_values.stats.cache_hits.values()))
 """
 
 
+@pytest.mark.slow
 def test_values_in_a_parallel_loop_equal_those_of_the_node(python, tmp_path):
     (tmp_path / "solver.py").write_text(SOLVER)
     assert [python(CHECKS), python(CHECKS)] == ["0", "1"]
+
+
+def test_values_equal_those_of_the_node_and_need_a_number_for_each_hand():
+    node = of.Terminal("4s7s2h9sAd", of.Range("A3$ds"), hilo=True)
+    hands = len(node.hands)
+    reach, out = np.random.default_rng(1).random(hands), np.empty(hands)
+    jit.values(node.data, reach, 7.0, 2.5, out)
+    assert np.array_equal(out, node.values(reach, 7.0, 2.5))
+    for weights, width in [(reach[1:], hands), (reach, hands - 1), (reach, hands + 1)]:
+        out = np.zeros(width)
+        jit.values(node.data, weights, 7.0, 2.5, out)
+        assert np.isnan(out).all()
 
 
 @pytest.mark.parametrize("out", [np.zeros(1, np.int64), np.zeros((1, 1))])

@@ -9,6 +9,7 @@ import omaha_fast as of
 EXAMPLE = Path(__file__).parents[2] / "examples" / "bucketing.py"
 
 
+@pytest.mark.slow
 def test_stored_buckets_rise_with_strength_and_ignore_the_names_of_suits(tmp_path, capsys):
     pytest.importorskip("dask")
     pytest.importorskip("sklearn")

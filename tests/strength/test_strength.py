@@ -38,7 +38,7 @@ def assert_table(table, strengths, bins):
         ("As2s7d7c", {"hilo": True}),
         ("Ah2h3h4h5h", {"rules": "no-wheel"}),
         ("KsKhKd8c2c", {}),
-        ("4s7s2h9sAd", {"hilo": True, "hole_cards": 5}),
+        pytest.param("4s7s2h9sAd", {"hilo": True, "hole_cards": 5}, marks=pytest.mark.slow),
     ],
 )
 def test_a_table_equals_a_loop_of_terminal_rivers(board, options):
@@ -58,10 +58,10 @@ def test_a_table_equals_a_loop_of_terminal_rivers(board, options):
     [
         ("Ts9s4d", 4, 35, False),
         ("Ac7d7h", 4, 35, True),
-        ("2d3d5d", 4, 35, False),
+        pytest.param("2d3d5d", 4, 35, False, marks=pytest.mark.slow),
         ("Ts9s4d", 4, 3, True),
         ("AhKh2c3c", 5, 40, True),
-        ("5c6c7d8cQd", 6, 40, True),
+        pytest.param("5c6c7d8cQd", 6, 40, True, marks=pytest.mark.slow),
     ],
 )
 def test_a_table_of_some_hands_has_the_strength_of_each_river(board, size, count, hilo):

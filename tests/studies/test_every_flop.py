@@ -55,7 +55,11 @@ def test_exact_preflop_equity_equals_a_terminal_on_every_flop():
 
 @pytest.mark.parametrize(
     ("players", "rows"),
-    [(["*", "*"], 1755), (["AA", "15%"], 1755 - 1), (["AA", "AA"], 1755 - 379)],
+    [
+        (["*", "*"], 1755),
+        (["AA", "15%"], 1755 - 1),
+        pytest.param(["AA", "AA"], 1755 - 379, marks=pytest.mark.slow),
+    ],
 )
 def test_ranges_that_name_no_suit_share_the_published_classes(players, rows):
     study = of.equity_by_flop(players, trials=2, method="sample", seed=1)
@@ -212,6 +216,7 @@ def test_too_much_work_on_one_rare_flop_is_refused():
         of.equity_by_flop(players, flops=["2c7d8h"], method="sample", trials=10**9)
 
 
+@pytest.mark.slow
 def test_errors_shrink_when_nearly_every_runout_is_sampled():
     question = ["AAKK", "QQJJ"], "Ts9d2h"
     exact = of.equity_by_hand(*question)[0].to_frame()
