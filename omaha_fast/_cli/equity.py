@@ -9,7 +9,7 @@ import click
 
 import omaha_fast as of
 
-from .._cards.deck import FEWEST_HOLE, RANKS, SUITS
+from .._cards.deck import BAD_SET, FEWEST_HOLE, RANKS, SUITS, ids_of
 from .._runtime.errors import quoted
 from .._runtime.escaping import printable
 from . import flags
@@ -90,16 +90,15 @@ def equity(
         with_mucked_dead = options | {"dead": _dead_cards(options["dead"], folded)}
 
     chips = None if stakes is None else _expected(players, stakes, more_boards, **with_mucked_dead)
-    by_card = of.equity_by_card(texts, **with_mucked_dead) if outs else None
-    result = of.equity(
-        texts, **method, **options, seed=seed, more_boards=more_boards, mucked=folded
-    )
+    held = _read_once(texts, folded, **options) if outs or plot is not None else texts
+    by_card = of.equity_by_card(held, **with_mucked_dead) if outs else None
+    result = of.equity(held, **method, **options, seed=seed, more_boards=more_boards, mucked=folded)
     shown = [text if text.startswith("@") else "" for text in players]
     labels = [
         (names or shown)[seat] or own for seat, own in zip(seated, result.players, strict=True)
     ]
     if plot is not None:
-        curves = of.equity_by_hand(texts, **with_mucked_dead, seed=seed, names=labels)
+        curves = of.equity_by_hand(held, **with_mucked_dead, seed=seed, names=labels)
         draw_curves(curves, options["board"], plot)
 
     if as_json:
@@ -134,13 +133,31 @@ def _check_players(players: Sequence[str]) -> None:
             )
 
 
+def _read_once(
+    texts: list[str],
+    mucked: list[str],
+    board: str,
+    dead: str,
+    hilo: bool,
+    rules: str,
+    hole_cards: int | None,
+    **_: Any,
+) -> list[Any]:
+    """The players as ids and ranges, for several calls: a range's text may take seconds to read."""
+    from .._equity.reading import read_matchup
+    from .._lookup.game import read_game
+
+    matchup = read_matchup(texts, board, dead, read_game(hilo, rules), hole_cards, mucked=mucked)
+    return [seat.range or ids_of(seat.known) or "*" for seat in matchup.seats]
+
+
 def _dead_cards(dead: str, mucked: Sequence[str]) -> str:
     """For the calls that take no mucked players: known cards of theirs are simply dead."""
-    from .._ranges.players import lists_cards
+    from .._ranges.players import known_cards
 
     known = [text for text in mucked if text.strip() != "*"]
     for text in known:
-        if not lists_cards(text):
+        if not known_cards(text):
             raise click.UsageError(
                 f"With --bets, --pot, --outs or --plot, --mucked takes cards, not {quoted(text)}."
             )
@@ -157,12 +174,13 @@ def _expected(
 ) -> Chips:
     import numpy as np
 
-    from .._ranges.players import lists_cards
+    from .._ranges.players import known_cards
 
     for player in players:
         if player in NO_HAND:
             continue
-        if not lists_cards(player) or len(of.parse_cards(player)) < (hole_cards or FEWEST_HOLE):
+        cards = known_cards(player) or 0  # the call below names a card that is there twice
+        if cards != BAD_SET and cards.bit_count() < (hole_cards or FEWEST_HOLE):
             raise click.UsageError(
                 f"--bets and --pot need whole hands, and {quoted(player)} is not one."
             )

@@ -66,7 +66,7 @@ def show_range(
     omaha-fast range 'AA$ds'
     omaha-fast range 15% --board Ts9s4d --versus AA
     """
-    from .._ranges.players import FileText
+    from .._ranges.notation.file_text import FileText
 
     if not board and (dead or versus or plot is not None):
         raise click.UsageError("--dead, --versus and --plot need a --board.")
@@ -113,12 +113,12 @@ def show_range(
 
 def _rivals(versus: tuple[str, ...], notation: str | None) -> Any:
     """Known cards go as ids, since a list of single cards would be one hand."""
-    from .._ranges.players import lists_cards
+    from .._ranges.players import known_cards
 
     texts = [range_text(text, notation) for text in versus]
     if len(texts) < 2:
         return texts[0] if texts else None
-    return [of.parse_cards(text) if lists_cards(text) else text for text in texts]
+    return [of.parse_cards(text) if known_cards(text) else text for text in texts]
 
 
 def _named(hands: Any) -> list[str]:

@@ -7,15 +7,14 @@ import numpy as np
 from .._cards.deck import BOARD_SIZES, DECK, DECK_SIZE, FULL_BOARD, set_of
 from .._cards.rows import narrowed
 from .._cards.sets import Sets
-from .._cards.spelling import text_of
 from .._compile.arguments import Ints
 from .._inputs.cards import CardRows
 from .._inputs.convert import as_cards
 from .._inputs.faults import ANY_SIZE, BOARD, DEAD, check_apart, refuse_sizes
 from .._lookup.game import Game
 from .._ranges.listing import count_within
-from .._ranges.range import Range
-from .._ranges.seats import build_ranges, hand_size, no_hand_fits, read_players
+from .._ranges.players import build_ranges, hand_size, no_hand_fits, read_players
+from .._ranges.range import Range, range_holding
 from .._runtime.checks import check_count
 from .._runtime.errors import CardError
 from .drawing import WORD
@@ -102,12 +101,15 @@ def read_seats(
 
     one_board = len(known.board_sizes) == 1 and known.board_sizes[0] in BOARD_SIZES
     board = set_of(known.board_words[:1].view(np.uint8)[: known.board_sizes[0]]) if one_board else 0
-    texts = [text_of(player) if isinstance(player, int) and player else player for player in given]
-    seats = [
-        None if isinstance(held, int) else held
-        for held in build_ranges(texts, Game(hilo, hole_cards=size), board)
-    ]
+    game = Game(hilo, hole_cards=size)
+    seats = [_as_range(held, game) for held in build_ranges(given, game, board)]
     for number, held in enumerate(seats, start=1):
         if held is not None and not count_within(held, known.deck):
             raise no_hand_fits(number, held)
     return Seats(seats or [None] * count, size)
+
+
+def _as_range(held: int | Range, game: Game) -> Range | None:
+    if isinstance(held, Range):
+        return held
+    return range_holding(held, game) if held else None

@@ -23,7 +23,7 @@ from .._runtime.threads import units_per_task
 from .._types import Cards, FloatArray, Rules
 from .counting.counted import pass_costs
 from .counting.known import count_pots
-from .matchup import check_enough_cards
+from .reading import check_enough_cards
 
 
 def batch_equity(

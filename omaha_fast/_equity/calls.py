@@ -4,24 +4,35 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from .._cards.deck import DECK, DECK_SIZE, FULL_BOARD, ids_of
+from .._cards.deck import DECK, ids_of
 from .._cards.indexes import subsets_of
 from .._cards.spelling import CARD_NAMES, text_of
 from .._dealing.streams import check_seed, stream_key
 from .._inputs.faults import listed_boards, seat_name
-from .._inputs.one_hand import plain_set, plain_table
-from .._lookup.game import Game, check_hole_cards, read_game
+from .._lookup.game import Game, read_game
+from .._ranges.players import Player, read_players
 from .._runtime.checks import check_count, check_flag
 from .._runtime.errors import CardError, quoted
 from .._runtime.threads import thread_count
 from .._types import Cards, FloatArray, Method, Rules, Seed
 from .counting.known import count_known, count_table
 from .engines import check_method, choose_engine
-from .matchup import NOBODY, Matchup, Player, read_matchup, read_names
+from .matchup import Matchup
+from .reading import (
+    checked_matchup,
+    read_board,
+    read_boards,
+    read_dead,
+    read_matchup,
+    read_names,
+    whole_hands,
+)
 from .result import Equity, as_equity, summarise
 from .sampling.sampled import sample
 from .sweeping import swept
 from .tally import pot_size
+
+_NOBODY = ()
 
 
 def equity(
@@ -39,7 +50,7 @@ def equity(
     progress: bool = False,
     more_boards: Iterable[Cards] = (),
     names: Iterable[str] | None = None,
-    mucked: Iterable[Player] = NOBODY,
+    mucked: Iterable[Player] = _NOBODY,
 ) -> Equity:
     """Compute each player's share of the pot over all the cards to come.
 
@@ -110,44 +121,26 @@ def equity(
     if seed is not None:
         check_seed(seed)
     more_boards, game = listed_boards(more_boards), read_game(hilo, rules)
-    may_be_plain = method != "sample" and not more_boards and mucked is NOBODY
-    if may_be_plain and (quick := _of_plain_hands(players, board, dead, game, hole_cards, names)):
-        return quick
+    playing = read_players(players)
+    boards = read_boards([board, *more_boards]) if more_boards else [read_board(board)]
+    gone = read_dead(dead)
+    may_be_quick = method != "sample" and not more_boards and mucked is _NOBODY
+    if may_be_quick and (hands := whole_hands(playing, boards[0], gone, hole_cards)):
+        return _of_whole_hands(hands, boards[0], gone, game, names)
 
-    matchup = read_matchup(players, board, dead, game, hole_cards, more_boards, names, mucked)
+    matchup = checked_matchup(playing, boards, gone, game, hole_cards, names, mucked)
     engine = choose_engine(matchup, method)
     if engine is None:
         return summarise(matchup, sample(matchup, trials, stream_key(seed), threads, progress))
     return summarise(matchup, engine.solve(matchup, threads, progress))
 
 
-def _of_plain_hands(
-    players: Iterable[Player],
-    board: Cards | None,
-    dead: Cards | None,
-    game: Game,
-    hole_cards: int | None,
-    names: Iterable[str] | None,
-) -> Equity | None:
-    """A short way to the engine for known hands, as reading a matchup takes longer than its count.
-
-    It gives None for all that is not plainly legal.
-    """
-    shared = 0 if type(board) is str and not board else plain_set(board)
-    gone = 0 if type(dead) is str and not dead else plain_set(dead)
-    if shared & gone or shared.bit_count() > FULL_BOARD:
-        return None
-    if not (hands := plain_table(players, shared | gone)) or len(hands) < 2:
-        return None
-    size = hands[0].bit_count()
-    fits = len(hands) * size + FULL_BOARD + gone.bit_count() <= DECK_SIZE
-    if not fits or (hole_cards is not None and check_hole_cards(hole_cards) != size):
-        return None
-    for player in players:
-        if type(player) is str and len(player) != 2 * size:  # punctuation may make it a range
-            return None
+def _of_whole_hands(
+    hands: list[int], board: int, dead: int, game: Game, names: Iterable[str] | None
+) -> Equity:
+    """A short way to the engine, as building a matchup takes longer than this count."""
     labels = tuple(map(text_of, hands)) if names is None else read_names(names, len(hands))
-    totals, deals = count_table(hands, shared, DECK & ~(sum(hands) | shared | gone), game)
+    totals, deals = count_table(hands, board, DECK & ~(sum(hands) | board | dead), game)
     return as_equity(labels, (1,) * len(hands), game.hilo, totals, deals)
 
 

@@ -18,7 +18,7 @@ UNCHANGED: Renaming = (0, 1, 2, 3)
 PIECE = 1 << 14  # sets at a time, which stay in the processor's cache
 
 
-class Classes(NamedTuple):
+class SetClasses(NamedTuple):
     """Card sets, grouped where a renaming turns one into another."""
 
     examples: Sets  # the highest set of each class, ascending
@@ -46,11 +46,11 @@ def symmetries(matchup: Matchup) -> set[Renaming]:
     return found
 
 
-def classes_of(sets: Sets, renamings: set[Renaming]) -> Classes:
+def classes_of(sets: Sets, renamings: set[Renaming]) -> SetClasses:
     """Of ascending sets, which each renaming only reorders."""
     highest = highest_forms(sets, renamings)
     examples = sets[highest == sets]
-    return Classes(examples, np.searchsorted(examples, highest))
+    return SetClasses(examples, np.searchsorted(examples, highest))
 
 
 def highest_forms(sets: Sets, renamings: set[Renaming]) -> Sets:

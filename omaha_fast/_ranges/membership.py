@@ -127,7 +127,7 @@ def in_range(
     return route(call, [Operand(hole, HAND), Operand(board, BOARD)], [np.float64], threads)[0]
 
 
-class Rows(NamedTuple):
+class DealFacts(NamedTuple):
     """All that a range can ask about each deal."""
 
     sizes: NDArray[np.uint8]  # of the hands
@@ -153,7 +153,7 @@ def _weights(
         rows, weights = _read_rows(deals, wanted, game, threads, label), np.empty(deals.size)
         for size, tree in trees.items():
             these = rows.sizes == size if len(sizes) > 1 else slice(None)
-            part = Rows(rows.sizes[these], rows.indexes[these], rows.words[these])
+            part = DealFacts(rows.sizes[these], rows.indexes[these], rows.words[these])
             weights[these] = _weights_in(tree, 1, part, game._replace(hole_cards=size))
     return [weights.reshape(deals.shape) if deals.shape else weights.item()]
 
@@ -168,10 +168,12 @@ def _hand_sizes(deals: Deals) -> list[int]:
 
 def _read_rows(
     deals: Deals, wanted: int, game: Game, threads: int | None, label: str | None
-) -> Rows:
+) -> DealFacts:
     """Check the deals, and work out the `wanted` words for each."""
     count = deals.size
-    rows = Rows(np.empty(count, np.uint8), np.empty(count, np.int32), np.empty(count, np.uint32))
+    rows = DealFacts(
+        np.empty(count, np.uint8), np.empty(count, np.int32), np.empty(count, np.uint32)
+    )
 
     def work(chunk: Chunk) -> int:
         holes, boards = deals.sets(chunk)
@@ -192,7 +194,7 @@ def _read_rows(
     return rows
 
 
-def _weights_in(node: Node, scale: float, rows: Rows, game: Game) -> NDArray[Any]:
+def _weights_in(node: Node, scale: float, rows: DealFacts, game: Game) -> NDArray[Any]:
     """Each row's weight in a branch, times `scale`. Weights of only 0 and 1 come as booleans."""
     if isinstance(node, Word):
         found = (rows.words & node.mask) != 0

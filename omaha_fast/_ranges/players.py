@@ -1,43 +1,92 @@
-"""Tell a player's known cards from range text, which may spell the same cards."""
+"""Read players, each given as known cards or as a range. No other module reads one.
+
+`read_players` comes first. Range text waits for `build_ranges`, as its meaning depends on the
+board and on the `hand_size` of the other players.
+"""
 
 import re
+from collections.abc import Iterable, Mapping, Sequence, Set
+from itertools import islice
+from typing import Any, TypeAlias
 
-from .._cards.deck import HOLE_SIZES
-from .._cards.spelling import CARD_PATTERN
-from .._inputs.faults import HAND, read_ids
-from .._runtime.errors import CardError
+import numpy as np
 
-NOTATIONS = ("generic", "monker")
+from .._cards.deck import BAD_SET, HOLE_SIZES, MOST_PLAYERS
+from .._cards.spelling import CARD_PATTERN, encoded, set_from_text
+from .._inputs.faults import HAND, read_ids, read_set, seat_name
+from .._inputs.one_hand import plain_set
+from .._lookup.game import Game, check_hole_cards
+from .._runtime.errors import CardError, RangeError, quoted
+from .._types import Cards
+from .notation.file_text import FileText
+from .range import Range, check_ordering, range_on
+
+Player: TypeAlias = Cards | Range  # as users give one; text may be a range, too
+Holding: TypeAlias = int | str | Range  # once read: a card set, range text, or a range
+
+KNOWN_SIZES = range(1, HOLE_SIZES[-1] + 1)
 LONGEST_HAND_TEXT = 200
 _WRAPPING = "[]() \t\r\n"
 
 
-class FileText(str):
-    """The text of a range file, which `Range` reads by the rules for files."""
+def read_players(players: Any, name: str = "players", first: int = 0) -> list[Holding]:
+    """`first` is the seat number of the first of them, for messages."""
+    if type(players) not in (list, tuple) or len(players) > MOST_PLAYERS:
+        players = _listed(players, name)
+    given: list[Holding] = []
+    for player in players:
+        cards = known_cards(player) if isinstance(player, str) else plain_set(player)
+        if cards is None:
+            given.append(player)
+        elif cards != BAD_SET and cards.bit_count() <= HOLE_SIZES[-1]:
+            given.append(cards)
+        elif isinstance(player, Range):
+            given.append(player)
+        else:  # a rarer form of cards, or a fault to put into words
+            given.append(read_set(player, seat_name(first + len(given)), KNOWN_SIZES))
+    return given
 
-    path: str
-    notation: str
-    __eq__, __hash__ = object.__eq__, object.__hash__  # equal text may have another meaning
 
-    def __new__(cls, text: str, path: str, notation: str) -> "FileText":
-        made = super().__new__(cls, text)
-        made.path, made.notation = path, notation
-        return made
+def _listed(players: Any, name: str) -> Sequence[Any]:
+    if type(players) is np.ndarray and players.ndim == 2 and len(players) <= MOST_PLAYERS:
+        return list(players.tolist())  # lists of ids are the quickest to read
+    if hasattr(players, "__array__") and not isinstance(players, Iterable):
+        players = np.asarray(players)
+    yields_keys = isinstance(players, Mapping) or (
+        hasattr(players, "columns") and hasattr(players, "keys")
+    )
+    if yields_keys or isinstance(players, str | bytes | Range | Set) or not np.iterable(players):
+        raise CardError(f"{name} must be a list of hands or ranges, not {quoted(players)}")
+    listed = list(islice(players, MOST_PLAYERS + 2))
+    if len(listed) > MOST_PLAYERS + 1:
+        raise CardError(f"too few cards: the deck cannot seat more than {MOST_PLAYERS} players")
+    return listed
 
 
-def lists_cards(text: str) -> bool:
-    """Whether text is a player's known cards.
+def known_cards(text: str) -> int | None:
+    """The card set that text lists: 0 for "*", BAD_SET if it repeats a card, None for a range."""
+    cards = set_from_text.unchecked(encoded(text)) if len(text) < LONGEST_HAND_TEXT else 0
+    if cards > 0 and len(text) == 2 * cards.bit_count() and type(text) is str:
+        return cards  # nothing but cards
+    if text.strip() == "*":
+        return 0
+    size = _count_with_repeats(text) if cards == BAD_SET else cards.bit_count()
+    return cards if size and _laid_out_as_hand(text, size) else None
 
-    Commas and dashes make a range, unless one of them lays out a whole hand card by card. So
-    "As,Ks,Qd,Jd" is one hand, while "AsKs,QdJd" and "As,Ks" are ranges.
-    """
-    if isinstance(text, FileText) and len(text.strip().splitlines()) > 1:
-        return False
+
+def _count_with_repeats(text: str) -> int:
     try:
-        size = len(read_ids(text, HAND)) if len(text) < LONGEST_HAND_TEXT else 0
+        return len(read_ids(text, HAND))
     except CardError:
-        return False
-    if not size or (isinstance(text, FileText) and size not in HOLE_SIZES):
+        return 0
+
+
+def _laid_out_as_hand(text: str, size: int) -> bool:
+    """Commas and dashes make a range, unless one of them lays out a whole hand card by card.
+
+    So "As,Ks,Qd,Jd" is one hand, while "AsKs,QdJd" and "As,Ks" are ranges.
+    """
+    if isinstance(text, FileText) and (size not in HOLE_SIZES or text.strip().splitlines()[1:]):
         return False
     before, *between, after = re.split(CARD_PATTERN, text.replace("–", "-").strip(_WRAPPING))
     punctuation = set(before).union(*between, after)
@@ -48,3 +97,43 @@ def lists_cards(text: str) -> bool:
     if any(parted):
         return size in HOLE_SIZES and all(parted)
     return size in HOLE_SIZES or not marks
+
+
+def hand_size(given: Sequence[Holding], hole_cards: int | None) -> int:
+    sizes = {
+        seat: player.bit_count() if isinstance(player, int) else player.hole_cards
+        for seat, player in enumerate(given)
+        if not isinstance(player, str)
+    }
+    whole = {seat: size for seat, size in sizes.items() if size in HOLE_SIZES}
+    expected = next(iter(whole.values()), 4) if hole_cards is None else check_hole_cards(hole_cards)
+    for seat, size in whole.items():
+        partial = hole_cards is not None and size < expected and isinstance(given[seat], int)
+        if size != expected and not partial:
+            other = (
+                f"{seat_name(next(iter(whole)))} has" if hole_cards is None else "`hole_cards=` is"
+            )
+            raise CardError(
+                f"{other} {expected} and {seat_name(seat)} has {size} cards, "
+                "but hands must be of one size"
+            )
+    return expected
+
+
+def build_ranges(given: Sequence[Holding], game: Game, board: int) -> list[int | Range]:
+    """The players, with their range text read. `board` gives the words their meaning."""
+    built: dict[str, Range] = {}  # equal texts share one
+    for number, player in enumerate(given, start=1):
+        if isinstance(player, Range):
+            check_ordering(player, game)
+        elif isinstance(player, str) and player not in built:
+            try:
+                built[player] = range_on(board, player, game)
+            except RangeError as error:
+                raise RangeError(f"player {number}: {error}", error.position) from None
+    return [built[player] if isinstance(player, str) else player for player in given]
+
+
+def no_hand_fits(number: int, held: Range) -> RangeError:
+    why = "has no hand that fits the known cards" if held else "is empty"
+    return RangeError(f"player {number}'s range {quoted(held.text)} {why}")

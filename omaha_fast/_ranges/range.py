@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from math import comb
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
@@ -20,8 +19,8 @@ from .._runtime.display import SHOWN_ROWS, frame, html_table
 from .._runtime.errors import RangeError, quoted
 from .._types import CardIds, Cards, FilePath, FloatArray, Rules
 from .arrays import read_weights
+from .notation.file_text import FileText
 from .notation.syntax import Fault, Item, Node, Patterns, Slot
-from .players import FileText
 from .weighing import PIECE, Weights, packed, weigh
 
 if TYPE_CHECKING:
@@ -301,6 +300,12 @@ def range_on(board: int, text: str, game: Game) -> Range:
     return Range.__new__(Range)._fill(text, game.hole_cards, weigh(node, game, board))
 
 
+def range_holding(cards: int, game: Game) -> Range:
+    """The hands that hold all of these cards."""
+    node = Patterns((tuple(Slot(among=1 << card) for card in ids_of(cards)),))
+    return Range.__new__(Range)._fill(text_of(cards), game.hole_cards, weigh(node, game, 0))
+
+
 def read_text(text: str, hole_cards: int, words: bool) -> Node:
     """The meaning of range text, or of a file's. With `words`, there is a board for them."""
     from .notation.files import parse_file
@@ -372,12 +377,3 @@ def members(held: Range, deck: int = DECK) -> Iterator[Members]:
             if len(places):
                 weights = weights_at(held, first + places)
                 yield Members(lower_cards[places] | (1 << top), weights, top, places)
-
-
-@contextmanager
-def range_of(owner: str) -> Iterator[None]:
-    """Make a RangeError say whose range it is about."""
-    try:
-        yield
-    except RangeError as error:
-        raise RangeError(f"{owner}: {error}", error.position) from None

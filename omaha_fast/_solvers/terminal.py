@@ -13,7 +13,7 @@ from .._cards.deck import BOARD_SIZES, DECK, FULL_BOARD
 from .._cards.indexes import subsets_of
 from .._cards.spelling import text_of
 from .._compile.arguments import Ints
-from .._equity.matchup import check_enough_cards
+from .._equity.reading import check_enough_cards
 from .._inputs.faults import BOARD, DEAD, check_apart, read_set
 from .._inputs.outputs import writes_directly
 from .._lookup.game import read_game

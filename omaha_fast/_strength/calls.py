@@ -19,7 +19,7 @@ from .._cards.sets import Sets
 from .._compile.arguments import Ints
 from .._dealing.streams import check_seed, stream_key
 from .._equity.counting.against_any import count_strengths, counting_cost
-from .._equity.matchup import check_enough_cards
+from .._equity.reading import check_enough_cards
 from .._inputs.batch import Chunk, Deals
 from .._inputs.faults import BOARD, HAND
 from .._inputs.routing import Operand, is_dask_array, route

@@ -12,15 +12,17 @@ from .._cards.indexes import subsets_of
 from .._cards.sets import Sets, as_ids
 from .._dealing.streams import stream_key
 from .._equity.engines import check_method, check_work
-from .._equity.matchup import Matchup, Player, read_matchup
+from .._equity.matchup import Matchup
+from .._equity.reading import read_matchup
 from .._equity.result import short_label, standard_error
 from .._equity.sweeping.board_classes import cost_for_seat, distinct_runouts
 from .._equity.sweeping.swept import Duel
-from .._equity.symmetry import UNCHANGED, Classes, classes_of, symmetries
+from .._equity.symmetry import UNCHANGED, SetClasses, classes_of, symmetries
 from .._equity.tally import pot_size
 from .._inputs.notation import format_cards
 from .._lookup.game import read_game
 from .._pickles import public
+from .._ranges.players import Player
 from .._runtime.checks import check_count, check_flag
 from .._runtime.display import SHOWN_ROWS, axes_for, frame, html_table
 from .._runtime.threads import run_tasks
@@ -241,7 +243,7 @@ def _sampled(
 
 
 def _estimate(
-    duel: Duel, classes: Classes, batches: list[Sets], threads: int | None, progress: bool
+    duel: Duel, classes: SetClasses, batches: list[Sets], threads: int | None, progress: bool
 ) -> tuple[FloatArray, FloatArray, FloatArray]:
     """By class: the pots won, the rival weight met, and the standard error of their ratio."""
     sums = np.zeros((5, len(classes.examples)))
@@ -263,7 +265,7 @@ def _estimate(
 
 
 def _best_first(
-    duel: Duel, classes: Classes, won: FloatArray, met: FloatArray, stderr: FloatArray | None
+    duel: Duel, classes: SetClasses, won: FloatArray, met: FloatArray, stderr: FloatArray | None
 ) -> HandEquities:
     """From totals by class. Hands that met no rival are left out."""
     live = np.flatnonzero(met[classes.of_each] > 0)

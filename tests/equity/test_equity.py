@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import omaha_fast as of
 from omaha_fast._equity.counting import strength
-from omaha_fast._equity.matchup import read_matchup
+from omaha_fast._equity.reading import read_matchup
 from omaha_fast._equity.result import summarise
 from omaha_fast._lookup.game import read_game
 

@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 
 import omaha_fast as of
 from omaha_fast._equity.counting import counted
-from omaha_fast._equity.matchup import read_matchup
+from omaha_fast._equity.reading import read_matchup
 from omaha_fast._equity.result import summarise
 from omaha_fast._equity.sweeping import swept
 from omaha_fast._lookup.game import Game

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from .syntax import Fault, Source
+from .syntax import Fault, RangeText
 
 LONGEST_QUOTE = 60
 
@@ -15,13 +15,13 @@ class Reading(NamedTuple):
     narrowed: str = ""  # what follows the pattern and its span, such as $ds
 
 
-def refusal(source: Source, start: int, end: int, readings: Sequence[Reading]) -> Fault:
+def refusal(source: RangeText, start: int, end: int, readings: Sequence[Reading]) -> Fault:
     return Fault(
         why_ambiguous(source.typed[start:end], in_place(source, start, end, readings)), start
     )
 
 
-def in_place(source: Source, start: int, end: int, readings: Sequence[Reading]) -> list[Reading]:
+def in_place(source: RangeText, start: int, end: int, readings: Sequence[Reading]) -> list[Reading]:
     """Whole spellings, in parentheses where the neighbours of that place would pull one apart."""
     tight = source.text[:start].rstrip().endswith("!") or source.text[end:].lstrip().startswith("$")
     placed = []

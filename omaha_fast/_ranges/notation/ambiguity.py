@@ -18,7 +18,7 @@ from .readings import (
     variables_in,
     well_written,
 )
-from .syntax import RANK_LETTERS, Band, Fault, Source, Written
+from .syntax import RANK_LETTERS, Band, Fault, RangeText, Written
 
 THE_WORDS = f"the words are {', '.join(WORDS)}"
 VARIABLES = "rank variables are R, O and N, and one that occurs just once must be a capital"
@@ -28,7 +28,7 @@ _WEIGHT = re.compile(r"@\s*+([0-9.]++(?:e[-+]?[0-9]++)?)(\s*+%)?")
 _NUMBERS = {"10": "T", "25": "52", "75": "57"}  # and another spelling of their ranks
 
 
-def check_pattern(source: Source, written: Written) -> None:
+def check_pattern(source: RangeText, written: Written) -> None:
     """Refuse a term's pattern, or span of patterns, if it has another reading."""
     _check_number(source, written)
     _check_parentheses(source, written)
@@ -42,7 +42,7 @@ def check_pattern(source: Source, written: Written) -> None:
     check_gap(source, written)
 
 
-def check_variables(source: Source, written: Written) -> None:
+def check_variables(source: RangeText, written: Written) -> None:
     """Few letters are variables, so that a label or a misspelt word is no pattern."""
     for end in [written, *written.other_end]:
         typed = source.typed[end.position : end.end]
@@ -60,14 +60,14 @@ def check_variables(source: Source, written: Written) -> None:
             raise Fault(cause + f"; {THE_WORDS}" * source.words, end.position)
 
 
-def check_gap(source: Source, written: Written) -> None:
+def check_gap(source: RangeText, written: Written) -> None:
     """In hold'em KT+ raises the ten alone. In the notation it raises both ranks."""
     if spans := two_spans(written):
         readings = [Reading("-".join(map(well_written, ends)), meaning) for ends, meaning in spans]
         raise refusal(source, written.position, written.span_end, readings)
 
 
-def check_filter(source: Source, name: str, start: int, end: int) -> None:
+def check_filter(source: RangeText, name: str, start: int, end: int) -> None:
     """The filter stands between these positions, with its $ or as the end of a whole hand."""
     if source.hole_cards == 4 or name not in WIDER_FILTERS:
         return
@@ -84,7 +84,7 @@ def check_filter(source: Source, name: str, start: int, end: int) -> None:
     raise Fault(f"with {source.hole_cards} cards, {fault.cause}", start)
 
 
-def check_bands(source: Source, bands: Sequence[tuple[Band, int, int]]) -> None:
+def check_bands(source: RangeText, bands: Sequence[tuple[Band, int, int]]) -> None:
     """ProPokerTools includes a band's first point, so its bands begin at 1% and at 16%."""
     stops = {(round(band.stop, 9), band.seats) for band, *_ in bands if band.stop > band.start}
     for band, start, end in bands:
@@ -100,7 +100,7 @@ def check_bands(source: Source, bands: Sequence[tuple[Band, int, int]]) -> None:
             raise refusal(source, start, end, readings)
 
 
-def check_weights(source: Source) -> None:
+def check_weights(source: RangeText) -> None:
     """Weights are percentages, but those that all lie from 0 to 1 may well be fractions."""
     first, under_one = None, False
     for weight in _WEIGHT.finditer(source.text):
@@ -125,7 +125,7 @@ def check_weights(source: Source) -> None:
         raise Fault(f"{cause}; do likewise with any other weights", first.start())
 
 
-def advice_for_long_pattern(source: Source, written: Written) -> str:
+def advice_for_long_pattern(source: RangeText, written: Written) -> str:
     """What to add to the message about a pattern with too many cards, such as AAxxds."""
     meant = other_readings(source, written.text, small_letter=True)
     ranks = re.sub(f"[^{RANK_LETTERS}]", "", written.text)
@@ -134,7 +134,7 @@ def advice_for_long_pattern(source: Source, written: Written) -> str:
     return f"; {advice(in_place(source, written.position, written.end, meant))}"
 
 
-def _check_number(source: Source, written: Written) -> None:
+def _check_number(source: RangeText, written: Written) -> None:
     """10, 25 and 75 are ranks, and also usual percentages."""
     number, text = source.text[written.position : written.span_end], source.text
     if number not in _NUMBERS:
@@ -155,7 +155,7 @@ def _check_number(source: Source, written: Written) -> None:
         raise refusal(source, written.position, written.end, readings)
 
 
-def _check_parentheses(source: Source, written: Written) -> None:
+def _check_parentheses(source: RangeText, written: Written) -> None:
     """MonkerSolver puts the ranks of one suit in parentheses."""
     start, end, ranks = written.position - 1, written.end + 1, written.text
     if start < 0 or source.text[start] + source.text[end - 1 : end] != "()":
@@ -165,7 +165,7 @@ def _check_parentheses(source: Source, written: Written) -> None:
         raise Fault(f"{refusal(source, start, end, readings).cause}; {MONKER}", start)
 
 
-def _check_any_hand(source: Source, written: Written) -> None:
+def _check_any_hand(source: RangeText, written: Written) -> None:
     """Other tools write X X X X for any hand. After : or !, it can only be about suits."""
     typed = source.typed[written.position : written.end]
     before = source.text[max(0, written.position - LONGEST_QUOTE) : written.position].rstrip()
@@ -174,7 +174,7 @@ def _check_any_hand(source: Source, written: Written) -> None:
         raise refusal(source, written.position, written.end, readings)
 
 
-def _misread(source: Source, written: Written, odd: Written) -> Fault:
+def _misread(source: RangeText, written: Written, odd: Written) -> Fault:
     """The refusal of a pattern with other readings. If it is an end of a span, of that span."""
     small_letter = _ends_in_small_letter(source, odd)
     ends = [end.text for end in (written, *written.other_end)]
@@ -193,5 +193,5 @@ def _misread(source: Source, written: Written, odd: Written) -> Fault:
     return refusal(source, written.position, written.span_end, readings)
 
 
-def _ends_in_small_letter(source: Source, written: Written) -> bool:
+def _ends_in_small_letter(source: RangeText, written: Written) -> bool:
     return source.typed[written.end - 1].islower()

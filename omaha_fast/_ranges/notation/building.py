@@ -32,8 +32,8 @@ from .syntax import (
     Node,
     Pattern,
     Patterns,
+    RangeText,
     Slot,
-    Source,
     Union,
     Word,
     Written,
@@ -58,7 +58,7 @@ FILTERS = {
 class TreeBuilder(Transformer_NonRecursive[Token, Node]):
     """A method for each rule of grammar.lark."""
 
-    def __init__(self, source: Source, parse: Callable[[str], Node]) -> None:
+    def __init__(self, source: RangeText, parse: Callable[[str], Node]) -> None:
         super().__init__()
         self.source, self.hole_cards, self.parse = source, source.hole_cards, parse
         self.nodes: dict[tuple[Any, ...], Node] = {}

@@ -15,8 +15,8 @@ from ..._made_hands.words import WORDS
 from ..._runtime.checks import check_choice
 from ..._runtime.encoding import text_of
 from ..._runtime.errors import RangeError
-from ..players import NOTATIONS, FileText
-from .hand_lists import CARD, HAND, read_list
+from .file_rows import CARD, WHOLE_HAND, read_list
+from .file_text import NOTATIONS, FileText
 from .headers import Line, names_columns
 from .monker import parse_monker
 from .parsing import LONGEST_TEXT, PLAIN, parse
@@ -111,7 +111,7 @@ def _read_head(plain: str) -> tuple[list[Line], int | None]:
     lines = (line for line in _LINE.finditer(plain) if line[0].strip(_PADDING))
     above: list[Line] = []
     for line in islice(lines, MOST_HEAD_LINES + 1):
-        if HAND.match(line[0]):
+        if WHOLE_HAND.match(line[0]):
             return above, line.start()
         if len(line[0]) > LONGEST_HEAD_LINE:
             break

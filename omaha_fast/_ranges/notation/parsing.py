@@ -10,7 +10,7 @@ from ..._cards.spelling import SUIT_SYMBOLS
 from ..._runtime.errors import RangeError
 from .building import TreeBuilder
 from .hints import hint_at
-from .syntax import Fault, Node, Source
+from .syntax import Fault, Node, RangeText
 
 LONGEST_TEXT = 16 << 20
 DEEPEST = 100
@@ -41,7 +41,7 @@ def parse(text: str, hole_cards: int, words: bool) -> Node:
         _check_tokens(plain)
     if "\n" in plain or "\r" in plain:
         plain = _BREAK_BETWEEN_ITEMS.sub(r"\1,", plain)
-    return _parse(Source(text, plain, hole_cards, words))
+    return _parse(RangeText(text, plain, hole_cards, words))
 
 
 @cache
@@ -59,7 +59,7 @@ def _check_tokens(text: str) -> None:
     raise Fault(_TOO_MANY, position)
 
 
-def _parse(source: Source) -> Node:
+def _parse(source: RangeText) -> Node:
     text = source.text
     if not text.strip():
         raise Fault("the range is blank; write * for any hand", 0)

@@ -7,7 +7,7 @@ import re
 from itertools import pairwise
 
 from .advice import Reading
-from .syntax import CARD_MACROS, RANK_LETTERS, Source, Written
+from .syntax import CARD_MACROS, RANK_LETTERS, RangeText, Written
 
 _RANK = f"[{RANK_LETTERS}]"
 _OTHER_LETTER = "[befgilmpuv]"  # neither a rank, a suit nor a variable
@@ -29,7 +29,7 @@ _SUIT_TERMS = {
 }
 
 
-def other_readings(source: Source, text: str, small_letter: bool) -> list[Reading]:
+def other_readings(source: RangeText, text: str, small_letter: bool) -> list[Reading]:
     """What players may mean by a pattern, other than its cards; nothing for a plain pattern."""
     # A hand and then its suits, perhaps with x for any card: QQxxr, QQr, AAds, AKs.
     if found := re.fullmatch(f"(?=.{{5}})({_RANK}*)x+(r|ds|ss|s|o)", text):
@@ -127,7 +127,7 @@ def in_one_suit(ranks: str) -> Reading:
     return Reading("".join(f"{rank.upper()}x" for rank in ranks), "these ranks in one suit")
 
 
-def _with_suits(source: Source, ranks: str, suits: str) -> list[Reading]:
+def _with_suits(source: RangeText, ranks: str, suits: str) -> list[Reading]:
     """The readings of some ranks that are followed by a short name for the hand's suits."""
     shown = well_written(ranks) or "*"
     if suits == "ss" and source.hole_cards > 4:

@@ -77,7 +77,7 @@ class Slot(NamedTuple):
 Pattern = tuple[Slot, ...]
 
 
-class Source(NamedTuple):
+class RangeText(NamedTuple):
     """Range text, and what it is read for."""
 
     typed: str

@@ -12,11 +12,12 @@ from ..._cards.deck import BOARD_SIZES, DECK_SIZE
 from ..._cards.spelling import text_of
 from ..._dealing.streams import check_seed, stream_key
 from ..._equity.engines import check_method
-from ..._equity.matchup import Player, read_matchup, read_names
+from ..._equity.reading import checked_matchup, read_dead, read_names
 from ..._equity.result import equities
 from ..._equity.tally import DEALS
 from ..._inputs.faults import BOARD, HAND, read_ids, read_set
 from ..._lookup.game import read_game
+from ..._ranges.players import Player, read_players
 from ..._ranges.range import Range
 from ..._runtime.checks import check_count, check_flag
 from ..._runtime.errors import CardError
@@ -96,10 +97,10 @@ def breakdown(
     check_method(method)
     check_seed(seed)
     trials, threads = check_count("trials", trials), thread_count(threads)
-    board = text_of(read_set(board, BOARD, BOARD_SIZES))
+    shown = read_set(board, BOARD, BOARD_SIZES)
     rivals = [] if versus is None else _listed_rivals(versus)
-    players = [player, *(rivals or ["*"])]
-    matchup = read_matchup(players, board, dead, read_game(hilo, rules), hole_cards)
+    players = read_players([player, *(rivals or ["*"])])
+    matchup = checked_matchup(players, [shown], read_dead(dead), read_game(hilo, rules), hole_cards)
     labels = [seat.label for seat in matchup.seats[: 1 + len(rivals)]]
     label, *rival_labels = labels if names is None else read_names(names, len(labels))
 
@@ -111,7 +112,7 @@ def breakdown(
         return dict(zip(parts.words, values[WHOLE + 1 :].tolist(), strict=True))
 
     sizes = parts.sums(parts.kinds, weights)
-    alone = Breakdown(by_word(sizes / sizes[WHOLE]), None, None, player=label, board=board)
+    alone = Breakdown(by_word(sizes / sizes[WHOLE]), None, None, player=label, board=text_of(shown))
     if not rivals:
         return alone
 

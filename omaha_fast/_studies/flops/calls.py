@@ -10,22 +10,23 @@ from ..._cards.sets import Sets, as_ids
 from ..._cards.spelling import text_of
 from ..._dealing.streams import check_seed, stream_key
 from ..._equity.engines import AUTO_LIMIT, check_method, check_work
-from ..._equity.matchup import Matchup, Player, read_matchup
+from ..._equity.matchup import Matchup
+from ..._equity.reading import checked_matchup, read_dead
 from ..._equity.symmetry import Renaming, classes_of, highest_forms, symmetries
 from ..._inputs.convert import as_cards
 from ..._inputs.faults import DEAD, check_apart, refuse_sizes, seat_name
-from ..._lookup.game import read_game
+from ..._lookup.game import Game, read_game
+from ..._ranges.players import Holding, Player, hand_size, read_players
 from ..._ranges.range import read_text
-from ..._ranges.seats import hand_size, read_players
 from ..._runtime.checks import check_count, check_flag
 from ..._runtime.errors import CardError, OptionError, RangeError, quoted
 from ..._runtime.threads import thread_count
 from ..._types import Cards, Method, Rules, Seed
 from .exact import cheapest_route
-from .result import FlopEquities, Found
+from .result import FlopEquities, FlopFigures
 from .sampled import sample_flops
 
-FLOP = "the flop"
+THE_FLOP = "the flop"
 
 
 def equity_by_flop(
@@ -104,7 +105,9 @@ def equity_by_flop(
     trials, threads = check_count("trials", trials), thread_count(threads)
     if seed is not None:
         check_seed(seed)
-    matchup = _read_players(players, dead, hilo, rules, hole_cards, names)
+    matchup = _before_the_flop(
+        read_players(players), read_dead(dead), read_game(hilo, rules), hole_cards, names
+    )
     renamings = symmetries(matchup)
     if flops is None:
         classes = classes_of(subsets_of(matchup.unseen, FEWEST_BOARD), renamings)
@@ -142,7 +145,7 @@ def _solve(
     seed: Seed,
     threads: int,
     progress: bool,
-) -> Found:
+) -> FlopFigures:
     if method != "sample" and (matchup.all_known or len(matchup.seats) == 2):
         cost, solve = cheapest_route(matchup, flops, renamings)
         if method == "exact" or cost <= AUTO_LIMIT:
@@ -155,38 +158,38 @@ def _solve(
     return sample_flops(matchup, flops, trials, stream_key(seed), threads, progress)
 
 
-def _read_players(
-    players: Iterable[Player],
-    dead: Cards | None,
-    hilo: bool,
-    rules: Rules,
+def _before_the_flop(
+    playing: list[Holding],
+    dead: int,
+    game: Game,
     hole_cards: int | None,
     names: Iterable[str] | None,
 ) -> Matchup:
-    if hasattr(players, "__next__"):  # they are read twice
-        players = list(players)
-    given = read_players(players)
-    for number, player in enumerate(given, start=1):
-        if isinstance(player, str) and _has_board_words(player, hand_size(given, hole_cards)):
-            raise RangeError(
-                f"player {number}: {quoted(player)} has a word about the board, but these players "
-                "are dealt before the flop; `in_range` tells how often a hand flops something"
-            )
-    game, advice = read_game(hilo, rules), "list it in `flops=`"
-    return read_matchup(players, "", dead, game, hole_cards, names=names, flop_advice=advice)
+    advice = "list it in `flops=`"
+    try:
+        return checked_matchup(playing, [0], dead, game, hole_cards, names, flop_advice=advice)
+    except RangeError:  # its advice for a word, to give a board, would not help here
+        for number, text in enumerate(playing, start=1):
+            if isinstance(text, str) and _has_board_words(text, hand_size(playing, hole_cards)):
+                raise RangeError(
+                    f"player {number}: {quoted(text)} has a word about the board, but these "
+                    "players are dealt before the flop; `in_range` tells how often a hand flops "
+                    "something"
+                ) from None
+        raise
 
 
 def _has_board_words(text: str, hole_cards: int) -> bool:
     try:
         return bool(read_text(text, hole_cards, words=True).words)
-    except RangeError:  # reading the matchup names the player
+    except RangeError:
         return False
 
 
 def _read_flops(flops: Cards, matchup: Matchup) -> Sets:
-    cards = as_cards(flops, FLOP).copied()
+    cards = as_cards(flops, THE_FLOP).copied()
     sets = cards.sets()
-    refuse_sizes(cards, sets, FLOP, [FEWEST_BOARD])
+    refuse_sizes(cards, sets, THE_FLOP, [FEWEST_BOARD])
     if not sets.size:
         raise CardError("there are no flops to study")
     if sets.ndim > 1:
@@ -195,7 +198,7 @@ def _read_flops(flops: Cards, matchup: Matchup) -> Sets:
     held = [(seat_name(number), seat.known) for number, seat in enumerate(matchup.seats)]
     for row in np.flatnonzero(sets & ~matchup.unseen)[:1].tolist():
         try:
-            check_apart([*held, (DEAD, matchup.dead), (FLOP, int(sets[row]))])
+            check_apart([*held, (DEAD, matchup.dead), (THE_FLOP, int(sets[row]))])
         except CardError as error:
             raise CardError(error.cause, row) from None
     return sets

@@ -23,9 +23,9 @@ from ..._equity.tally import DEALS, pot_size
 from ..._ranges.listing import hands_within
 from ..._runtime.errors import RangeError
 from ..._runtime.threads import TASK_NANOSECONDS, run_spans, run_tasks
-from .result import Found
+from .result import FlopFigures
 
-Route = Callable[[int, bool], Found]  # takes `threads` and `progress`
+Route = Callable[[int, bool], FlopFigures]  # takes `threads` and `progress`
 KNOWN_FLOPS_PER_TASK = 512
 SETTING_UP = 500e3  # nanoseconds of Python for one flop
 
@@ -41,7 +41,7 @@ def cheapest_route(matchup: Matchup, flops: Sets, renamings: set[Renaming]) -> t
     return all_boards, partial(_sweep_all_boards, matchup, flops, renamings)
 
 
-def _count_known_hands(matchup: Matchup, flops: Sets, threads: int, progress: bool) -> Found:
+def _count_known_hands(matchup: Matchup, flops: Sets, threads: int, progress: bool) -> FlopFigures:
     equity = np.empty((len(flops), len(matchup.seats)))
     hands = np.tile([seat.known for seat in matchup.seats], (len(flops), 1))
 
@@ -51,7 +51,7 @@ def _count_known_hands(matchup: Matchup, flops: Sets, threads: int, progress: bo
 
     label = "Counting" if progress else None
     run_spans(task, len(flops), KNOWN_FLOPS_PER_TASK, threads, label=label)
-    return Found(np.ones(len(flops)), equity)
+    return FlopFigures(np.ones(len(flops)), equity)
 
 
 def _cost_of_a_flop(matchup: Matchup, flops: Sets) -> float:
@@ -69,7 +69,7 @@ def _engine_for(on_flop: Matchup) -> Engine:
 
 def _flop_by_flop(
     matchup: Matchup, flops: Sets, cost_of_each: float, threads: int, progress: bool
-) -> Found:
+) -> FlopFigures:
     chances, equity = np.zeros(len(flops)), np.zeros((len(flops), 2))
     # A long flop shares out its own work, so that Ctrl-C need not wait for it.
     outer, inner = (threads, 1) if cost_of_each < TASK_NANOSECONDS else (1, threads)
@@ -88,12 +88,12 @@ def _flop_by_flop(
         chances[row], equity[row] = scale * columns[0, DEALS], equities(columns, 2)
 
     run_tasks(task, range(len(flops)), outer, label="Counting" if progress else None)
-    return Found(chances, equity)
+    return FlopFigures(chances, equity)
 
 
 def _sweep_all_boards(
     matchup: Matchup, flops: Sets, renamings: set[Renaming], threads: int, progress: bool
-) -> Found:
+) -> FlopFigures:
     """A five-card board follows ten flops: sweep it once, and add its totals to each of them."""
     duel = Duel(matchup, narrower(matchup))
     boards, copies = board_classes.distinct_runouts(matchup, renamings)
@@ -104,7 +104,7 @@ def _sweep_all_boards(
     by_class = np.array([classes.add_up(row) for row in _by_flop(by_board, boards, every_flop)])
     won, met = (by_class / classes.sizes)[:, np.searchsorted(classes.examples, flops)]
     share = np.divide(won, met * pot_size(2), out=np.zeros(len(flops)), where=met > 0)
-    return Found(met, np.roll(np.column_stack([share, 1 - share]), duel.seat, axis=1))
+    return FlopFigures(met, np.roll(np.column_stack([share, 1 - share]), duel.seat, axis=1))
 
 
 def _by_flop(by_board: FloatRows, boards: Sets, flops: Sets) -> FloatRows:

@@ -23,7 +23,7 @@ WIDEST_STRAIGHT = 4  # from its lowest rank to its highest
 SUIT_NAMES = {3: "rainbow", 2: "two-tone", 1: "monotone"}
 
 
-class Found(NamedTuple):
+class FlopFigures(NamedTuple):
     """What each method finds, with a row for each flop that it was given."""
 
     chances: FloatArray  # of that very flop, in any unit; 0 if it cannot come

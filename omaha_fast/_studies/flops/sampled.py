@@ -21,7 +21,7 @@ from ..._ranges.listing import count_within, hands_within
 from ..._ranges.range import Range
 from ..._runtime.errors import OptionError
 from ..._runtime.threads import run_tasks
-from .result import Found
+from .result import FlopFigures
 
 PILOT_ATTEMPTS = 1 << 24
 FLOP_PILOT_ROWS = 5
@@ -33,7 +33,7 @@ TRIAL_COST, DRAW_COST = 20, 20  # rough nanoseconds for each player
 
 def sample_flops(
     matchup: Matchup, flops: Sets, trials: int, key: int, threads: int, progress: bool
-) -> Found:
+) -> FlopFigures:
     players, seater = len(matchup.seats), Seater(matchup, trials)
     attempts_each = 1 / seater.fit_rate
     _check_work(len(flops) * trials, players, attempts_each)
@@ -69,7 +69,7 @@ def sample_flops(
     chances = np.divide(trials, tried, out=np.zeros(len(flops)), where=tried > 0)
     by_player = columns.reshape(-1, COLUMNS)
     equity = equities(by_player, players).reshape(-1, players)
-    return Found(chances, equity, errors_of(by_player, players).reshape(-1, players))
+    return FlopFigures(chances, equity, errors_of(by_player, players).reshape(-1, players))
 
 
 def _check_work(trials: int, players: int, attempts_each: float) -> None:

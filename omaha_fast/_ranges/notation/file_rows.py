@@ -20,7 +20,7 @@ CARD = r"(?:[2-9tjqka]|10)[cdhs]"
 # Commas or dashes lay out a hand card by card; between only some cards, they make range text.
 _GAPS = r"""[\s"';|/]*+""", r"""[ "']*+,[ "']*+""", " *+- *+"
 _CARDS = "|".join(f"{CARD}(?:{gap}{CARD}){{3,5}}" for gap in _GAPS)
-HAND = re.compile(rf"""[\s"'\[(,;|]*+({_CARDS})[ "'\])]{{0,6}}(?:[\s,;|]++|\Z)""")
+WHOLE_HAND = re.compile(rf"""[\s"'\[(,;|]*+({_CARDS})[ "'\])]{{0,6}}(?:[\s,;|]++|\Z)""")
 _AFTER_HAND = re.compile(
     rf"""{CARD}[ "'\])]{{0,99}}(?:([\t;,|])| (?=[^\s,;|\])]))(?![ "'/-]*+{CARD})"""
 )
@@ -28,7 +28,7 @@ _NUMBER = re.compile(rf"[-+]?(?:{FRACTION})\s*+%?")
 _DECIMAL_COMMA = "put a number with a decimal comma in quotes"
 
 
-class Row(NamedTuple):
+class FileRow(NamedTuple):
     hand: str  # "" if the line has none
     cells: list[str]  # the others, from left to right
     start: int  # in the file's text
@@ -64,7 +64,7 @@ def _without_header(text: str, title: Line | None, start: int, hole_cards: int) 
     rows = [_row(*record, separator) for record in _records(text, start, separator)]
     cells = {cell for row in rows for cell in row.cells if cell}
     if words := {cell for cell in cells if not _NUMBER.fullmatch(cell)}:
-        rows = [row if words.isdisjoint(row.cells) else Row("", [], row.start) for row in rows]
+        rows = [row if words.isdisjoint(row.cells) else FileRow("", [], row.start) for row in rows]
     try:
         sets = _sets(rows, hole_cards)
     except Fault:
@@ -115,7 +115,7 @@ def _records(text: str, start: int, separator: str) -> Iterator[tuple[list[str],
         raise Fault(f"a cell is too long, or its quotes do not pair up: {error}", start) from None
 
 
-def _row(cells: list[str], start: int, separator: str, columns: range = range(0)) -> Row:
+def _row(cells: list[str], start: int, separator: str, columns: range = range(0)) -> FileRow:
     """A hand fills the `columns` that a header gives its cards; or one cell, or several."""
     first = columns.start
     if not columns:
@@ -124,12 +124,12 @@ def _row(cells: list[str], start: int, separator: str, columns: range = range(0)
     for width in [len(columns)] if len(columns) > 1 else (1, 6, 5, 4, 3, 2):
         last = first + width - 1
         could_end = last < len(cells) and cells[last] and not cells[last][-1].isdigit()
-        if could_end and (hand := HAND.fullmatch(separator.join(cells[first : last + 1]))):
-            return Row(hand[1], cells[: columns.start] + cells[last + 1 :], start)
-    return Row("", [], start)
+        if could_end and (hand := WHOLE_HAND.fullmatch(separator.join(cells[first : last + 1]))):
+            return FileRow(hand[1], cells[: columns.start] + cells[last + 1 :], start)
+    return FileRow("", [], start)
 
 
-def _sets(rows: Sequence[Row], hole_cards: int) -> NDArray[np.int64]:
+def _sets(rows: Sequence[FileRow], hole_cards: int) -> NDArray[np.int64]:
     sets = from_strings([row.hand for row in rows]).sets()
     whole = np.bitwise_count(sets) == hole_cards
     if whole.all():
@@ -145,7 +145,7 @@ def _sets(rows: Sequence[Row], hole_cards: int) -> NDArray[np.int64]:
     raise Fault(cause, rows[odd].start)
 
 
-def _named_weights(header: Header, rows: Sequence[Row], line: Line) -> NDArray[np.float64]:
+def _named_weights(header: Header, rows: Sequence[FileRow], line: Line) -> NDArray[np.float64]:
     if len(header.weights) > 1:
         names = " and ".join(quoted(header.others[column]) for column in header.weights[:2])
         raise Fault(f"both {names} could hold the weights: name just one column weight", line.start)
@@ -167,7 +167,7 @@ def _named_weights(header: Header, rows: Sequence[Row], line: Line) -> NDArray[n
     return _weights(rows, column)
 
 
-def _refuse_split_weights(rows: Sequence[Row], column: int) -> None:
+def _refuse_split_weights(rows: Sequence[FileRow], column: int) -> None:
     """Among rows with one number, `0,75` is no weight of 0 with an EV of 75."""
     counts = [len(row.cells) - row.cells.count("") for row in rows]
     fewest = min(counts)
@@ -177,7 +177,7 @@ def _refuse_split_weights(rows: Sequence[Row], column: int) -> None:
             raise Fault(cause, row.start)
 
 
-def _weights(rows: Sequence[Row], column: int) -> NDArray[np.float64]:
+def _weights(rows: Sequence[FileRow], column: int) -> NDArray[np.float64]:
     """Bare numbers are fractions; or percentages, if one of them is over 1."""
     cells = [row.cells[column] if column < len(row.cells) else "" for row in rows]
     if not any(cells):
