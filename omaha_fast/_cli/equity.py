@@ -14,7 +14,7 @@ from .._runtime.errors import quoted
 from .._runtime.escaping import printable
 from . import flags
 from .output import bar, on_terminal, or_null, print_json, print_table
-from .players import NO_HAND, TableStakes, check_names, range_text, read_stakes
+from .players import NO_HAND, TableStakes, check_names, range_text, read_stake_flags
 
 Chips = list[tuple[Decimal, float]]  # each seat's bet and expected payout
 
@@ -79,7 +79,7 @@ def equity(
 
         check_plot(plot)
     check_names(names, len(players))
-    stakes = read_stakes(bets, pot, chip, players)
+    stakes = read_stake_flags(bets, pot, chip, players)
     seated = [seat for seat, text in enumerate(players) if stakes is None or text not in NO_HAND]
     texts = [range_text(players[seat], notation) for seat in seated]
     folded = [range_text(text, notation) for text in mucked]

@@ -145,9 +145,9 @@ def _write_rows(study: "of.FlopEquities", path: str) -> None:
     import pyarrow as pa
 
     from .._files.formats.writing import write_tables
-    from .._studies.flops.result import columns_of
+    from .._studies.flops.result import flop_columns
 
-    write_tables([pa.table(columns_of(study))], path)
+    write_tables([pa.table(flop_columns(study))], path)
 
 
 def _print_json(study: "of.FlopEquities") -> None:

@@ -10,7 +10,7 @@ from .._cards.deck import FULL_BOARD, HOLE_SIZES
 from .._runtime.escaping import printable
 from . import flags
 from .output import print_json, print_table
-from .players import NO_HAND, TableStakes, check_names, read_stakes
+from .players import NO_HAND, TableStakes, check_names, read_stake_flags
 
 if TYPE_CHECKING:
     from .._types import Rules
@@ -52,7 +52,7 @@ def hand(
     hands = _joined_if_single_cards(hands, board)
     check_names(names, len(hands))
     boards = [board] if board_2 is None else [board, board_2]
-    winnings = _winnings(hands, boards, read_stakes(bets, pot, chip, hands), **game)
+    winnings = _winnings(hands, boards, read_stake_flags(bets, pot, chip, hands), **game)
     named = [{"name": name} for name in names] or [{}] * len(hands)
     readings = [
         [name | _read(cards, shared, **game) for name, cards in zip(named, hands, strict=True)]

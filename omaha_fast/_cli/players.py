@@ -38,7 +38,7 @@ class TableStakes(NamedTuple):
     chip: Decimal  # what one is worth
 
 
-def read_stakes(
+def read_stake_flags(
     bets: str | None, pot: str | None, chip: str, players: Sequence[str]
 ) -> TableStakes | None:
     """--bets and --pot, if either was given. A pot alone is played for with no bets."""

@@ -19,7 +19,7 @@ from .._cards.deck import (
 )
 from .._cards.sets import Sets
 from .._cards.spelling import CARD_NAMES, END, encoded, next_card, set_from_text
-from .._runtime.errors import CardError, Row, as_row, quoted
+from .._runtime.errors import CardError, RowIndex, as_row, quoted
 from .cards import CardRows
 from .foreign import as_list, as_numpy, is_arrow, is_foreign_array, own_card
 
@@ -37,7 +37,7 @@ RANKS_ALONE = re.compile(
 def explain(
     hands: Iterable[tuple[str, object]],
     boards: Iterable[tuple[str, object]],
-    row: Row = None,
+    row: RowIndex = None,
     board_sizes: Sequence[int] = BOARD_SIZES,
     otherwise: str = "these cards are not a deal",
 ) -> CardError:

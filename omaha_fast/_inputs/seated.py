@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from .._cards.deck import ANY_BOARD, BOARD_SIZES, FULL_BOARD, MOST_PLAYERS
 from .._cards.legality import first_illegal, mark_tables
 from .._cards.sets import SeatSets, Sets
-from .._runtime.errors import CardError, Row, as_row
+from .._runtime.errors import CardError, RowIndex, as_row
 from .batch import Chunk, Deals
 from .cards import CardRows, Index, sets_of
 from .convert import as_cards
@@ -95,7 +95,7 @@ class Seated(Deals):
         self.widen(array.shape[:-1], name)
         return array
 
-    def _miscounted(self, name: str, count: int, row: Row) -> CardError:
+    def _miscounted(self, name: str, count: int, row: RowIndex) -> CardError:
         seats = f"{count} seat{'s' * (count != 1)}"
         return CardError(f"{name} is for {seats}, and the table has {self.players}", row)
 

@@ -3,7 +3,7 @@
 from .._pickles import public
 from .escaping import printable_lines
 
-Row = int | tuple[int, ...] | None
+RowIndex = int | tuple[int, ...] | None
 
 
 @public
@@ -27,7 +27,7 @@ class CardError(ValueError):
     1 As is twice in the hand
     """
 
-    def __init__(self, cause: str, row: Row = None) -> None:
+    def __init__(self, cause: str, row: RowIndex = None) -> None:
         super().__init__(cause, row)
         self.cause = cause
         self.row = row
@@ -147,7 +147,7 @@ class TableError(RuntimeError):
     """
 
 
-def as_row(index: tuple[int, ...]) -> Row:
+def as_row(index: tuple[int, ...]) -> RowIndex:
     """An index into a batch, as `CardError.row` gives it."""
     index = tuple(map(int, index))
     return index if len(index) > 1 else index[0] if index else None

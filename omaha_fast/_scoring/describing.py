@@ -17,7 +17,7 @@ from .._types import Rules, SupportsArray
 
 OneScore: TypeAlias = int | np.integer[Any]
 ManyScores: TypeAlias = SupportsArray | Sequence["OneScore | ManyScores"]
-Words: TypeAlias = NDArray[np.str_]
+Descriptions: TypeAlias = NDArray[np.str_]
 
 
 @public
@@ -66,8 +66,8 @@ _WORDING = {
 @overload
 def describe(score: OneScore, *, rules: Rules = ...) -> str: ...
 @overload
-def describe(score: ManyScores, *, rules: Rules = ...) -> Words: ...
-def describe(score: OneScore | ManyScores, *, rules: Rules = "standard") -> str | Words:
+def describe(score: ManyScores, *, rules: Rules = ...) -> Descriptions: ...
+def describe(score: OneScore | ManyScores, *, rules: Rules = "standard") -> str | Descriptions:
     """Put a high score into words.
 
     The words name the hand but not its kickers, so two scores can have the same description.
@@ -101,8 +101,8 @@ def describe(score: OneScore | ManyScores, *, rules: Rules = "standard") -> str 
 @overload
 def describe_low(low: OneScore) -> str: ...
 @overload
-def describe_low(low: ManyScores) -> Words: ...
-def describe_low(low: OneScore | ManyScores) -> str | Words:
+def describe_low(low: ManyScores) -> Descriptions: ...
+def describe_low(low: OneScore | ManyScores) -> str | Descriptions:
     """Write a low as its five ranks from the top, with the ace as 1.
 
     Parameters

@@ -31,7 +31,7 @@ Positions = Annotated[NDArray[np.int32], Array(np.int32)]
 PositionRows = Annotated[NDArray[np.int32], Array(np.int32, 2)]
 
 
-class Classes(NamedTuple):
+class RiverClasses(NamedTuple):
     """The classes of the hands of one size, and of their subsets."""
 
     hands: Sets  # ascending
@@ -44,7 +44,7 @@ def river_points(board: int, suit: int, game: Game) -> Ints:
 
     `board` is a class too. `suit` is SPADES, or 0 to play as if there were no flushes.
     """
-    classes = hand_classes(game.hole_cards, with_flushes=suit != 0)
+    classes = river_classes(game.hole_cards, with_flushes=suit != 0)
     copies, shares = np.empty(len(classes.hands)), np.empty(len(classes.subsets))
     highs, lows = np.empty((2, len(classes.hands)), dtype=np.uint16)
     score_classes(classes, board, suit, game.holder, copies, shares, highs, lows)
@@ -78,7 +78,7 @@ def class_of(sets: Sets, suit: int) -> Sets:
 
 
 def class_numbers(hands: Sets, suit: int, size: int) -> Positions:
-    """Where the class of each hand is among the `hand_classes`."""
+    """Where the class of each hand is among the `river_classes`."""
     starts, numbers = _directory(size, with_flushes=suit != 0)
     suited, others = _rank_rows(hands, suit)
     return numbers.take(starts.take(suited) + others)
@@ -87,7 +87,7 @@ def class_numbers(hands: Sets, suit: int, size: int) -> Positions:
 @cache
 def _directory(size: int, with_flushes: bool) -> tuple[Positions, Positions]:
     """Each row of suited ranks starts a run of class numbers, by the row of the other ranks."""
-    hands = hand_classes(size, with_flushes=with_flushes).hands
+    hands = river_classes(size, with_flushes=with_flushes).hands
     suited, others = _rank_rows(hands, SPADES if with_flushes else 0)
     lengths = np.zeros(FIRST_ROW[-1], np.int32)
     np.maximum.at(lengths, suited, others + 1)
@@ -102,7 +102,7 @@ def _rank_rows(hands: Sets, suit: int) -> tuple[Scores, Scores]:
 
 
 @lru_cache(maxsize=2)  # those of one size; six cards take over 100 MB
-def hand_classes(size: int, with_flushes: bool) -> Classes:
+def river_classes(size: int, with_flushes: bool) -> RiverClasses:
     by_size = [
         spade_classes(n, range(n + 1)) if with_flushes else of_size(rank_classes(n), n)
         for n in range(size + 1)
@@ -121,12 +121,12 @@ def hand_classes(size: int, with_flushes: bool) -> Classes:
     subsets_of = np.searchsorted(subsets, hands).astype(np.int32)[:, None]
     for dropped in reversed(without):
         subsets_of = np.hstack([subsets_of, dropped[subsets_of]])
-    return Classes(hands, subsets, subsets_of)
+    return RiverClasses(hands, subsets, subsets_of)
 
 
 @kernel
 def score_classes(
-    classes: Classes,
+    classes: RiverClasses,
     board: int,
     suit: int,
     holder: TablesHolder,

@@ -17,7 +17,7 @@ from .._cards.sets import Sets
 from .._compile.arguments import Ints
 from .._lookup.game import Game
 from .._runtime.threads import run_tasks
-from .rivers import class_numbers, class_of, hand_classes, most_points, river_points
+from .rivers import class_numbers, class_of, most_points, river_classes, river_points
 
 SUITS = [CLUBS << suit for suit in range(4)]
 NO_SUIT = 0
@@ -78,7 +78,7 @@ def sum_by_class(hands: Sets, question: Question) -> StrengthSums:
 
 def _classify(hands: Sets, suit: int, size: int) -> tuple[Ints, NDArray[np.int32]]:
     """The numbers of the classes that occur, and where each hand's class is among those."""
-    every = hand_classes(size, with_flushes=suit != NO_SUIT).hands
+    every = river_classes(size, with_flushes=suit != NO_SUIT).hands
     numbers, occurs = np.empty(len(hands), np.int32), np.zeros(len(every), np.bool_)
     for start in range(0, len(hands), CHUNK):
         part = slice(start, start + CHUNK)
@@ -95,7 +95,7 @@ def _sum_rivers(
     NO_SUIT takes every runout, and keeps its points in `by_ranks`. A suit takes those off again.
     """
     board, game = question.board, question.game
-    hands = hand_classes(game.hole_cards, with_flushes=suit != NO_SUIT).hands[classes]
+    hands = river_classes(game.hole_cards, with_flushes=suit != NO_SUIT).hands[classes]
     sums = StrengthSums(len(hands), question.bins, game.hole_cards)
     corrects = suit != NO_SUIT and len(by_ranks) > 0
     if corrects:

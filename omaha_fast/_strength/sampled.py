@@ -16,7 +16,7 @@ from .._compile.kernels import kernel
 from .._compile.primitives import lowest, popcount, scaled, stack_array
 from .._dealing.drawing import write_words
 from .._dealing.streams import INCREMENT, new_stream, scramble
-from .._equity.sampling.trials import show_down
+from .._equity.sampling.trials import judge_trials
 from .._equity.tally import pot_size
 from .._lookup.game import Game
 from .._runtime.threads import run_spans
@@ -70,7 +70,7 @@ def _our_shares(words: IntRows, game: Game) -> Floats:
     trials = words.shape[1]
     board = write_words(words[0], np.empty((trials, FULL_BOARD), np.uint8))
     hands = [write_words(seat, np.empty((trials, game.hole_cards), np.uint8)) for seat in words[1:]]
-    return show_down(hands, [board], trials, game).shares(0)
+    return judge_trials(hands, [board], trials, game).shares(0)
 
 
 @kernel

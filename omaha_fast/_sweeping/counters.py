@@ -62,7 +62,7 @@ LAYOUT = _layout()
 # The functions below run at compile time. Their loops over subsets become straight vector code.
 
 
-class Hand(NamedTuple):
+class CountedHand(NamedTuple):
     cards: int
 
 
@@ -85,8 +85,10 @@ def has_weight(bundle: Lanes, weights: Memory) -> Lanes:
     return weights.after(first_slot(bundle)).load(SLOTS) >= 1  # unsigned, so negative ones too
 
 
-@vectorised(Hand)
-def count_in(hand: Hand, bundle: Lanes, weights: Memory, counters: Memory, layout: Memory) -> None:
+@vectorised(CountedHand)
+def count_in(
+    hand: CountedHand, bundle: Lanes, weights: Memory, counters: Memory, layout: Memory
+) -> None:
     """Add the weight of each hand of a bundle to the counters of all its subsets."""
     each = _of_present_hands(bundle, weights.after(first_slot(bundle)).load(SLOTS))
     together = each.reduced("add")
@@ -115,8 +117,8 @@ def read(
     sums.after(slot).add_floats(_product(rivals, times.load(1).picked([0] * SLOTS)))
 
 
-@vectorised(Hand)
-def clear(hand: Hand, bundle: Lanes, counters: Memory, layout: Memory) -> None:
+@vectorised(CountedHand)
+def clear(hand: CountedHand, bundle: Lanes, counters: Memory, layout: Memory) -> None:
     for counter in _counters_of(hand.cards, bundle, counters, layout):
         counter.memory.store(counter.load().like(0))
 

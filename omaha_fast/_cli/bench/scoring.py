@@ -24,13 +24,13 @@ PEERS = {
 }
 
 
-class Entry(NamedTuple):
+class Timing(NamedTuple):
     name: str
     deals: int
     nanoseconds: float  # a deal
 
 
-def race_scoring(deals: int, progress: bool = False) -> list[Entry]:
+def race_scoring(deals: int, progress: bool = False) -> list[Timing]:
     """Our times, `evaluate` first, then those of the peers, whose scores must equal ours."""
     hole, board = deal(deals, seed=1)
     calls: dict[str, Callable[[], Any]] = {"evaluate": partial(evaluate, hole, board, threads=1)}
@@ -51,6 +51,6 @@ def race_scoring(deals: int, progress: bool = False) -> list[Entry]:
         if not np.array_equal(scores, timed["evaluate"].result[: len(scores)]):
             raise ValueError(f"{name} gave other scores than ours")
     return [
-        Entry(name, len(result), 1e9 * seconds / len(result))
+        Timing(name, len(result), 1e9 * seconds / len(result))
         for name, (seconds, result) in timed.items()
     ]

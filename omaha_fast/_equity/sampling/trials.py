@@ -87,10 +87,10 @@ def play_trials(
         return write_words(words, np.empty((trials, widths[at]), np.uint8))
 
     hands, boards = [*map(rows, range(players))], [*map(rows, range(players, len(known)))]
-    return show_down(hands, boards, trials, game)
+    return judge_trials(hands, boards, trials, game)
 
 
-def show_down(hands: list[Ids], boards: list[Ids], trials: int, game: Game) -> Trials:
+def judge_trials(hands: list[Ids], boards: list[Ids], trials: int, game: Game) -> Trials:
     """Each hand and board is C-contiguous, with a row for each trial or one for all."""
     scores = np.empty((len(hands), trials + LANES), dtype=np.uint16)
     low_scores = np.empty(trials, dtype=np.uint8)

@@ -93,7 +93,7 @@ class FlopEquities:
         >>> study.to_frame()["straight_possible"].tolist()
         [False, False]
         """
-        return frame(columns_of(self))
+        return frame(flop_columns(self))
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw how often each player flops at least a given equity.
@@ -135,7 +135,7 @@ class FlopEquities:
         return html_table(how_found(self), headings, rows, len(rows), shown=len(rows))
 
 
-def columns_of(study: FlopEquities) -> dict[str, Any]:
+def flop_columns(study: FlopEquities) -> dict[str, Any]:
     """The columns of `to_frame`."""
     columns = {"flop": format_cards(study.flops), "weight": study.weights, **_features(study)}
     for name, values in (("equity", study.equity), ("stderr", study.stderr)):
