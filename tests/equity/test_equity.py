@@ -9,7 +9,7 @@ from enumeration import assert_counts, enumerated
 from numpy.testing import assert_allclose, assert_array_equal
 
 import omaha_fast as of
-from omaha_fast._equity.counting import strength
+from omaha_fast._equity.counting import against_any
 from omaha_fast._equity.reading import read_matchup
 from omaha_fast._equity.result import summarise
 from omaha_fast._lookup.game import read_game
@@ -120,7 +120,7 @@ def test_agreement_with_poker_equity(variant, hole_cards):
     ("players", "board", "hilo"),
     [
         (["AsAhKsKh", "*"], "Qs7d2h", False),
-        (["As2s3h", "KdKcQdJc", "Ad4d5c"], "", True),
+        (["As2s3h*", "KdKcQdJc", "Ad4d5c*"], "", True),
         (["KK,AsKs@20", "AsAh2s", "QsJsTh9h,7c7d6c5d@30"], "Ts6s2d", True),
     ],
 )
@@ -261,7 +261,7 @@ def test_a_hand_against_any_equals_enumeration(seed):
     options = {"hilo": seed % 2 > 0, "rules": "no-wheel" if seed % 5 == 0 else "standard"}
     matchup = read_matchup(["*", hand], board, dead, read_game(**options), None)
     seats = [[(rival, 1) for rival in combinations(live, size)], [(hand, 1)]]
-    found = summarise(matchup, strength.solve(matchup, 1, False))
+    found = summarise(matchup, against_any.solve(matchup, 1, False))
     assert_counts(found, enumerated(seats, board, dead, **options))
 
 
