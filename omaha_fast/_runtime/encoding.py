@@ -17,6 +17,5 @@ def encoding_of(sample: bytes) -> str:
     found = chardet.detect(
         sample, include_encodings=ENCODINGS, max_bytes=len(sample) + 1, compat_names=False
     )["encoding"]
-    if found is None and b"\0" in sample:  # chardet passes over short UTF-16 that has no mark
-        return "utf-16-be" if sample.startswith(b"\0") else "utf-16-le"
-    return "utf-8" if found == "ascii" else found or "cp1252"
+    # Text that begins as ASCII may go on as UTF-8. What is no text is left to its reader to refuse.
+    return "utf-8" if found is None or found == "ascii" else found

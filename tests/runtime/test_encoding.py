@@ -1,6 +1,7 @@
 import pytest
 
-from omaha_fast._runtime.encoding import text_of
+import omaha_fast as of
+from omaha_fast._runtime.encoding import encoding_of, text_of
 
 TEXTS = [
     "",
@@ -15,9 +16,27 @@ TEXTS = [
 
 
 @pytest.mark.parametrize("text", TEXTS, ids=range(len(TEXTS)))
-@pytest.mark.parametrize(
-    "saved", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
-)
+@pytest.mark.parametrize("saved", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 def test_text_reads_back(text, saved):
     content = text.encode(saved, "ignore")
     assert text_of(content) == content.decode(saved)
+
+
+@pytest.mark.parametrize("text", TEXTS, ids=range(len(TEXTS)))
+@pytest.mark.parametrize("saved", ["utf-16-le", "utf-16-be"])
+def test_utf_16_reads_back_in_either_byte_order(text, saved):
+    assert text_of(("\ufeff" + text).encode(saved)) == text
+    heading = "hole,board,bet\n" * 300  # with no mark, it takes mostly Latin letters
+    assert text_of((heading + text).encode(saved)) == heading + text
+
+
+@pytest.mark.parametrize("text", ["AA", "A♠K♠Q♦2♣\n" * 300], ids=["short", "symbols"])
+@pytest.mark.parametrize("saved", ["utf-16-le", "utf-16-be"])
+def test_utf_16_that_cannot_be_told_is_refused(text, saved, tmp_path):
+    (path := tmp_path / "range.txt").write_bytes(text.encode(saved))
+    with pytest.raises(of.RangeError):
+        of.Range.from_file(path)
+
+
+def test_ascii_may_go_on_as_utf_8():
+    assert encoding_of(b"PokerStars Hand #1\n" * 1000) == "utf-8"
