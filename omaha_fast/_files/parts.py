@@ -18,13 +18,14 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from .._paths.finding import Input, refuse_overwriting
+from .._paths.finding import refuse_overwriting
 from .._paths.formats import ARROW_SUFFIXES, STANDARD_STREAM, split_name
 from .._paths.messages import naming
 from .._paths.whole_file import whole_file
 from .._runtime.errors import FileError, OptionError
 from .._runtime.progress import progress_bar
 from .formats.formulas import holds_formulas
+from .inputs import Input
 from .options import Options
 from .streaming import score_files
 from .summary import FileSummary, add_summary

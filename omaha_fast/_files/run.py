@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import Any, Literal
 
 from .._lookup.game import read_game
-from .._paths.finding import Input, find_inputs, refuse_overwriting
+from .._paths.finding import refuse_overwriting
 from .._paths.formats import is_folder, output_format
 from .._pots.amounts import read_chip
 from .._runtime.checks import check_flag
@@ -15,6 +15,7 @@ from .._runtime.errors import OptionError
 from .._runtime.escaping import printable
 from .._runtime.threads import thread_count
 from .._types import FilePath, Rules, SupportsArrowStream
+from .inputs import Input, find_inputs
 from .options import Options
 from .parts import leftover_notes, plan_parts, score_parts
 from .streaming import score_files

@@ -15,7 +15,6 @@ from .._frames.ids import with_ids_spelt
 from .._frames.results import result_fields
 from .._frames.schemas import conform, merged
 from .._frames.scoring import Scored, score_frame
-from .._paths.finding import Input
 from .._paths.formats import output_format
 from .._paths.messages import naming, shown_name
 from .._runtime.errors import FileError
@@ -26,6 +25,7 @@ from .columns.layout import refuse_late_cards
 from .formats.opening import open_source
 from .formats.source import Pending, Source
 from .formats.writing import Rows, Writer, open_writer
+from .inputs import Input
 from .options import Options
 from .summary import FileSummary
 

@@ -1,4 +1,4 @@
-"""The files that paths, patterns and folders stand for, and the columns in their folders' names."""
+"""The files that paths, patterns and folders stand for."""
 
 import glob
 import os
@@ -6,43 +6,11 @@ import re
 import stat
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
 from pathlib import Path
-from typing import Any, NamedTuple
-from urllib.parse import unquote
 
-from .._runtime.errors import FileError, OptionError
+from .._runtime.errors import FileError
 from .formats import STANDARD_STREAM
 from .messages import shown_name
-
-Partitions = dict[str, str | int | None]
-NO_VALUE = ("__HIVE_DEFAULT_PARTITION__", "NULL")  # as Hive and DuckDB write it
-
-
-class Input(NamedTuple):
-    path: str
-    folders: tuple[str, ...] = ()  # between the file and the folder that all the inputs share
-    alone: bool = True
-    table: Any = None  # an Arrow stream to read instead; `path` then only names it in messages
-
-    @property
-    def partitions(self) -> Partitions:
-        """A folder named `day=3` stands for a column.
-
-        Arrow's parser of such names would read `007` as 7, and imports pandas.
-        """
-        pairs = (name.split("=", 1) for name in self.folders if "=" in name[1:])
-        return {unquote(key): _partition_value(text) for key, text in pairs}
-
-
-def find_inputs(names: Sequence[str], output: str) -> list[Input]:
-    """The files of `find_files`, each with the subfolders that it lies in."""
-    paths = find_files(names, output)
-    if not paths or paths.count(STANDARD_STREAM) > 1:
-        raise OptionError("give at least one input, and stdin at most once")
-    roots = [_absolute_parts(_root(name)) for name in names]
-    shared = len(os.path.commonprefix(roots))  # noqa: RUF071 (of whole names)
-    return [Input(path, _absolute_parts(path)[shared:-1], len(paths) == 1) for path in paths]
 
 
 def find_files(
@@ -55,7 +23,7 @@ def find_files(
     """
     paths: list[str] = []
     for name in names:
-        matches = [name] if _is_literal(name) else glob.glob(name, recursive=True)
+        matches = [name] if is_literal(name) else glob.glob(name, recursive=True)
         if not matches:
             raise FileError(f"{name}: no such file", name)
         found: set[str] = set()  # a pattern may match both a folder and the files in it
@@ -88,19 +56,8 @@ def _identity(path: str, descriptor: int) -> tuple[int, int] | None:
     return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
 
 
-def _is_literal(name: str) -> bool:
+def is_literal(name: str) -> bool:
     return name == STANDARD_STREAM or os.path.exists(name)
-
-
-def _root(name: str) -> Path:
-    """The folder in which the files for `name` are sought."""
-    if _is_literal(name):
-        return Path(name) if os.path.isdir(name) else Path(name).parent
-    return Path(*takewhile(lambda part: not glob.has_magic(part), Path(name).parts))
-
-
-def _absolute_parts(path: str | Path) -> tuple[str, ...]:
-    return Path(os.path.abspath(path)).parts
 
 
 def _refuse_output_in(folder: str, output: str) -> None:
@@ -158,10 +115,3 @@ def _links_in(path: str) -> int:
 def _by_numbers(path: str) -> tuple[str, str]:
     """part.2 comes before part.10."""
     return re.sub("[0-9]+", lambda run: run[0].zfill(40), path), path
-
-
-def _partition_value(text: str) -> str | int | None:
-    if text in NO_VALUE:
-        return None
-    text = unquote(text)
-    return int(text) if re.fullmatch("0|-?[1-9][0-9]{0,17}", text) else text

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from ..._paths.finding import Input
 from ..._runtime.arrow import TEXT, from_numpy, to_numpy
 from ..._runtime.errors import FileError
 from ..columns.layout import SAMPLE_ROWS, find_layout
+from ..inputs import Input
 from ..options import Options
 from .source import ROWS_PER_BLOCK, Block, Pending, Source, sample_of
 

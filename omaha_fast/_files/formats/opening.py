@@ -16,11 +16,11 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from ..._paths.finding import Input, Partitions
 from ..._paths.formats import STANDARD_STREAM, split_name
 from ..._paths.messages import naming
 from ..._runtime.arrow import from_numpy, strings
 from ..._runtime.errors import FileError
+from ..inputs import Input, Partitions
 from ..options import Options
 from .columnar import read_arrow, read_parquet
 from .delimited import read_delimited
