@@ -1,19 +1,19 @@
 """Compile everything ahead of time.
 
 numba compiles under a lock, so only processes can share the work. They are started afresh and
-leave their code in the cache. `multiprocessing` would run a script's own code again in each.
+leave their code in the cache.
 """
 
-import os
 import pkgutil
-import subprocess
 import sys
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from concurrent.futures import BrokenExecutor, as_completed
+from contextlib import suppress
+from functools import cache
 from importlib import import_module
 
 from .._runtime.checks import check_count, check_flag
+from .._runtime.processes import can_start_processes, process_pool
 from .._runtime.progress import progress_bar
 from .._runtime.threads import thread_count
 from .kernels import Kernel
@@ -21,7 +21,6 @@ from .kernels import Kernel
 PACKAGE = __name__.partition(".")[0]
 WITHOUT_KERNELS = f"{PACKAGE}._cli", f"{PACKAGE}.__main__"
 MOST_WORKERS = 8  # by default, as each takes a few hundred megabytes
-WORKER = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 
 
 def warm_up(*, progress: bool = True, workers: int | None = None) -> None:
@@ -36,7 +35,8 @@ def warm_up(*, progress: bool = True, workers: int | None = None) -> None:
         Whether to show a progress bar on stderr.
     workers : int, optional
         The number of processes that compile. The default is one for each core, up to eight.
-        With 1, or with no folder to keep the code in, the calling process does all the work.
+        With 1, in a daemon process, or with no folder to keep the code in, the calling process
+        does all the work.
 
     Raises
     ------
@@ -52,12 +52,12 @@ def warm_up(*, progress: bool = True, workers: int | None = None) -> None:
     """
     progress = check_flag("progress", progress)
     if workers is None:
-        workers = min(thread_count(None), MOST_WORKERS)
+        workers = thread_count(None, most=MOST_WORKERS)
     workers = check_count("workers", workers)
     kernels = _every_kernel()
     missing = [name for name, one in kernels.items() if one.could_be_cached()]
     workers = min(workers, len(missing))
-    if workers > 1 and sys.executable:
+    if workers > 1 and sys.executable and can_start_processes():
         with progress_bar("Compiling", len(missing), progress) as advance:
             _compile_in_processes(missing, workers, advance)
     # This also compiles whatever a worker failed to, and so reports the error.
@@ -67,14 +67,7 @@ def warm_up(*, progress: bool = True, workers: int | None = None) -> None:
             advance(1)
 
 
-def serve() -> None:
-    """Be a worker: compile the kernel that each line of stdin names, and answer with a line."""
-    kernels = _every_kernel()
-    for line in sys.stdin:
-        kernels[line.strip()].compile()
-        print(flush=True)
-
-
+@cache
 def _every_kernel() -> dict[str, Kernel[..., object]]:
     for module in pkgutil.walk_packages(import_module(PACKAGE).__path__, f"{PACKAGE}."):
         if not module.name.startswith(WITHOUT_KERNELS):
@@ -83,33 +76,17 @@ def _every_kernel() -> dict[str, Kernel[..., object]]:
 
 
 def _compile_in_processes(names: list[str], count: int, advance: Callable[[float], None]) -> None:
-    waiting = iter(names)
-
-    def keep_busy(worker: subprocess.Popen[bytes]) -> None:
-        assert worker.stdin and worker.stdout
-        for name in waiting:
-            worker.stdin.write(f"{name}\n".encode())
-            if not worker.stdout.readline():
-                return
-            advance(1)
-
-    with suppress(OSError), ThreadPoolExecutor(count) as pool, ExitStack() as running:
-        workers = []
-        for _ in range(count):
-            workers.append(running.enter_context(_start_worker()))
-            running.callback(workers[-1].kill)  # so that Ctrl-C need not wait for a kernel
-        for done in [pool.submit(keep_busy, worker) for worker in workers]:
-            done.exception()  # one worker's failure leaves the others at work
-
-
-def _start_worker() -> subprocess.Popen[bytes]:
     import numba
 
-    return subprocess.Popen(
-        [sys.executable, "-c", WORKER, *map(str, sys.path)],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        bufsize=0,
-        env=os.environ | {"NUMBA_CACHE_DIR": str(numba.config.CACHE_DIR)},
-    )
+    environment = {
+        "NUMBA_CACHE_DIR": str(numba.config.CACHE_DIR),
+        # Compiled code piles up, which loky would take for a leak: it would restart the worker.
+        "LOKY_MAX_MEMORY_LEAK_SIZE": str(sys.maxsize),
+    }
+    with suppress(OSError, BrokenExecutor), process_pool(count, environment) as pool:
+        for _ in as_completed([pool.submit(_compile, name) for name in names]):
+            advance(1)
+
+
+def _compile(name: str) -> None:
+    _every_kernel()[name].compile()

@@ -7,7 +7,7 @@ import numpy as np
 from .._cards.sets import as_ids
 from .._ranges.range import Range
 from .._runtime.checks import check_count, check_flag
-from .._runtime.threads import run_spans, thread_count
+from .._runtime.threads import run_spans
 from .._types import CardIds, Cards, Seed
 from .conditions import Known, Seats, check_board_cards, read_known, read_seats
 from .drawing import draw_words, write_words
@@ -83,7 +83,9 @@ def deal(
     ((1000, 4), (1000, 5))
     """
     progress = check_flag("progress", progress)
-    n, threads = check_count("n", n, 0), thread_count(threads)
+    n = check_count("n", n, 0)
+    if threads is not None:
+        check_count("threads", threads)
     known = read_known(n, board, dead, check_board_cards(board_cards))
     seats = read_seats(ranges, players, hole_cards, known, check_flag("hilo", hilo))
     holes, boards = deal_rows(range(n), stream_key(seed), seats, known, threads, progress)

@@ -108,7 +108,7 @@ class Deals:
         shape = self.shape or (1,)
         if in_place:
             size = IN_PLACE_CHUNK
-            threads = min(thread_count(threads), 1 + self.size // WORTH_A_THREAD)
+            threads = thread_count(threads, most=1 + self.size // WORTH_A_THREAD)
         # A chunk is a stretch of one axis, with all of every later axis.
         axis = next(axis for axis in range(len(shape)) if prod(shape[axis + 1 :]) <= size)
         inner = max(1, prod(shape[axis + 1 :]))

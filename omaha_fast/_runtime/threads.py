@@ -4,13 +4,11 @@ Threads live for one call, so a forked child inherits no dead pool and concurren
 nothing. The caller works too, and sees Ctrl-C between tasks: keep a task to tens of milliseconds.
 """
 
-import math
 import os
 import sys
 import threading
 from collections.abc import Callable, Sequence
 from functools import cache
-from pathlib import Path
 from typing import TypeVar
 
 from .checks import check_count
@@ -33,7 +31,7 @@ def run_tasks(
     If tasks fail, the earliest one's error is raised, so nothing depends on the thread count.
     The caller runs the first. With a `label`, a progress bar is shown.
     """
-    helper_count = min(thread_count(threads), len(items)) - 1
+    helper_count = thread_count(threads, most=len(items)) - 1
     if label is not None:
         with progress_bar(label, len(items), shown=True) as advance:
             run_tasks(task, items, threads, lambda result: (collect(result), advance(1)))
@@ -106,47 +104,33 @@ def _run_with_helpers(
         raise failed[min(failed)]
 
 
-def thread_count(threads: int | None) -> int:
-    """The threads asked for, or the cores that this process may use."""
+def thread_count(threads: int | None, most: int = sys.maxsize) -> int:
+    """The threads asked for, or the cores that this process may use, but no more than `most`.
+
+    Give `most` where the work may be small: counting cores takes an import that it need not pay.
+    """
     if threads is not None:
-        return check_count("threads", threads)
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, cpu_quota())
+        return min(check_count("threads", threads), most)
+    if most <= 1:
+        return most
+    affinity = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else None
+    return min(_usable_cores(affinity), most)
+
+
+@cache
+def _usable_cores(affinity: int | None) -> int:
+    """loky reads a container's quota from files, so it is asked once for each `affinity`."""
+    from loky import cpu_count
+
+    return int(cpu_count())
 
 
 def tapering(length: int, longest: int, shortest: int, threads: int | None) -> list[int]:
     """Where to start pieces of `length` that shrink, so that the threads finish together."""
-    workers, starts, start = thread_count(threads), [], 0
+    workers = thread_count(threads, most=1 if length < 2 * shortest else sys.maxsize)
+    starts, start = [], 0
     while (left := length - start) > 0:
         starts.append(start)
         fair = left if workers == 1 or left < 2 * shortest else left // (workers + 1)
         start += min(longest, max(shortest, fair))
     return starts
-
-
-@cache
-def cpu_quota(root: str = "/") -> int:
-    """The cores that Linux's control groups allow a container, which its affinity does not show.
-
-    That is the tightest quota on this process's group and those above it, rounded up.
-    """
-    quota, groups = sys.maxsize, Path(root, "sys/fs/cgroup")
-    for line in _read(Path(root, "proc/self/cgroup")).splitlines():
-        _, controllers, name = line.split(":", 2)
-        if controllers and "cpu" not in controllers.split(","):
-            continue
-        own = Path(name.lstrip("/"))
-        for group in (own, *own.parents):
-            folder = groups / ("cpu" if controllers else "") / group
-            files = ("cpu.cfs_quota_us", "cpu.cfs_period_us") if controllers else ("cpu.max",)
-            words = " ".join(_read(folder / file) for file in files).split()
-            if len(words) == 2 and words[0].isdecimal():  # not "max" or -1, which are no limit
-                quota = min(quota, max(1, math.ceil(int(words[0]) / int(words[1]))))
-    return quota
-
-
-def _read(path: Path) -> str:
-    try:
-        return path.read_text(errors="replace")
-    except OSError:
-        return ""

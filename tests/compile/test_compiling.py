@@ -106,6 +106,30 @@ warm_up(progress=False, workers=2)
     assert step_up(as_a_user, NUMBA_CACHE_DIR=str(tmp_path / "scratch")) == ("loaded", 3)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+def test_ctrl_c_stops_a_warm_up_and_its_workers(python, installed):
+    # One worker interrupts its caller, and both seem to compile for ten minutes.
+    (installed / "stuck.py").write_text("""
+import os, signal, time
+from ._compile.kernels import Kernel
+def stuck(kernel):
+    if kernel.__name__ == "up":
+        os.kill(os.getppid(), signal.SIGINT)
+    time.sleep(600)
+Kernel.compile = stuck
+""")
+    code = """
+import multiprocessing, signal
+from omaha_fast._compile.warming import warm_up
+signal.signal(signal.SIGINT, signal.default_int_handler)
+try:
+    warm_up(progress=False, workers=2)
+except KeyboardInterrupt:
+    print(multiprocessing.active_children())
+"""
+    assert python(code, PYTHONPATH=str(installed.parent), NUMBA_CACHE_DIR="") == "[]"
+
+
 def test_warm_up_reaches_every_kernel(python):
     reached = python("""
 import omaha_fast as of

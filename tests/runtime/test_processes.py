@@ -7,7 +7,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import omaha_fast as of
-from omaha_fast._runtime.threads import cpu_quota, run_tasks, thread_count
+from omaha_fast._runtime.threads import run_tasks
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs fork and signals")
 
@@ -125,26 +125,15 @@ except KeyboardInterrupt:
     assert python(code) == "1"
 
 
-@pytest.mark.parametrize(
-    ("own", "files", "cores"),
-    [
-        ("0::/", {"cpu.max": "150000 100000"}, 2),
-        ("0::/a/b", {"a/cpu.max": "50000 100000", "a/b/cpu.max": "max 100000"}, 1),
-        (
-            "3:cpu,cpuacct:/docker/x",
-            {"cpu/cpu.cfs_quota_us": "300000", "cpu/cpu.cfs_period_us": "100000"},
-            3,
-        ),
-        ("3:cpu:/", {"cpu/cpu.cfs_quota_us": "-1", "cpu/cpu.cfs_period_us": "100000"}, sys.maxsize),
-    ],
-)
-def test_a_containers_quota_limits_the_threads(tmp_path, monkeypatch, own, files, cores):
-    files = {f"sys/fs/cgroup/{name}": text for name, text in files.items()} | {
-        "proc/self/cgroup": own
-    }
-    for name, text in files.items():
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_text(text + "\n")
-    assert cpu_quota(str(tmp_path)) == cores
-    monkeypatch.setattr("omaha_fast._runtime.threads.cpu_quota", lambda: 1)
-    assert thread_count(None) == 1
+def test_loky_limits_the_threads_and_small_work_does_not_import_it(python):
+    code = """
+import sys, omaha_fast as of
+from omaha_fast._runtime.threads import thread_count
+of.evaluate("AsKsQd2c", "JsTs3h4d9c"), of.evaluate(*of.deal(5, seed=1))
+of.equity(["AsKsQd2c", "AhAd7c6c"], "JsTs3h4d")
+print("loky" in sys.modules)
+import loky
+loky.cpu_count = lambda: 37
+print(thread_count(None), thread_count(None, most=5), thread_count(40))
+"""
+    assert python(code).split() == ["False", "37", "5", "40"]
