@@ -13,7 +13,7 @@ import numpy as np
 
 from .._cards.deck import BAD_SET, HOLE_SIZES, MOST_PLAYERS
 from .._cards.spelling import CARD_PATTERN, encoded, set_from_text
-from .._inputs.faults import HAND, read_ids, read_set, seat_name
+from .._inputs.faults import read_set, seat_name
 from .._inputs.one_hand import plain_set
 from .._lookup.game import Game, check_hole_cards
 from .._runtime.errors import CardError, RangeError, quoted
@@ -70,33 +70,33 @@ def known_cards(text: str) -> int | None:
         return cards  # nothing but cards
     if text.strip() == "*":
         return 0
-    size = _count_with_repeats(text) if cards == BAD_SET else cards.bit_count()
-    return cards if size and _laid_out_as_hand(text, size) else None
+    gaps = re.split(CARD_PATTERN, text.replace("–", "-").strip(_WRAPPING)) if cards else []
+    if len(gaps) < 2 or (cards == BAD_SET and set_from_text(encoded(" ".join(gaps)))):
+        return None  # it has no card, or more than cards and separators
+    if isinstance(text, FileText) and not _is_one_whole_hand(text, len(gaps) - 1):
+        return None
+    return cards if _lay_out_a_hand(gaps) else None
 
 
-def _count_with_repeats(text: str) -> int:
-    try:
-        return len(read_ids(text, HAND))
-    except CardError:
-        return 0
+def _is_one_whole_hand(text: str, size: int) -> bool:
+    return size in HOLE_SIZES and len(text.strip().splitlines()) == 1
 
 
-def _laid_out_as_hand(text: str, size: int) -> bool:
+def _lay_out_a_hand(gaps: list[str]) -> bool:
     """Commas and dashes make a range, unless one of them lays out a whole hand card by card.
 
     So "As,Ks,Qd,Jd" is one hand, while "AsKs,QdJd" and "As,Ks" are ranges.
     """
-    if isinstance(text, FileText) and (size not in HOLE_SIZES or text.strip().splitlines()[1:]):
-        return False
-    before, *between, after = re.split(CARD_PATTERN, text.replace("–", "-").strip(_WRAPPING))
+    before, *between, after = gaps
+    is_whole = len(gaps) - 1 in HOLE_SIZES
     punctuation = set(before).union(*between, after)
     marks = punctuation & set(",-")
     if after.endswith("-") or len(marks) > 1 or (marks and punctuation & set("[]()")):
         return False
     parted = [bool(set(gap) & set(",-\n")) for gap in between]
     if any(parted):
-        return size in HOLE_SIZES and all(parted)
-    return size in HOLE_SIZES or not marks
+        return is_whole and all(parted)
+    return is_whole or not marks
 
 
 def hand_size(given: Sequence[Holding], hole_cards: int | None) -> int:
