@@ -38,5 +38,12 @@ def test_utf_16_that_cannot_be_told_is_refused(text, saved, tmp_path):
         of.Range.from_file(path)
 
 
+def test_a_table_in_such_utf_16_asks_for_its_encoding(cli, tmp_path):
+    text = "hole,board\n" + "A♠K♠Q♦2♣,J♠T♠3♥4♦9♣\n" * 30
+    (path := tmp_path / "deals.csv").write_bytes(text.encode("utf-16-be"))
+    assert "--encoding" in cli("eval", path, status=1).stderr
+    assert cli("eval", path, "--encoding", "utf-16-be").stdout.count(",1601") == 30
+
+
 def test_ascii_may_go_on_as_utf_8():
     assert encoding_of(b"PokerStars Hand #1\n" * 1000) == "utf-8"

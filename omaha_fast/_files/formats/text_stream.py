@@ -35,6 +35,9 @@ class TextStream:
         piece = self._read()
         if self.encoding is None and not self._started and b"\0" in piece:
             self.encoding = encoding_of(piece)
+            if not self.encoding.startswith(("utf-16", "utf-32")):
+                line = 1 + line_breaks(piece.partition(b"\0")[0])
+                raise FileError(f"line {line}: a zero byte, so this may be UTF-16; {_ADVICE}")
         elif self.encoding is None and not piece.isascii():
             piece += self.file.readline(LONGEST_LINE)
             # One line decides, so that a damaged byte further on is reported as that.
