@@ -100,10 +100,12 @@ class Deals:
         size: int = LONG_CHUNK,
         label: str | None = None,
         in_place: bool = False,
+        shared_boards: bool = False,
     ) -> None:
         """Call `work` on every chunk. It returns ALL_LEGAL, or its first bad row to raise for.
 
         Long chunks give way to short ones at the end. Quick work that copies nothing is `in_place`.
+        With `shared_boards`, a board that the last axes repeat has one row for all those deals.
         """
         shape = self.shape or (1,)
         if in_place:
@@ -119,6 +121,8 @@ class Deals:
         stretches = len(starts)
         hole = _stretched(self.hole.ids, shape, 1 + self.seat_axes)
         board = _stretched(self.board.ids, shape, 1)
+        while shared_boards and self.size and board.ndim > axis + 2 and board.strides[-2] == 0:
+            board = board[..., 0, :]
 
         def task(number: int) -> None:
             outer, stretch = divmod(number, stretches)

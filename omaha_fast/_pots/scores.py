@@ -7,17 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._cards.deck import ALL_LEGAL, FEWEST_BOARD
-from .._cards.rows import narrowed, repeated_rows
-from .._cards.sets import WORTH_VECTORS, Ids, IdsOut, SeatSets, Sets
+from .._cards.rows import narrowed
+from .._cards.sets import WORTH_VECTORS, IdsOut, SeatSets, Sets
 from .._compile.helpers import inlined
 from .._compile.kernels import kernel
-from .._compile.primitives import popcount
 from .._inputs.batch import Chunk, filled
 from .._inputs.seated import Seated
 from .._lookup.game import Game
 from .._lookup.one_deal import high_on, low, prefetch_row, rank_row, read_board
 from .._lookup.tables import NO_LOW, NO_SCORE, WORST_SCORE, ScoreRowsOut, TablesHolder
-from .._scoring.batches import score_ids
+from .._scoring.staged import SHAPES, batch_kernel
 
 
 def new_scores(
@@ -32,7 +31,7 @@ def score_tables(seated: Seated, chunk: Chunk, game: Game, highs: Any, lows: Any
 
     A seat that is out gets NO_SCORE and NO_LOW. Lows are filled in hi-lo only.
     """
-    if _score_as_deals(seated, chunk, game, highs, lows):
+    if _score_in_vectors(seated, chunk, game, highs, lows):
         return ALL_LEGAL
     tables = seated.tables(chunk)
     if (bad := seated.first_illegal(tables)) == ALL_LEGAL:
@@ -44,21 +43,24 @@ def score_tables(seated: Seated, chunk: Chunk, game: Game, highs: Any, lows: Any
     return bad
 
 
-def _score_as_deals(seated: Seated, chunk: Chunk, game: Game, highs: Any, lows: Any) -> bool:
-    """Give the batch kernel each seat as a deal, if the tables are many, full and plainly legal."""
-    boards = [seated.board, *seated.more_boards]
+def _score_in_vectors(seated: Seated, chunk: Chunk, game: Game, highs: Any, lows: Any) -> bool:
+    """Give the tables to the batch kernel, if they are many, full and plainly legal."""
+    sides = [seated.hole, seated.board, *seated.more_boards]
     deals, cards = chunk.size * seated.players, chunk.hole.shape[-1]
-    if deals < WORTH_VECTORS or any(side.padded for side in [seated.hole, *boards]):
+    if deals < WORTH_VECTORS or any(side.padded for side in sides):
         return False
-    hands = filled(chunk.hole, chunk.size)
-    if not hands_are_apart(hands.reshape(chunk.size, seated.players * cards)):
-        return False
-    for number, board in enumerate(boards):
-        shared = repeated_rows(narrowed(chunk.part_of(board.ids, 1)), seated.players)
-        sides = hands.reshape(deals, cards), shared
+    hands = filled(chunk.hole, chunk.size).reshape(deals, cards)
+    more_boards = (narrowed(chunk.part_of(more.ids, 1)) for more in seated.more_boards)
+    for number, board in enumerate([filled(chunk.board, chunk.size), *more_boards]):
+        if (cards, board.shape[1]) not in SHAPES:
+            return False
         for is_low, scores in [(False, highs), (True, lows)][: 1 + game.hilo]:
-            out = scores[number].reshape(-1)
-            if score_ids(*sides, False, is_low, game.rules, deals, out) != ALL_LEGAL:
+            score_deals = batch_kernel((cards, board.shape[1], is_low))
+            apart = number == 0 and not is_low  # once is enough
+            if (
+                score_deals(hands, board, apart, game.holder, scores[number].reshape(-1))
+                != ALL_LEGAL
+            ):
                 return False
     if seated.folded is None:
         return True
@@ -67,18 +69,6 @@ def _score_as_deals(seated: Seated, chunk: Chunk, game: Game, highs: Any, lows: 
     highs |= folded * np.uint16(NO_SCORE)
     lows |= folded * np.uint8(NO_LOW)
     return not reduce(np.logical_and, folded.T).any()
-
-
-@kernel
-def hands_are_apart(tables: Ids) -> bool:
-    """Whether no id is twice in a row. The batch kernel checks each hand with its board."""
-    apart = True
-    for table in range(len(tables)):
-        seen = 0
-        for place in range(tables.shape[1]):
-            seen |= 1 << (tables[table, place] & 63)
-        apart &= popcount(seen) == tables.shape[1]
-    return apart
 
 
 @kernel(plain=lambda hands, *_: 20 * hands.size)

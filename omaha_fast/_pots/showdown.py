@@ -3,16 +3,19 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
+from math import inf
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .._cards.deck import ALL_LEGAL, BOARD_SIZES
-from .._cards.sets import Ids, Sets
+from .._cards.sets import WORTH_VECTORS, Ids, Sets
 from .._compile.arguments import BytesOut, FloatRowsOut, FloatsOut
 from .._compile.helpers import inlined
 from .._compile.kernels import kernel
+from .._compile.primitives import WIDE_LANES
+from .._compile.vectors import Lanes, Memory, vectorised
 from .._inputs.batch import Chunk
 from .._inputs.faults import HAND, board_name, listed_boards
 from .._inputs.one_hand import plain_set, plain_table
@@ -33,6 +36,8 @@ from .._types import Cards, Rules
 from .scores import new_scores, score_table, score_tables
 from .splitting import EVERY_SEAT, add_parts, winners
 from .stakes import BySeat, seat_players
+
+CLEARED = 128  # tables whose shares are cleared at once, and stay in the cache to be added to
 
 
 @public
@@ -149,15 +154,14 @@ def _read_and_play(game: Game, hands: Any, folded: Any, *boards: Any, threads: A
 def play(seated: Seated, game: Game, threads: int | None) -> list[NDArray[Any]]:
     """The high scores and lows [board, ..., seat], and the shares [..., seat]."""
     highs, lows = new_scores(1 + len(seated.more_boards), seated.size, seated.players)
-    shares = np.zeros(highs.shape[1:])
+    shares = np.empty(highs.shape[1:])
 
     def work(chunk: Chunk) -> int:
         rows = chunk.rows
         if (bad := score_tables(seated, chunk, game, highs[:, rows], lows[:, rows])) == ALL_LEGAL:
             for board in range(len(highs)):
-                add_shares(
-                    highs[board, rows], lows[board, rows], game.hilo, 1 / len(highs), shares[rows]
-                )
+                scores = highs[board, rows], lows[board, rows]
+                add_shares(*scores, game.hilo, 1 / len(highs), board == 0, shares[rows])
         return bad
 
     seated.run(work, threads)
@@ -179,13 +183,33 @@ def show_down(
     add_parts(high, low, 1.0, shares)
 
 
-@kernel(plain=lambda highs, *_: 10 * highs.size)
+@kernel(plain=lambda highs, *_: 10 * highs.size if highs.size < WORTH_VECTORS else inf)
 def add_shares(
-    highs: ScoreRowsOut, lows: Ids, hilo: bool, pot: float, shares: FloatRowsOut
+    highs: ScoreRowsOut, lows: Ids, hilo: bool, pot: float, first: bool, shares: FloatRowsOut
 ) -> None:
-    for table in range(len(highs)):
-        low = winners(lows[table], NO_LOW, EVERY_SEAT) if hilo else 0
-        add_parts(winners(highs[table], NO_SCORE, EVERY_SEAT), low, pot, shares[table])
+    """Add one board's part of the pot. The `first` board clears `shares` as it goes."""
+    tables, seats = highs.shape
+    for start in range(0, tables, CLEARED):
+        stop = min(start + CLEARED, tables)
+        if first:
+            shares[start:stop].fill(0)
+        # A whole vector is quicker to load than part of one, but the last tables have no room.
+        if highs.size >= WORTH_VECTORS and stop + WIDE_LANES <= tables:
+            for table in range(np.uint64(start), np.uint64(stop)):
+                low = winners_ahead(lows[table], seats, NO_LOW) if hilo else 0
+                add_parts(winners_ahead(highs[table], seats, NO_SCORE), low, pot, shares[table])
+        else:
+            for table in range(np.uint64(start), np.uint64(stop)):
+                low = winners(lows[table], NO_LOW, EVERY_SEAT) if hilo else 0
+                add_parts(winners(highs[table], NO_SCORE, EVERY_SEAT), low, pot, shares[table])
+
+
+@vectorised()
+def winners_ahead(scores: Memory, seats: Lanes, nothing: Lanes) -> Lanes:
+    """`winners` of a table's scores, which has to read on past them: WIDE_LANES in all."""
+    places = Lanes.beside(*map(seats.resized(16).like, range(WIDE_LANES)))
+    found = scores.load(WIDE_LANES).resized(16).where(places < seats, NO_SCORE)
+    return found.equals(found.reduced("umin").lesser(nothing.resized(16) - 1))
 
 
 @inlined

@@ -8,19 +8,20 @@ from numpy.typing import NDArray
 
 from .._cards.deck import ALL_LEGAL, NOT_A_CARD, PADDING
 from .._cards.legality import is_deal
+from .._cards.rows import WORTH_A_KERNEL, repeated_rows
 from .._cards.sets import Ids, checked_set
 from .._compile.kernels import kernel, worth_compiling
 from .._inputs.batch import Chunk, Deals, filled
+from .._inputs.cards import CardRows, Index
 from .._inputs.outputs import writes_directly
 from .._lookup.game import Game
 from .._lookup.one_deal import PLAIN_DEAL, score
 from .._lookup.tables import ScoresOut, TablesHolder, held_tables
 from .one_side import score_one_side
-from .staged import GROUP, SHAPES, high_kernel, low_kernel
+from .staged import GROUP, MOST_SEATS, SHAPES, batch_kernel
 
 WORTH_FOLDING = 1 << 16  # deals in a batch, from which one hand or board repays tables of its own
 SHORTEST_CHUNK = 1 << 14  # a shorter one may have a single side only because it is a remainder
-_SHAPES = frozenset(SHAPES)
 
 
 def score_batch(deals: Deals, game: Game, threads: int | None, out: Any, low: bool = False) -> Any:
@@ -28,7 +29,7 @@ def score_batch(deals: Deals, game: Game, threads: int | None, out: Any, low: bo
         return score_chunk(deals, chunk, game, low, scores)
 
     dtype = np.uint8 if low else np.uint16
-    return fill(deals, work, dtype, threads, out, _read_in_place(deals, low))
+    return fill(deals, work, dtype, threads, out, _read_in_place(deals, low), shared_boards=True)
 
 
 def score_chunk(deals: Deals, chunk: Chunk, game: Game, low: bool, out: NDArray[Any]) -> int:
@@ -46,24 +47,27 @@ def score_ids(
 ) -> int:
     """Fill `out` by the kernel that suits these rows. Return the first illegal one, or ALL_LEGAL.
 
-    A side has a row for each deal, or one for all. They are part of a batch of `batch_size`, which
-    decides whether compiling is worth the wait. All three arrays must be C-contiguous, and `out`
-    must be uint8 for lows and uint16 for highs: to keep small calls quick, nothing checks that.
+    A side has a row for each deal, or one for all; or the deals share the boards in equal runs.
+    They are part of a batch of `batch_size`, which decides whether compiling is worth the wait. All
+    three arrays must be C-contiguous, and `out` must be uint8 for lows and uint16 for highs: to
+    keep small calls quick, nothing checks that.
     """
     size, holder = len(out), held_tables(rules)
     in_vectors = (
         size >= GROUP
         and not padded
-        and (shape := (hole.shape[1], board.shape[1])) in _SHAPES
+        and (shape := (hole.shape[1], board.shape[1])) in SHAPES
         and worth_compiling(PLAIN_DEAL * batch_size)
     )
     if not len(hole) == len(board) == size:
         large = batch_size >= WORTH_FOLDING and size >= SHORTEST_CHUNK
-        if in_vectors and large and not low and len(hole) != len(board):
+        if in_vectors and large and not low and {len(hole), len(board)} == {1, size}:
             return score_one_side(hole, board, rules, out)
-        hole, board = filled(hole, size), filled(board, size)
+        hole = filled(hole, size)
+        if not (in_vectors and len(board) >= GROUP and size <= MOST_SEATS * len(board)):
+            board = _for_each_deal(board, size)
     if in_vectors:
-        return (low_kernel if low else high_kernel)(shape).unchecked(hole, board, holder, out)
+        return batch_kernel((*shape, low)).unchecked(hole, board, False, holder, out)
     if not low:
         return score_rows.unchecked(hole, board, padded, False, holder, out)
     lows = np.empty(size, np.uint16)
@@ -93,6 +97,7 @@ def fill(
     threads: int | None = None,
     out: Any = None,
     in_place: bool = False,
+    shared_boards: bool = False,
 ) -> Any:
     """One result a deal: in `out` if given, else in a new array, or as a scalar for one deal."""
     direct = out is not None and writes_directly(
@@ -100,7 +105,12 @@ def fill(
     )
     results = np.asarray(out) if direct else np.empty(deals.shape, dtype=dtype)
     flat = results.reshape(-1)
-    deals.run(lambda chunk: work(chunk, flat[chunk.rows]), threads, in_place=in_place)
+    deals.run(
+        lambda chunk: work(chunk, flat[chunk.rows]),
+        threads,
+        in_place=in_place,
+        shared_boards=shared_boards,
+    )
     if out is None:
         return results if deals.shape else results.item()
     if not direct:
@@ -113,14 +123,26 @@ def snapshot(chunk: Chunk) -> Chunk:
     return chunk._replace(hole=chunk.hole.copy(), board=chunk.board.copy())
 
 
+def _for_each_deal(boards: Ids, size: int) -> Ids:
+    if len(boards) in (1, size):
+        return filled(boards, size)
+    seats = size // len(boards)
+    return repeated_rows(boards, seats) if size >= WORTH_A_KERNEL else boards.repeat(seats, axis=0)
+
+
 def _without_padding(ids: Ids) -> Ids:
     """For a side whose rows are all whole, where PADDING is only a bad id."""
     return np.where(ids == PADDING, np.uint8(NOT_A_CARD), ids)
 
 
 def _read_in_place(deals: Deals, low: bool) -> bool:
-    def needs_no_copy(ids: NDArray[Any]) -> bool:
-        whole = ids.shape[:-1] == deals.shape and ids.itemsize == 1 and ids.flags.c_contiguous
-        return whole or (ids.size == ids.shape[-1] and not low)
+    def needs_no_copy(side: CardRows, shape: Index) -> bool:
+        ids = side.ids
+        whole = ids.shape[:-1] == shape and ids.itemsize == 1 and ids.flags.c_contiguous
+        return not side.padded and (whole or (ids.size == ids.shape[-1] and not low))
 
-    return all(needs_no_copy(side.ids) and not side.padded for side in (deals.hole, deals.board))
+    shape = deals.shape
+    by_table = (*shape[:-1], 1) if shape and shape[-1] <= MOST_SEATS else shape
+    return needs_no_copy(deals.hole, shape) and (
+        needs_no_copy(deals.board, shape) or needs_no_copy(deals.board, by_table)
+    )

@@ -40,7 +40,7 @@ from .._lookup.tables import (
     row_term,
 )
 from . import lanes
-from .staged import BLOCK, entries, look_up, next_block, read_side
+from .staged import BLOCK, entries, look_up, next_block, prefetch_rows, read_side
 
 NO_SUIT = -1
 SUIT_SHIFT = len(RANKS)  # a flush's offset is its suit, above a bit for each suited rank
@@ -131,8 +131,9 @@ def one_side_kernel(many: Many) -> Kernel[..., int]:
         offsets, flushes = stack_array(BLOCK, np.uint16), stack_array(BLOCK, np.uint16)
         done = 0
         while done < len(out):
-            start, size = next_block(done, len(out))
+            start, size = next_block(done, len(out), BLOCK)
             for at in range(0, size, vector_bytes()):
+                prefetch_rows(cards, rows, start + at + BLOCK)
                 illegal = index_many(
                     cards, are_boards, rows, single, suit, start, at, offsets, flushes
                 )

@@ -1,19 +1,21 @@
-"""The batch kernels. Each takes a block of deals at a time through two stages.
+"""The batch kernel. It takes a block of deals at a time through two stages.
 
 1. Check a vector of deals, and work out where in a table each one's score is.
 2. Look the scores up, in a loop with no branch to hold back its loads.
 
-Each shape of deal is compiled separately, so that every inner loop has a constant length. A kernel
-needs at least GROUP deals, and returns its first illegal row or ALL_LEGAL. It reads each card once,
-so cards that change under it cannot take it out of bounds.
+Several seats may share each board. A vector then holds one seat of many boards, so that the boards'
+part of the work serves every seat. Each shape of deal is compiled separately, so that the loops
+over cards unroll. Every offset comes from the very bytes that were checked, so cards that change
+under the kernel cannot take it out of bounds.
 """
 
-from typing import NamedTuple
+from itertools import product
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._cards.deck import ALL_LEGAL, BOARD_SIZES, HOLE_SIZES
-from .._cards.sets import Ids
+from .._cards.deck import ALL_LEGAL, BOARD_SIZES, HOLE_SIZES, MOST_CARDS
+from .._cards.sets import Ids, Width
 from .._compile.arguments import BytesOut
 from .._compile.helpers import inlined
 from .._compile.kernels import Kernel, kernel, variants
@@ -24,8 +26,13 @@ from .._lookup.tables import ROW_WIDTH, ScoresOut, TablesHolder
 from . import lanes
 from .choosing import choose
 
-GROUP = 64  # deals: a whole number of vectors on any processor
+GROUP = 64  # boards: a whole number of vectors on any processor
 BLOCK = 1024  # deals; their offsets stay in the first-level cache between the stages
+MOST_SEATS = BLOCK // GROUP
+SIDE = MOST_CARDS * GROUP  # bytes for the columns of a vector of hands or boards
+BLOCK_IDS, SEAT_SIDES = MOST_CARDS * BLOCK, MOST_SEATS * SIDE
+# What the first stage notes for the second: an offset, a bonus and a straight for each deal.
+BONUSES, STRAIGHTS, NOTES = BLOCK, 2 * BLOCK, 3 * BLOCK
 
 
 class Shape(NamedTuple):
@@ -33,113 +40,96 @@ class Shape(NamedTuple):
     board_cards: int
 
 
-SHAPES = [(hole, board) for hole in HOLE_SIZES for board in BOARD_SIZES]
+SHAPES = frozenset(product(HOLE_SIZES, BOARD_SIZES))
 
 
-@variants(SHAPES)
-def high_kernel(shape: tuple[int, int]) -> Kernel[..., int]:
-    hole_cards, board_cards = shape
+@variants(product(HOLE_SIZES, BOARD_SIZES, (False, True)))
+def batch_kernel(variant: tuple[int, int, bool]) -> Kernel[..., int]:
+    hole_cards, board_cards, low = variant
+    score_type = np.uint8 if low else np.uint16
 
-    def score_high(holes: Ids, boards: Ids, holder: TablesHolder, out: ScoresOut) -> int:
-        tables = holder[0]
-        offsets = stack_array(BLOCK, np.uint16)
-        bonuses = stack_array(BLOCK, np.uint16)
-        straights = stack_array(BLOCK, np.uint16)
-        done = 0
-        while done < len(out):
-            start, size = next_block(done, len(out))
+    def score_deals(holes: Ids, boards: Ids, apart: bool, holder: TablesHolder, out: Any) -> int:
+        """Score up to MOST_SEATS neighbouring hands on each of at least GROUP boards.
+
+        Return the first illegal hand, or ALL_LEGAL. With `apart`, seats may not share a card.
+        """
+        tables, seats = holder[0], len(holes) // len(boards)
+        board, hands = stack_array(SIDE, np.uint8), stack_array(SEAT_SIDES, np.uint8)
+        ids_by_seat, notes = stack_array(BLOCK_IDS, np.uint8), stack_array(NOTES, np.uint16)
+        scores_by_seat = stack_array(BLOCK, score_type)
+        done, first_illegal = 0, len(out)
+        while done < len(boards):
+            start, size = next_block(done, len(boards), BLOCK // seats)
+            ids, scores = holes[start * seats], out[start * seats :]
+            if seats > 1:
+                for seat in range(seats):
+                    for at in range(0, size, NARROW_LANES):
+                        take_seat(hole_cards, ids, seats, seat, at, ids_by_seat, seat * size + at)
+                ids, scores = ids_by_seat, scores_by_seat
+
             for at in range(0, size, vector_bytes()):
-                illegal = index_high(
-                    hole_cards,
-                    board_cards,
-                    holes,
-                    boards,
-                    start,
-                    at,
-                    tables.wheel,
-                    offsets,
-                    bonuses,
-                    straights,
-                )
-                if illegal:
-                    return start + at + lowest(illegal)
-            for at in range(0, size, NARROW_LANES):
-                look_up_high(tables.unsuited, offsets, bonuses, straights, start, at, out)
+                prefetch_rows(board_cards, boards, start + at + BLOCK)
+                sort_side(board_cards, boards, start + at, board, 0)
+                for seat in range(seats):  # LLVM lifts all that needs only `board` out of this loop
+                    place = seat * size + at
+                    prefetch_rows(hole_cards, holes, start * seats + place + BLOCK)
+                    sort_side(hole_cards, ids, place, hands, seat)
+                    illegal = (index_low if low else index_high)(
+                        hole_cards, board_cards, hands, seat, board, tables.wheel, notes, place
+                    )
+                    for other in range(seat if apart else 0):
+                        illegal |= share_a_card(hole_cards, hands, seat, other)
+                    if illegal:
+                        row = (start + at + lowest(illegal)) * seats + seat
+                        first_illegal = min(first_illegal, row)
+                if first_illegal < len(out):
+                    return first_illegal
+
+            for at in range(0, size * seats, NARROW_LANES):
+                if low:
+                    look_up(tables.low, notes, 0, at, scores)
+                else:
+                    look_up_high(tables.unsuited, notes, at, scores)
+            if seats > 1:
+                for seat in range(seats):
+                    for at in range(0, size, NARROW_LANES):
+                        put_seat(scores, seat * size + at, out, (start + at) * seats + seat, seats)
             done = start + size
         return ALL_LEGAL
 
-    return kernel(score_high, variant=f"{hole_cards}{board_cards}")
+    score_deals.__annotations__["out"] = BytesOut if low else ScoresOut
+    return kernel(score_deals, variant=f"{hole_cards}{board_cards}{'low' if low else 'high'}")
 
 
 @vectorised(Shape)
 def index_high(
-    shape: Shape,
-    holes: Memory,
-    boards: Memory,
-    start: Lanes,
-    at: Lanes,
-    wheel: Lanes,
-    offsets: Memory,
-    bonuses: Memory,
-    straights: Memory,
+    shape: Shape, hands: Memory, seat: Lanes, boards: Memory, wheel: Lanes, notes: Memory, at: Lanes
 ) -> Lanes:
-    hole = read_side(holes, shape.hole_cards, start + at)
-    board = read_side(boards, shape.board_cards, start + at)
+    hole, board = stored(hands, seat, shape.hole_cards), stored(boards, 0, shape.board_cards)
     illegal = lanes.illegal_deals(hole, board)
     choice = choose(hole, board, wheel)
     # Three board cards are a flop, and the rows of the flops are few enough for 16 bits.
     row, column = lanes.rank_row(choice.triple), lanes.pair_column(*choice.pair)
-    offsets.after(at).store(row * ROW_WIDTH + column.resized(16))
-    bonuses.after(at).store(choice.bonus)
-    straights.after(at).store(choice.straight)
+    notes.after(at).store(row * ROW_WIDTH + column.resized(16))
+    notes.after(at + BONUSES).store(choice.bonus)
+    notes.after(at + STRAIGHTS).store(choice.straight)
     return illegal
 
 
 @vectorised()
-def look_up_high(
-    table: Memory,
-    offsets: Memory,
-    bonuses: Memory,
-    straights: Memory,
-    start: Lanes,
-    at: Lanes,
-    out: Memory,
-) -> None:
+def look_up_high(table: Memory, notes: Memory, at: Lanes, out: Memory) -> None:
+    bonus, straight = (notes.after(at + part).load(NARROW_LANES) for part in (BONUSES, STRAIGHTS))
     # A straight's entry less FLUSH_BONUS wraps round to a huge number, so the straight flush wins.
-    scores = entries(table, offsets.after(at)) - bonuses.after(at).load(NARROW_LANES)
-    out.after(start + at).store(scores.lesser(straights.after(at).load(NARROW_LANES)))
-
-
-@variants(SHAPES)
-def low_kernel(shape: tuple[int, int]) -> Kernel[..., int]:
-    hole_cards, board_cards = shape
-
-    def score_low(holes: Ids, boards: Ids, holder: TablesHolder, out: BytesOut) -> int:
-        tables = holder[0]
-        offsets = stack_array(BLOCK, np.uint16)
-        done = 0
-        while done < len(out):
-            start, size = next_block(done, len(out))
-            for at in range(0, size, vector_bytes()):
-                illegal = index_low(hole_cards, board_cards, holes, boards, start, at, offsets)
-                if illegal:
-                    return start + at + lowest(illegal)
-            for at in range(0, size, NARROW_LANES):
-                look_up(tables.low, offsets, start, at, out)
-            done = start + size
-        return ALL_LEGAL
-
-    return kernel(score_low, variant=f"{hole_cards}{board_cards}")
+    out.after(at).store((entries(table, notes.after(at)) - bonus).lesser(straight))
 
 
 @vectorised(Shape)
 def index_low(
-    shape: Shape, holes: Memory, boards: Memory, start: Lanes, at: Lanes, offsets: Memory
+    shape: Shape, hands: Memory, seat: Lanes, boards: Memory, wheel: Lanes, notes: Memory, at: Lanes
 ) -> Lanes:
-    hole = read_side(holes, shape.hole_cards, start + at)
-    board = read_side(boards, shape.board_cards, start + at)
+    hole, board = stored(hands, seat, shape.hole_cards), stored(boards, 0, shape.board_cards)
     row, column = (lanes.low_mask(lanes.ranks_of(side)).resized(16) for side in (board, hole))
-    offsets.after(at).store((row << 8) | column)
+    notes.after(at).store((row << 8) | column)
     return lanes.illegal_deals(hole, board)
 
 
@@ -148,19 +138,59 @@ def look_up(table: Memory, offsets: Memory, start: Lanes, at: Lanes, out: Memory
     out.after(start + at).store(entries(table, offsets.after(at)))
 
 
+@vectorised(Width)
+def share_a_card(width: Width, hands: Memory, seat: Lanes, other: Lanes) -> Lanes:
+    return lanes.any_equal(product(*(stored(hands, one, width.cards) for one in (seat, other))))
+
+
 @inlined
-def next_block(done: int, deals: int) -> tuple[int, int]:
+def next_block(done: int, rows: int, most: int) -> tuple[int, int]:
     """The first row and the size of a block. It is whole groups, so the last may redo some rows."""
-    start = min(done, deals - GROUP)
-    return start, min(BLOCK, (deals - start) & -GROUP)
+    start = min(done, rows - GROUP)
+    return start, min(most, rows - start) & -GROUP
+
+
+@vectorised(Width)
+def take_seat(
+    width: Width, rows: Memory, seats: Lanes, seat: Lanes, at: Lanes, out: Memory, place: Lanes
+) -> None:
+    """Copy one seat's hands on NARROW_LANES boards, so that they lie side by side."""
+    hand, target = rows.after((at * seats + seat) * width.cards), out.after(place * width.cards)
+    for _ in range(NARROW_LANES):
+        for offset in sorted({0, width.cards - 4}):  # the first four cards, and the last four
+            target.after(offset).store(hand.after(offset).load(None, bits=32))
+        hand, target = hand.after(seats * width.cards), target.after(width.cards)
+
+
+@vectorised()
+def put_seat(scores: Memory, place: Lanes, out: Memory, row: Lanes, seats: Lanes) -> None:
+    """The way back, for NARROW_LANES scores of one seat."""
+    for board in range(NARROW_LANES):
+        out.after(row + seats * board).store(scores[place + board])
+
+
+@vectorised(Width)
+def sort_side(width: Width, rows: Memory, first_row: Lanes, sides: Memory, number: Lanes) -> None:
+    """Store the ascending columns of a vector of rows, as the side with this number."""
+    for place, column in enumerate(read_side(rows, width.cards, first_row)):
+        sides.after(number * SIDE + place * GROUP).store(column)
+
+
+def stored(sides: Memory, number: Lanes | int, width: int) -> lanes.Columns:
+    side = sides.after(number * SIDE)
+    return [side.after(place * GROUP).load(byte_shuffle()[0]) for place in range(width)]
 
 
 def read_side(rows: Memory, width: int, first_row: Lanes) -> lanes.Columns:
-    """A vector of hands or boards, each in ascending order. The next block's are prefetched."""
-    count, rows = byte_shuffle()[0], rows.after(first_row * width)
-    for line in range(0, count * width, CACHE_LINE):
-        rows.after(BLOCK * width + line).prefetch()
-    return lanes.ascending(rows.columns(width, count))
+    """A vector of hands or boards, each in ascending order."""
+    return lanes.ascending(rows.after(first_row * width).columns(width, byte_shuffle()[0]))
+
+
+@vectorised(Width)
+def prefetch_rows(width: Width, rows: Memory, first_row: Lanes) -> None:
+    """Start loading a vector of rows, which need not exist."""
+    for line in range(0, byte_shuffle()[0] * width.cards, CACHE_LINE):
+        rows.after(first_row * width.cards + line).prefetch()
 
 
 def entries(table: Memory, offsets: Memory) -> Lanes:
