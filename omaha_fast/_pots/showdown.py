@@ -3,19 +3,16 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
-from math import inf
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .._cards.deck import ALL_LEGAL, BOARD_SIZES
-from .._cards.sets import WORTH_VECTORS, Ids, Sets
-from .._compile.arguments import BytesOut, FloatRowsOut, FloatsOut
+from .._cards.sets import Sets
+from .._compile.arguments import BytesOut, FloatsOut
 from .._compile.helpers import inlined
 from .._compile.kernels import kernel
-from .._compile.primitives import WIDE_LANES
-from .._compile.vectors import Lanes, Memory, vectorised
 from .._inputs.batch import Chunk
 from .._inputs.faults import HAND, board_name, listed_boards
 from .._inputs.one_hand import plain_set, plain_table
@@ -25,7 +22,6 @@ from .._lookup.game import Game, read_game
 from .._lookup.tables import (
     NO_LOW,
     NO_SCORE,
-    ScoreRowsOut,
     ScoresOut,
     TablesHolder,
     held_tables,
@@ -34,10 +30,9 @@ from .._pickles import public
 from .._runtime.threads import thread_count
 from .._types import Cards, Rules
 from .scores import new_scores, score_table, score_tables
+from .shares import fill_shares
 from .splitting import EVERY_SEAT, add_parts, winners
 from .stakes import BySeat, seat_players
-
-CLEARED = 128  # tables whose shares are cleared at once, and stay in the cache to be added to
 
 
 @public
@@ -159,9 +154,7 @@ def play(seated: Seated, game: Game, threads: int | None) -> list[NDArray[Any]]:
     def work(chunk: Chunk) -> int:
         rows = chunk.rows
         if (bad := score_tables(seated, chunk, game, highs[:, rows], lows[:, rows])) == ALL_LEGAL:
-            for board in range(len(highs)):
-                scores = highs[board, rows], lows[board, rows]
-                add_shares(*scores, game.hilo, 1 / len(highs), board == 0, shares[rows])
+            fill_shares(highs[:, rows], lows[:, rows], game.hilo, shares[rows])
         return bad
 
     seated.run(work, threads)
@@ -181,35 +174,6 @@ def show_down(
 ) -> None:
     high, low = play_table(hands, board, hilo, holder[0], highs, lows)
     add_parts(high, low, 1.0, shares)
-
-
-@kernel(plain=lambda highs, *_: 10 * highs.size if highs.size < WORTH_VECTORS else inf)
-def add_shares(
-    highs: ScoreRowsOut, lows: Ids, hilo: bool, pot: float, first: bool, shares: FloatRowsOut
-) -> None:
-    """Add one board's part of the pot. The `first` board clears `shares` as it goes."""
-    tables, seats = highs.shape
-    for start in range(0, tables, CLEARED):
-        stop = min(start + CLEARED, tables)
-        if first:
-            shares[start:stop].fill(0)
-        # A whole vector is quicker to load than part of one, but the last tables have no room.
-        if highs.size >= WORTH_VECTORS and stop + WIDE_LANES <= tables:
-            for table in range(np.uint64(start), np.uint64(stop)):
-                low = winners_ahead(lows[table], seats, NO_LOW) if hilo else 0
-                add_parts(winners_ahead(highs[table], seats, NO_SCORE), low, pot, shares[table])
-        else:
-            for table in range(np.uint64(start), np.uint64(stop)):
-                low = winners(lows[table], NO_LOW, EVERY_SEAT) if hilo else 0
-                add_parts(winners(highs[table], NO_SCORE, EVERY_SEAT), low, pot, shares[table])
-
-
-@vectorised()
-def winners_ahead(scores: Memory, seats: Lanes, nothing: Lanes) -> Lanes:
-    """`winners` of a table's scores, which has to read on past them: WIDE_LANES in all."""
-    places = Lanes.beside(*map(seats.resized(16).like, range(WIDE_LANES)))
-    found = scores.load(WIDE_LANES).resized(16).where(places < seats, NO_SCORE)
-    return found.equals(found.reduced("umin").lesser(nothing.resized(16) - 1))
 
 
 @inlined

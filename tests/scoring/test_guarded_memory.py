@@ -46,6 +46,18 @@ def test_rows_of_ids(guarded, hole_cards, board_cards):
 
 
 @pytest.mark.parametrize(("hole_cards", "board_cards"), [(4, 3), (5, 4), (6, 5)])
+@pytest.mark.parametrize("players", [2, 7])
+def test_seats_that_share_a_board(guarded, hole_cards, board_cards, players):
+    for size in SIZES[:-1]:
+        sizes = {"hole_cards": hole_cards, "board_cards": board_cards}
+        hands, board = of.deal(size, players=players, seed=size, **sizes)
+        for call in (of.evaluate, of.evaluate_low):
+            expected = call(hands, board[:, None].repeat(players, axis=1))
+            scores = call(guarded(hands), guarded(board)[:, None], out=guarded(0 * expected))
+            assert_array_equal(scores, expected)
+
+
+@pytest.mark.parametrize(("hole_cards", "board_cards"), [(4, 3), (5, 4), (6, 5)])
 @pytest.mark.parametrize("single", [0, 1])
 def test_one_side_for_all(guarded, hole_cards, board_cards, single):
     dealt = list(of.deal(200_000, hole_cards=hole_cards, board_cards=board_cards, seed=1))
