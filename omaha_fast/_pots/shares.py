@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .._cards.sets import WORTH_VECTORS
 from .._compile.arguments import IntsOut
 from .._compile.kernels import kernel
 from .._compile.primitives import stack_array
 from .._lookup.tables import NO_LOW, NO_SCORE, ScoreRows
-from .splitting import PART
+from .splitting import EVERY_SEAT, PART, admit, winners
 
-BLOCK = 256  # tables
+BLOCK = 128  # tables
 
 
 def fill_shares(highs: Any, lows: Any, hilo: bool, shares: NDArray[np.float64]) -> None:
@@ -25,8 +26,8 @@ def fill_shares(highs: Any, lows: Any, hilo: bool, shares: NDArray[np.float64]) 
             parts.append(np.where(low_winners, low_winners, high_winners))
     splits = _splits(shares.shape[1], len(parts))
     splits.take(parts[0], axis=0, out=shares, mode="clip")  # the default mode fills a copy first
-    for winners in parts[1:]:
-        shares += splits.take(winners, axis=0)
+    for part in parts[1:]:
+        shares += splits.take(part, axis=0)
 
 
 @lru_cache(maxsize=16)
@@ -37,26 +38,32 @@ def _splits(seats: int, parts: int) -> NDArray[np.float64]:
 
 
 def _winners(scores: ScoreRows, nothing: int) -> NDArray[np.int64]:
-    masks = np.empty(len(scores), np.int64)
-    mark_winners(scores, nothing, masks)
+    masks, done = np.empty(len(scores), np.int64), 0
+    if scores.size >= WORTH_VECTORS:
+        done = mark_winners_in_vectors(scores, nothing, masks)
+    mark_winners(scores[done:], nothing, masks[done:])
     return masks
 
 
-@kernel(plain=lambda scores, *_: 3 * scores.size)
+@kernel(plain=lambda scores, *_: 5 * scores.size)
 def mark_winners(scores: ScoreRows, nothing: int, masks: IntsOut) -> None:
-    """`winners` at every table. A seat at a time, so that the comparisons run in vectors."""
+    for table in range(len(scores)):
+        masks[table] = winners(scores[table], nothing, EVERY_SEAT)
+
+
+@kernel
+def mark_winners_in_vectors(scores: ScoreRows, nothing: int, masks: IntsOut) -> int:
+    """Do the whole blocks of tables, a seat at a time, and return how many tables that is."""
+    whole, seats = len(scores) - len(scores) % BLOCK, scores.shape[1]
     own, best = stack_array(BLOCK, np.uint16), stack_array(BLOCK, np.uint16)
     leaders = stack_array(BLOCK, np.uint16)
-    for start in range(0, len(scores), BLOCK):
-        size = min(BLOCK, len(scores) - start)
-        for table in range(size):
+    for start in range(0, whole, BLOCK):
+        for table in range(BLOCK):
             best[table], leaders[table] = nothing - 1, 0
-        for seat in range(scores.shape[1]):
-            for table in range(size):
+        for seat in range(seats):
+            for table in range(BLOCK):
                 own[table] = scores[np.uint64(start + table), seat]
-            for table in range(size):
-                kept = leaders[table] * (best[table] <= own[table])
-                leaders[table] = kept | ((1 << seat) * (own[table] <= best[table]))
-                best[table] = min(best[table], own[table])
-        for table in range(size):
+            admit(BLOCK, own, best, leaders, seat)
+        for table in range(BLOCK):
             masks[np.uint64(start + table)] = leaders[table]
+    return whole
