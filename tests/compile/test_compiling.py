@@ -69,6 +69,7 @@ def test_it_works_with_nowhere_to_cache(step_up, installed, tmp_path):
     assert not list(tmp_path.rglob("*.nbc"))
 
 
+@pytest.mark.slow
 def test_the_cache_heals_and_never_gives_stale_or_foreign_code(step_up, installed):
     assert step_up() == ("compiled", 3)
     (entry,) = installed.rglob("*.nbc")

@@ -54,6 +54,7 @@ def test_three_ranges_exactly_and_by_sampling():
     assert (abs(sampled.equity - expected["equity"]) < 4 * sampled.stderr).all()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "players",
     [

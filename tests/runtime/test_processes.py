@@ -50,6 +50,7 @@ with multiprocessing.get_context("fork").Pool(2) as pool:
     assert python(code) == "True"
 
 
+@pytest.mark.slow
 @posix
 @pytest.mark.parametrize("module", ["omaha_fast._dealing.deal", "numba"])
 def test_a_fork_while_another_threads_first_call_imports(python, module):
@@ -75,6 +76,7 @@ print(os.wait()[1])
     assert python(code) == "0"
 
 
+@pytest.mark.slow
 @posix
 def test_a_fork_while_another_thread_imports_numba_which_logs(python):
     code = """
