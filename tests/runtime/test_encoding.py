@@ -45,5 +45,14 @@ def test_a_table_in_such_utf_16_asks_for_its_encoding(cli, tmp_path):
     assert cli("eval", path, "--encoding", "utf-16-be").stdout.count(",1601") == 30
 
 
+@pytest.mark.parametrize("rows", [1, 1000])
+def test_a_stray_zero_byte_in_a_cell_is_kept(cli, tmp_path, rows):
+    deal = ",AsKsQd2c,JsTs3h4d9c"
+    text = f"name,hole,board\na\0b{deal}\n" + f"José{deal}\n" * rows
+    (path := tmp_path / "deals.csv").write_bytes(text.encode())
+    written = cli("eval", path).stdout
+    assert f"a\0b{deal},1601" in written and written.count("José") == rows
+
+
 def test_ascii_may_go_on_as_utf_8():
     assert encoding_of(b"PokerStars Hand #1\n" * 1000) == "utf-8"

@@ -11,6 +11,8 @@ from .records import LONGEST_LINE
 
 PIECE = 2 << 20
 _ADVICE = "name its encoding with `encoding=`"
+_WIDE = "utf-16", "utf-32"
+_ZERO_IN_FIRST_LINE = re.compile(rb"[^\r\n\0]*\0")
 _NOT_ASCII = re.compile(rb"[\x80-\xff][^\r\n]*.?", re.DOTALL)  # to the end of its line
 
 
@@ -35,9 +37,8 @@ class TextStream:
         piece = self._read()
         if self.encoding is None and not self._started and b"\0" in piece:
             self.encoding = encoding_of(piece)
-            if not self.encoding.startswith(("utf-16", "utf-32")):
-                line = 1 + line_breaks(piece.partition(b"\0")[0])
-                raise FileError(f"line {line}: a zero byte, so this may be UTF-16; {_ADVICE}")
+            if _ZERO_IN_FIRST_LINE.match(piece) and not self.encoding.startswith(_WIDE):
+                raise FileError(f"line 1: a zero byte, so this may be UTF-16; {_ADVICE}")
         elif self.encoding is None and not piece.isascii():
             piece += self.file.readline(LONGEST_LINE)
             # One line decides, so that a damaged byte further on is reported as that.
