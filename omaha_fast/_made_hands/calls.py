@@ -19,7 +19,7 @@ from .._scoring.batches import fill, score_batch
 from .._types import CardBatch, Cards, OneSet, Rules
 from .classes import MadeHand, classify, has_wheel
 from .nuts import rank_nuts
-from .outs import find_outs
+from .outs import count_outs
 
 Bytes = NDArray[np.uint8]
 Count = TypeVar("Count", int, Bytes)
@@ -242,10 +242,7 @@ def _out_counts(game: Game, hole: Any, board: Any, threads: int | None) -> list[
     counts = np.empty((3, deals.size), dtype=np.uint8)
 
     def work(chunk: Chunk) -> int:
-        outs = np.empty((chunk.size, 3), dtype=np.int64)
-        bad = find_outs(*deals.sets(chunk), game.holder, outs)
-        counts[:, chunk.rows] = np.bitwise_count(outs).T
-        return bad
+        return count_outs(*deals.sets(chunk), game.holder, *counts[:, chunk.rows])
 
-    deals.run(work, threads, size=CHUNK // 16)
+    deals.run(work, threads, size=CHUNK // 2)
     return [row.reshape(deals.shape) if deals.shape else row.item() for row in counts]

@@ -1,26 +1,30 @@
-"""How far a hand is from the nuts: the better scores that two unseen cards make."""
+"""How far a hand is from the nuts: the better scores that two unseen cards make.
+
+A board's row has the score of every pair of ranks. The loops over a row do not branch and keep to
+16 bits, so that they compile to a few vectors.
+"""
 
 from typing import Any
 
 import numpy as np
 
-from .._cards.deck import ALL_LEGAL, DECK
+from .._cards.deck import ALL_LEGAL, DECK, RANKS
 from .._cards.legality import is_deal
 from .._cards.ranks import at_least, rank_counts, ranks_of
 from .._cards.sets import Sets
 from .._compile.arguments import BytesOut
 from .._compile.helpers import inlined, subroutine
 from .._compile.kernels import kernel
-from .._compile.primitives import popcount, stack_array
-from .._lookup.one_deal import high_on, low_ranks, pair_index, pop_rank, rank_row, read_board
-from .._lookup.tables import NO_LOW, PAIRS, WORST_SCORE, Tables, TablesHolder
+from .._compile.primitives import popcount
+from .._lookup.one_deal import high_on, low_ranks, pair_index, rank_row, read_board
+from .._lookup.tables import NO_LOW, ROW_WIDTH, Tables, TablesHolder
+from .classes import LAST_FLUSH
 
-PLAIN_SEARCH = 150  # microseconds for `better_scores` uncompiled
-MOST_BETTER = 2 * PAIRS  # each pair of ranks, with a flush and without
-_SCORE_WORDS = WORST_SCORE // 64 + 1
+PLAIN_RANK = 400  # microseconds for `nut_rank_of` uncompiled
+BEST_STRAIGHT = LAST_FLUSH + 1
 
 
-@kernel(plain=lambda holes, *_: 2 * PLAIN_SEARCH * len(holes))
+@kernel(plain=lambda holes, *_: PLAIN_RANK * len(holes))
 def rank_nuts(holes: Sets, boards: Sets, low: bool, holder: TablesHolder, ranks: BytesOut) -> int:
     """Fill in each deal's nut rank. Return the first illegal row, or ALL_LEGAL."""
     for row in range(len(ranks)):
@@ -36,45 +40,39 @@ def rank_nuts(holes: Sets, boards: Sets, low: bool, holder: TablesHolder, ranks:
 
 @subroutine
 def nut_rank_of(hole: int, board: int, tables: Tables) -> int:
-    """The high nut rank of one legal deal, given as card sets. It shares no memory with others."""
-    better, seen = stack_array(MOST_BETTER, np.uint16), stack_array(_SCORE_WORDS, np.uint64)
-    for word in range(_SCORE_WORDS):
-        seen[word] = 0
-    rank = 1
-    for place in range(better_scores(hole, board, tables, better)):
-        word, bit = better[place] >> 6, np.uint64(1) << np.uint64(better[place] & 63)
-        rank += int(not (seen[word] & bit))
-        seen[word] |= bit
-    return rank
-
-
-@subroutine
-def better_scores(hole: int, board: int, tables: Tables, better: Any) -> int:
-    """Write the scores of unseen pairs that beat the hand, some repeated, and return how many."""
+    """The high nut rank of one legal deal, given as card sets."""
     number, suit = read_board(board, tables)
-    row, own = tables.unsuited[number], high_on(hole, board, number, suit, tables)
+    row, own = tables.unsuited[number], np.uint16(high_on(hole, board, number, suit, tables))
+    flushes = tables.suited[rank_row(board & suit, tables)]
     unseen = DECK & ~hole & ~board
-    left, off_suit = ranks_of(unseen), ranks_of(unseen & ~suit)
-    pockets, count = at_least(2, rank_counts(unseen)), 0
-    highs = left
-    while highs:
-        bit, (high, highs) = highs & -highs, pop_rank(highs)
-        # The ranks up to this one that go with it in some pair that makes no flush.
-        lows = ((left if off_suit & bit else off_suit) & (bit - 1)) | (pockets & bit)
-        while lows:
-            low, lows = pop_rank(lows)
-            better[count] = score = row[np.uint64(pair_index(low, high))]
-            count += int(score < own)
-    flushes, lower = tables.suited[rank_row(board & suit, tables)], unseen & suit
-    while lower:
-        low, lower = pop_rank(lower)
-        higher = lower
-        while higher:
-            high, higher = pop_rank(higher)
-            column = np.uint64(pair_index(low, high))
-            better[count] = score = min(row[column], flushes[column])
-            count += int(score < own)
-    return count
+    counts = rank_counts(unseen)
+    singles, pockets = packed(at_least(1, counts)), packed(at_least(2, counts))
+    in_suit, off_suit = packed(ranks_of(unseen & suit)), packed(ranks_of(unseen & ~suit))
+
+    # Two pairs of ranks tie only with a straight. So straights get a bit each, and the others are
+    # simply counted.
+    others, straights = np.uint16(0), np.uint16(0)
+    for column in range(ROW_WIDTH):
+        ranks, score, flush = COLUMN_RANKS[column], row[column], flushes[column]
+        makes_flush = ((ranks & in_suit) == ranks) & (flush < score)
+        avoids_flush = ((ranks & off_suit) != 0) | (score < flush)
+        beats = can_be_dealt(column, singles, pockets) & avoids_flush & (score < own)
+        is_straight = (score >= BEST_STRAIGHT) & (score < BEST_STRAIGHT + 16)
+        straights = np.uint16(straights | (np.uint16(beats & is_straight) << (score & 15)))
+        others = np.uint16(others + (beats & ~is_straight) + (makes_flush & (flush < own)))
+    return 1 + int(others) + popcount(straights)
+
+
+@inlined
+def can_be_dealt(column: int, singles: Any, pockets: Any) -> Any:
+    """Whether a column's pair is left, given the `packed` ranks with one card left and with two."""
+    return ((COLUMN_RANKS[column] & ~singles) | (COLUMN_POCKET[column] & ~pockets)) == 0
+
+
+@inlined
+def packed(ranks: int) -> np.uint16:
+    """A mask of ranks in 16 bits. Each rank keeps a bit of its own, though not in order."""
+    return np.uint16((ranks | (ranks >> 15) | (ranks >> 30) | (ranks >> 45)) & 0xFFFF)
 
 
 @inlined
@@ -91,3 +89,11 @@ def low_nut_rank(hole: int, board: int, tables: Tables) -> int:
             made |= int(score < own) << (score & 63)
             others &= others - 1
     return 1 + popcount(made)
+
+
+# For each column, the `packed` ranks of its pair; and those again if it is a pocket pair.
+COLUMN_RANKS, COLUMN_POCKET = np.zeros((2, ROW_WIDTH), np.uint16)
+for _high in range(len(RANKS)):
+    COLUMN_POCKET[pair_index(_high, _high)] = packed(1 << (4 * _high))
+    for _low in range(_high + 1):
+        COLUMN_RANKS[pair_index(_low, _high)] = packed((1 << (4 * _low)) | (1 << (4 * _high)))
