@@ -20,8 +20,9 @@ from .._lookup.one_deal import high_on, low_ranks, pair_index, rank_row, read_bo
 from .._lookup.tables import NO_LOW, ROW_WIDTH, Tables, TablesHolder
 from .classes import LAST_FLUSH
 
-PLAIN_RANK = 400  # microseconds for `nut_rank_of` uncompiled
-BEST_STRAIGHT = LAST_FLUSH + 1
+PLAIN_RANK = 800  # microseconds for `nut_rank_of` uncompiled
+# Sixteen scores that include every straight, under either rules, and differ in their low four bits.
+STRAIGHTS_FROM, STRAIGHTS_TO = LAST_FLUSH + 1, LAST_FLUSH + 16
 
 
 @kernel(plain=lambda holes, *_: PLAIN_RANK * len(holes))
@@ -57,7 +58,7 @@ def nut_rank_of(hole: int, board: int, tables: Tables) -> int:
         makes_flush = ((ranks & in_suit) == ranks) & (flush < score)
         avoids_flush = ((ranks & off_suit) != 0) | (score < flush)
         beats = can_be_dealt(column, singles, pockets) & avoids_flush & (score < own)
-        is_straight = (score >= BEST_STRAIGHT) & (score < BEST_STRAIGHT + 16)
+        is_straight = (score >= STRAIGHTS_FROM) & (score <= STRAIGHTS_TO)
         straights = np.uint16(straights | (np.uint16(beats & is_straight) << (score & 15)))
         others = np.uint16(others + (beats & ~is_straight) + (makes_flush & (flush < own)))
     return 1 + int(others) + popcount(straights)

@@ -1,6 +1,5 @@
 """The next cards that give a hand a straight, a flush or the nuts."""
 
-
 import numpy as np
 
 from .._cards.deck import ALL_LEGAL, CLUBS, DECK, DEUCES, FULL_BOARD, RANKS

@@ -1,6 +1,8 @@
 """Made hands, the nuts, draws and their words, against plain enumeration."""
 
 from dataclasses import astuple
+from functools import partial
+from itertools import combinations_with_replacement
 
 import numpy as np
 import oracle
@@ -10,6 +12,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
 import omaha_fast as of
+from omaha_fast._lookup.tables import NO_SCORE, folded
 
 
 @st.composite
@@ -60,6 +63,44 @@ def test_nut_rank(deal):
     has_low = oracle.low(hole, board) != 255
     low = 1 + len(oracle.better_scores(hole, board, oracle.low)) if has_low else of.NO_LOW
     assert of.nut_rank(hole, board, low=True) == low
+
+
+@pytest.mark.parametrize("rules", ["standard", "no-wheel"])
+def test_two_pairs_of_ranks_tie_only_with_a_straight(rules):
+    """`nut_rank` counts on this."""
+    pairs = [(low, high) for high in range(13) for low in range(high + 1)]
+    in_pair = np.eye(13, dtype=np.int8)[pairs].sum(axis=1, dtype=np.int8)
+    boards = [
+        ranks[::-1]
+        for size in range(6)
+        for ranks in reversed([*combinations_with_replacement(range(12, -1, -1), size)])
+    ]
+    on_board = np.array([np.bincount(np.array(ranks, int), minlength=13) for ranks in boards])
+    copies = (on_board.astype(np.int8)[:, None] + in_pair).max(axis=2)
+    tied = {}
+    for table, most in [("unsuited", 4), ("suited", 1)]:
+        scores = np.sort(np.where(copies <= most, folded(rules)[table][:, :91], NO_SCORE))
+        repeats = scores[:, 1:][(np.diff(scores) == 0) & (scores[:, 1:] != NO_SCORE)]
+        tied[table] = set(of.category(repeats, rules=rules).tolist())
+    assert tied == {"unsuited": {of.Category.STRAIGHT}, "suited": set()}
+
+
+@pytest.mark.parametrize("rules", ["standard", "no-wheel"])
+@pytest.mark.parametrize(("hole_cards", "board_cards"), [(4, 3), (5, 4), (6, 3), (6, 4)])
+def test_batches_full_of_blockers(hole_cards, board_cards, rules):
+    """Enough deals to be compiled, against every next card and every unseen pair."""
+    decks = [range(16), [*range(16), *range(48, 52)], range(0, 52, 2), range(3, 52, 4)]
+    random = np.random.default_rng(0)
+    cards = np.vstack([random.permuted([deck] * 500, axis=1)[:, :10] for deck in decks])
+    hole, board = cards[:, :hole_cards], cards[:, hole_cards:][:, :board_cards]
+    unseen = np.array([oracle.unseen(*deal) for deal in zip(hole, board, strict=True)])
+    later = np.dstack([board[:, None].repeat(unseen.shape[1], axis=1), unseen])
+    ranks = of.nut_rank(hole[:, None], later, rules=rules)
+    assert_array_equal(of.draws(hole, board, rules=rules).nut_outs, (ranks == 1).sum(axis=1))
+    score = partial(oracle.high, rules=rules)
+    for row in range(0, len(cards), 500):
+        better = oracle.better_scores(hole[row].tolist(), later[row, 0].tolist(), score)
+        assert ranks[row, 0] == 1 + len(better)
 
 
 @settings(max_examples=50)

@@ -1,8 +1,10 @@
 import ctypes
+from dataclasses import astuple
 from functools import partial
 
 import numba
 import numpy as np
+import pytest
 from phevaluator import _pheval
 
 import omaha_fast as of
@@ -89,6 +91,34 @@ def test_draws(race):
         against="`nut_rank`",
         agree=agree,
         prepare=flops(FEW),
+        deals=FEW,
+    )
+
+
+@pytest.mark.parametrize(("street", "board_cards"), [("flops", 3), ("turns", 4), ("rivers", 5)])
+def test_nut_rank_against_the_release(race, release, street, board_cards):
+    race(
+        "reading",
+        f"`nut_rank` on {street}",
+        nut_rank,
+        partial(release.nut_rank, threads=1),
+        against="the release",
+        agree=np.array_equal,
+        prepare=lambda number: of.deal(10 * FEW, seed=number, board_cards=board_cards),
+        deals=10 * FEW,
+    )
+
+
+@pytest.mark.parametrize(("street", "board_cards"), [("flops", 3), ("turns", 4)])
+def test_draws_against_the_release(race, release, street, board_cards):
+    race(
+        "reading",
+        f"`draws` on {street}",
+        draws,
+        partial(release.draws, threads=1),
+        against="the release",
+        agree=lambda *sides: np.array_equal(*map(astuple, sides)),
+        prepare=lambda number: of.deal(FEW, seed=number, board_cards=board_cards),
         deals=FEW,
     )
 
