@@ -14,7 +14,8 @@ from .._dealing.streams import stream_key
 from .._equity.engines import check_method, check_work
 from .._equity.matchup import Matchup
 from .._equity.reading import read_matchup
-from .._equity.result import short_label, standard_error
+from .._equity.result import short_label
+from .._equity.sampling.each_hand import sample_each_hand
 from .._equity.sweeping.board_classes import cost_for_seat, distinct_runouts
 from .._equity.sweeping.swept import Duel
 from .._equity.symmetry import UNCHANGED, SetClasses, classes_of, symmetries
@@ -25,15 +26,12 @@ from .._pickles import public
 from .._ranges.players import Player
 from .._runtime.checks import check_count, check_flag
 from .._runtime.display import SHOWN_ROWS, axes_for, frame, html_table
-from .._runtime.threads import run_tasks
 from .._types import CardIds, Cards, FloatArray, Method, Rules, Seed
 from .curves import draw_curve
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
-
-BATCHES = 40  # of sampled runouts; their spread gives the standard error
 
 
 @public
@@ -52,7 +50,7 @@ class HandEquities:
     weights : ndarray
         The chance of holding each hand, given the other player's cards. They add up to 1.
     exact : bool
-        False if only a sample of the runouts was played.
+        False if only a sample of the deals was played.
     stderr : ndarray
         The standard error of each equity: 0 if it is exact, and NaN where it is not known.
 
@@ -165,7 +163,8 @@ def equity_by_hand(
     hole_cards : int, optional
         4, 5 or 6. By default it is the size of the whole hands and `Range` objects given, or 4.
     runouts : int, default 2000
-        If more boards than this can come, as before the flop, this many are sampled.
+        If more boards than this can come, as before the flop, this many are sampled, each with
+        a sample of the rival's hands.
     seed : int, numpy.random.SeedSequence or numpy.random.Generator, optional
         Makes a sampled answer repeatable.
     threads : int, optional
@@ -204,9 +203,7 @@ def equity_by_hand(
     if len(matchup.seats) != 2:
         raise ValueError(f"equity by hand is for two players, not {len(matchup.seats)}")
     if method != "exact" and comb(matchup.unseen.bit_count(), matchup.to_come) > runouts:
-        every = subsets_of(matchup.unseen, matchup.to_come)
-        chosen = np.random.default_rng(key).choice(every, runouts, replace=False)
-        first, second = _sampled(matchup, chosen, threads, progress)
+        first, second = _sampled(matchup, runouts, key, threads, progress)
     else:
         first, second = _exact(matchup, method, threads, progress)
     return first, second
@@ -225,47 +222,30 @@ def _exact(
         classes = classes_of(duel.hands, renamings)
         # With one runout for each class of them, only the sum over a class of hands is right.
         won, met = map(classes.add_up, duel.play(runouts, threads, progress, copies).by_hand)
-        yield _best_first(duel, classes, won, met, None)
+        yield _best_first(matchup, seat, duel.hands, duel.weights, classes, won, met)
 
 
 def _sampled(
-    matchup: Matchup, runouts: Sets, threads: int | None, progress: bool
+    matchup: Matchup, runouts: int, key: int, threads: int | None, progress: bool
 ) -> Iterable[HandEquities]:
-    renamings = symmetries(matchup)
-    batches = np.array_split(runouts, min(BATCHES, len(runouts)))
-    # No runout is drawn twice, so the error vanishes as the sample takes in all of them.
-    unplayed = 1 - len(runouts) / comb(matchup.unseen.bit_count(), matchup.to_come)
+    renamings, random = symmetries(matchup), np.random.default_rng(key)
+    chosen = random.choice(subsets_of(matchup.unseen, matchup.to_come), runouts, replace=False)
     for seat in range(2):
-        duel = Duel(matchup, seat)
-        classes = classes_of(duel.hands, renamings)
-        won, met, stderr = _estimate(duel, classes, batches, threads, progress)
-        yield _best_first(duel, classes, won, met, stderr * unplayed**0.5)
-
-
-def _estimate(
-    duel: Duel, classes: SetClasses, batches: list[Sets], threads: int | None, progress: bool
-) -> tuple[FloatArray, FloatArray, FloatArray]:
-    """By class: the pots won, the rival weight met, and the standard error of their ratio."""
-    sums = np.zeros((5, len(classes.examples)))
-    batches_met = np.zeros(len(classes.examples), dtype=np.uint8)
-
-    def play(batch: Sets) -> None:
-        won, met = map(classes.add_up, duel.play(batch, threads, False).by_hand)
-        for total, part in zip(sums, (won, met, won * won, won * met, met * met), strict=True):
-            total += part
-        batches_met[:] += met > 0
-
-    run_tasks(play, batches, 1, label="Sweeping" if progress else None)
-    won, met, won_squared, products, met_squared = sums
-    with np.errstate(invalid="ignore", divide="ignore"):
-        ratio = won / met
-        squared_misses = won_squared - 2 * ratio * products + ratio**2 * met_squared
-        stderr = standard_error(len(batches) * squared_misses / met**2, len(batches))
-    return won, met, np.where(batches_met > 1, stderr / pot_size(2), np.nan)
+        hands, weights = matchup.hands(matchup.seats[seat])
+        classes = classes_of(hands, renamings)
+        found = sample_each_hand(matchup, seat, hands, classes, chosen, random, threads, progress)
+        yield _best_first(matchup, seat, hands, weights, classes, *found)
 
 
 def _best_first(
-    duel: Duel, classes: SetClasses, won: FloatArray, met: FloatArray, stderr: FloatArray | None
+    matchup: Matchup,
+    seat: int,
+    hands: Sets,
+    weights: FloatArray,
+    classes: SetClasses,
+    won: FloatArray,
+    met: FloatArray,
+    stderr: FloatArray | None = None,
 ) -> HandEquities:
     """From totals by class. Hands that met no rival are left out."""
     live = np.flatnonzero(met[classes.of_each] > 0)
@@ -273,10 +253,10 @@ def _best_first(
     equities = won[their_classes] / (met[their_classes] * pot_size(2))
     order = np.argsort(-equities, kind="stable")
     live, their_classes = live[order], their_classes[order]
-    chances = duel.weights[live] * (met / classes.sizes)[their_classes]
+    chances = weights[live] * (met / classes.sizes)[their_classes]
     return HandEquities(
-        player=duel.matchup.seats[duel.seat].label,
-        hands=as_ids(duel.hands[live], duel.matchup.game.hole_cards),
+        player=matchup.seats[seat].label,
+        hands=as_ids(hands[live], matchup.game.hole_cards),
         equity=equities[order],
         weights=chances / chances.sum(),
         exact=stderr is None,
