@@ -8,18 +8,24 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .._cards.deck import DECK_SIZE, ids_of
+from .._cards.deck import DECK, DECK_SIZE, ids_of
 from .._cards.rows import packed_rows
 from .._cards.sets import IdsOut, Sets
 from .._compile.arguments import IntRows, IntRowsOut, Ints
 from .._compile.kernels import kernel
-from .._compile.primitives import popcount, stack_array
-from .._compile.vectors import LANES, Lanes, Memory, lanewise
-from .streams import INCREMENT, new_stream, scaled_lanes, scramble
+from .._compile.primitives import stack_array
+from .._compile.vectors import LANES, Lanes, Memory, lanewise, vectorised
+from .streams import new_stream, nth_number, scaled_lanes
 
 BLOCK = 512  # rows
-SWAP_ROOM = DECK_SIZE * BLOCK
 WORD = 8  # bytes: a hand's ids travel in one number, the first id lowest
+SWAP_ROOM, HAND_ROOM = DECK_SIZE * BLOCK, WORD * BLOCK
+
+# The list of a block's free cards has each byte of their sets, then the number of them below each
+# byte, and then their whole number.
+PARTS = 7  # bytes of a card set
+BELOW, LEFT = PARTS * BLOCK, 2 * PARTS * BLOCK
+FREE_ROOM = LEFT + BLOCK
 
 
 def draw_words(
@@ -47,62 +53,78 @@ def draw_rows(
     key: int, first_row: int, taken: Sets, sizes: Ints, per_number: int, words: IntRowsOut
 ) -> None:
     states, fractions = stack_array(BLOCK, np.uint64), stack_array(BLOCK, np.uint64)
-    gone = stack_array(BLOCK, np.int64)
-    left, cards = stack_array(BLOCK, np.uint8), stack_array(BLOCK, np.uint8)
-    swaps, skipped = stack_array(SWAP_ROOM, np.uint8), stack_array(SWAP_ROOM, np.uint8)
-    length, most_gone = words.shape[1] - LANES, 0
+    gone, free = stack_array(BLOCK, np.int64), stack_array(FREE_ROOM, np.uint8)
+    swaps, hand_cards = stack_array(SWAP_ROOM, np.uint8), stack_array(HAND_ROOM, np.uint8)
+    length, left = words.shape[1] - LANES, free[LEFT:]
+    whole_deck = len(taken) == 1 and taken[0] == 0
     for start in range(0, length, BLOCK):
         rows = min(BLOCK, length - start)
         for row in range(rows):
             states[row] = new_stream(key, first_row + start + row)
         if start == 0 or len(taken) > 1:  # one set for all rows is listed once
-            gone[:] = taken[0]
-            for row in range(rows if len(taken) > 1 else 0):
-                gone[row] = taken[np.uint64(start + row)]
-            most_gone = 0
             for row in range(rows):
-                left[row] = DECK_SIZE - popcount(gone[row])
-                most_gone = max(most_gone, popcount(gone[row]))
-            for number in range(most_gone):
-                pop_lowest(rows, gone, skipped[number * BLOCK :])
+                gone[row] = taken[np.uint64(start + row)] if len(taken) > 1 else taken[0]
+            for row in range(0, rows, LANES):
+                list_free_cards(gone.view(np.uint8), row, free[row:])
         step = 0
         for hand in range(len(sizes)):
-            hand_words = words[hand, start : start + rows]
-            hand_words[:] = 0
             for place in range(sizes[hand]):
-                if step % per_number == 0:
-                    next_fraction(rows, states, fractions)
-                choose_swap(rows, fractions, left, step, swaps[step * BLOCK :], cards)
+                swap, cards = swaps[step * BLOCK :], hand_cards[place * BLOCK :]
+                number = step // per_number + 1
+                if per_number == 1:  # apart, as it is quicker to keep no fraction
+                    choose_by_number(rows, states, number, left, step, swap, cards)
+                else:
+                    if step % per_number == 0:
+                        next_fraction(rows, states, number, fractions)
+                    choose_by_fraction(rows, fractions, left, step, swap, cards)
                 for earlier in range(step - 1, -1, -1):
                     undo_swap(rows, swaps[earlier * BLOCK :], earlier, cards)
-                for number in range(most_gone):
-                    skip_card(rows, skipped[number * BLOCK :], cards)
-                add_to_words(rows, cards, 8 * place, hand_words)
+                if not whole_deck:
+                    find_free_card(rows, free, cards)
                 step += 1
+            hand_cards[sizes[hand] * BLOCK :] = 0
+            join_cards(rows, hand_cards, words[hand, start:])
+
+
+@vectorised()
+def list_free_cards(gone: Memory, row: Lanes, free: Memory) -> None:
+    """Split each row's free cards into bytes, and count those below each byte, and in all."""
+    parts = gone.after(row * WORD).columns(WORD)
+    count = parts[0].like(0)
+    for number, deck_part in enumerate(DECK.to_bytes(PARTS, "little")):
+        cards = ~parts[number] & deck_part
+        free.after(number * BLOCK).store(cards)
+        free.after(BELOW + number * BLOCK).store(count)
+        count += cards.popcount()
+    free.after(LEFT).store(count)
 
 
 @lanewise
-def pop_lowest(sets: Memory, ids: Memory) -> None:
-    """An empty set gives 64, which is above every card."""
-    cards = sets.load()
-    below = (cards - 1) & (cards ^ -1)
-    ids.store(below.popcount().resized(8))
-    sets.store(cards & (cards - 1))
+def choose_by_number(
+    states: Memory, number: Lanes, left: Memory, step: Lanes, swaps: Memory, cards: Memory
+) -> None:
+    _choose_swap(nth_number(states.load(), number), left, step, swaps, cards)
 
 
 @lanewise
-def next_fraction(states: Memory, fractions: Memory) -> None:
-    states.store(state := states.load() + int(INCREMENT))
-    fractions.store(scramble(state))
+def next_fraction(states: Memory, number: Lanes, fractions: Memory) -> None:
+    fractions.store(nth_number(states.load(), number))
 
 
 @lanewise
-def choose_swap(fractions: Memory, left: Memory, step: Lanes, swaps: Memory, cards: Memory) -> None:
-    """Draw a place from `step` on, as `below` does. The rest of the fraction serves the next."""
-    offset, rest = scaled_lanes(fractions.load(), (left.load() - step).resized(64))
-    fractions.store(rest)
-    for memory in (swaps, cards):
-        memory.store(offset.resized(8) + step)
+def choose_by_fraction(
+    fractions: Memory, left: Memory, step: Lanes, swaps: Memory, cards: Memory
+) -> None:
+    fractions.store(_choose_swap(fractions.load(), left, step, swaps, cards))
+
+
+def _choose_swap(fraction: Lanes, left: Memory, step: Lanes, swaps: Memory, cards: Memory) -> Lanes:
+    """Draw a place from `step` on, as `below` does. The rest of the fraction can serve the next."""
+    offset, rest = scaled_lanes(fraction, (left.load() - step).resized(64))
+    place = offset.resized(8) + step
+    swaps.store(place)
+    cards.store(place)
+    return rest
 
 
 @lanewise
@@ -112,11 +134,27 @@ def undo_swap(swaps: Memory, step: Lanes, cards: Memory) -> None:
 
 
 @lanewise
-def skip_card(skipped: Memory, cards: Memory) -> None:
-    card = cards.load()
-    cards.store(card.where(card < skipped.load(), card + 1))
+def find_free_card(free: Memory, cards: Memory) -> None:
+    """Turn a place among the free cards into an id: find its byte, and then its bit."""
+    place, bits = cards.load(), free.load()
+    first_card = passed = place.like(0)
+    for number in range(1, PARTS):
+        below = free.after(BELOW + number * BLOCK).load()
+        reached = place >= below
+        bits = free.after(number * BLOCK).load().where(reached, bits)
+        passed = below.where(reached, passed)
+        first_card += place.like(8).where(reached, 0)
+    for dropped in range(1, 8):
+        bits &= bits + bits.like(-1).where(place - passed >= dropped, 0)
+    cards.store(first_card + ((bits - 1) & ~bits).popcount())
 
 
 @lanewise
-def add_to_words(cards: Memory, shift: Lanes, words: Memory) -> None:
-    words.store(words.load() | (cards.load().resized(64) << shift))
+def join_cards(cards: Memory, words: Memory) -> None:
+    parts = [cards.after(place * BLOCK).load() for place in range(WORD)]
+    while len(parts) > 1:
+        width = LANES * WORD // len(parts)
+        riffle = [start + at for at in range(width) for start in (0, width)]
+        half = len(parts) // 2
+        parts = [parts[at].picked(riffle, parts[half + at]) for at in range(half)]
+    words.store(parts[0])

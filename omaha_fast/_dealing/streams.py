@@ -50,6 +50,12 @@ def below(state: Any, limit: int) -> tuple[Any, int]:
     return state, scaled(scramble(state), limit)
 
 
+def nth_number(states: Lanes, count: Lanes) -> Lanes:
+    """The random number that each stream gives after moving on `count` times."""
+    number: Lanes = scramble(states + count * int(INCREMENT))
+    return number
+
+
 def scaled_lanes(fraction: Lanes, limit: Lanes) -> tuple[Lanes, Lanes]:
     """Both halves of the product that `below` takes its number from, for a limit under 2**32.
 
