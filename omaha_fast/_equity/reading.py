@@ -11,7 +11,7 @@ from operator import or_
 
 import numpy as np
 
-from .._cards.deck import ANY_BOARD, BAD_SET, DECK_SIZE, FEWEST_BOARD, FULL_BOARD, HOLE_SIZES
+from .._cards.deck import ANY_BOARD, BAD_SET, DECK_SIZE, FEWEST_BOARD, FEWEST_HOLE, FULL_BOARD
 from .._cards.spelling import text_of
 from .._inputs.cards import CardRows
 from .._inputs.faults import BOARD, DEAD, board_name, check_apart, read_ids, read_set, seat_name
@@ -74,20 +74,17 @@ def whole_hands(
     playing: list[Holding], board: int, dead: int, hole_cards: int | None
 ) -> list[int] | None:
     """The players, if they are plainly a legal deal of whole hands, which needs no `Matchup`."""
+    if len(playing) < 2 or type(playing[0]) is not int or board & dead:
+        return None
+    size = playing[0].bit_count() if hole_cards is None else check_hole_cards(hole_cards)
     hands, taken = [], board | dead
     for hand in playing:
-        if type(hand) is not int or hand & taken:
+        if type(hand) is not int or hand & taken or hand.bit_count() != size:
             return None
         hands.append(hand)
         taken |= hand
-    if len(hands) < 2 or board & dead:
-        return None
-    size = hands[0].bit_count() if hole_cards is None else check_hole_cards(hole_cards)
-    for hand in hands:
-        if hand.bit_count() != size:
-            return None
     fits = len(hands) * size + FULL_BOARD + dead.bit_count() <= DECK_SIZE
-    return hands if fits and size in HOLE_SIZES else None
+    return hands if fits and size >= FEWEST_HOLE else None
 
 
 def checked_matchup(

@@ -157,8 +157,10 @@ def as_equity(
     }
     if hilo:
         fields |= {name: chances[column] for name, column in HILO_FIELDS.items()}
+    else:
+        fields |= HIGH_ONLY
     result = object.__new__(Equity)  # a frozen class's own __init__ is slow
-    object.__setattr__(result, "__dict__", fields if hilo else fields | HIGH_ONLY)
+    object.__setattr__(result, "__dict__", fields)
     return result
 
 

@@ -13,7 +13,7 @@ from .._runtime.arrow import TEXT
 from .._runtime.progress import progress_bar
 from .formats.npy_writing import write_header
 from .formats.source import ROWS_PER_BLOCK
-from .formats.writing import Rows, open_writer
+from .formats.writing import OutputRows, open_writer
 
 
 def write_deals(
@@ -32,7 +32,7 @@ def write_deals(
             with open_writer(output, asked_format, schema) as writer:
                 for dealt in parts:
                     table = pa.Table.from_arrays(list(map(card_column, dealt)), schema=schema)
-                    writer.write(writer.render(Rows(table)))
+                    writer.write(writer.render(OutputRows(table)))
                     advance(len(table))
             return
         with naming(shown_name(output, "stdout")), whole_file(output) as file:

@@ -38,7 +38,7 @@ POLL_SECONDS = 0.1
 
 
 @dataclass(frozen=True)
-class Part:
+class FilePart:
     input: Input
     output: str
     options: Options
@@ -102,7 +102,7 @@ class Part:
 
 def plan_parts(
     inputs: Sequence[Input], folder: str, asked_format: str | None, options: Options, nested: bool
-) -> list[Part]:
+) -> list[FilePart]:
     """Parts keep their subfolders if asked to, or if nothing else tells them apart."""
     if any(given.path == STANDARD_STREAM for given in inputs):
         raise OptionError("stdin has no name to take in a folder; write it to a file")
@@ -116,21 +116,21 @@ def plan_parts(
     names = [_part_name(given.path, asked_format) for given in inputs]
     if len(set(map(key, names))) < len(names):  # but an earlier run's parts must not come twice
         nested = nested or not any(Path(folder, name).exists() for name in names)
-    parts: dict[str, Part] = {}
+    parts: dict[str, FilePart] = {}
     for given, name in zip(inputs, names, strict=True):
         output = os.path.abspath(Path(folder, *(given.folders if nested else ()), name))
         if clash := parts.get(key(output)):
             both = f"{clash.input.path} and {given.path}"
             raise FileError(f"{both} would both be written to {clash.output}", given.path)
         given = given._replace(path=os.path.abspath(given.path))
-        parts[key(output)] = Part(given, output, options, nested)
+        parts[key(output)] = FilePart(given, output, options, nested)
     refuse_overwriting([given.path for given in inputs], [part.output for part in parts.values()])
     _refuse_second_copies(folder, list(parts.values()))
     return list(parts.values())
 
 
 def score_parts(
-    parts: list[Part], scheduler: str | None, threads: int | None, progress: bool
+    parts: list[FilePart], scheduler: str | None, threads: int | None, progress: bool
 ) -> FileSummary:
     total = FileSummary()
     missing = []
@@ -153,7 +153,7 @@ def score_parts(
     return total
 
 
-def score_part(part: Part, threads: int | None) -> FileSummary:
+def score_part(part: FilePart, threads: int | None) -> FileSummary:
     """A plain function: a pickled kernel would lose its disk cache on the workers."""
     with naming(part.input.path):
         job = part.job()
@@ -166,7 +166,7 @@ def score_part(part: Part, threads: int | None) -> FileSummary:
     return summary
 
 
-def leftover_notes(folder: str, parts: list[Part]) -> list[str]:
+def leftover_notes(folder: str, parts: list[FilePart]) -> list[str]:
     """Name the parts that an earlier run wrote to `folder`, and this one did not."""
     leftovers = _leftovers(folder, parts)
     if not leftovers:
@@ -176,7 +176,7 @@ def leftover_notes(folder: str, parts: list[Part]) -> list[str]:
     return [f"the output still holds parts from an earlier run, which are not counted: {names}"]
 
 
-def _refuse_second_copies(folder: str, parts: list[Part]) -> None:
+def _refuse_second_copies(folder: str, parts: list[FilePart]) -> None:
     """Whoever read the folder as one table would get those rows twice."""
     planned = {(part.input.path, Path(part.output).name): part.output for part in parts}
     for leftover in map(Path, _leftovers(folder, parts)):
@@ -192,7 +192,7 @@ def _refuse_second_copies(folder: str, parts: list[Part]) -> None:
         )
 
 
-def _leftovers(folder: str, parts: list[Part]) -> list[str]:
+def _leftovers(folder: str, parts: list[FilePart]) -> list[str]:
     current = {part.output for part in parts}
     return sorted(
         str(file)
@@ -222,7 +222,7 @@ def _part_name(path: str, asked_format: str | None) -> str:
     return f"{stem}.{asked_format or usual}"
 
 
-def _on_cluster(parts: list[Part], scheduler: str) -> Iterator[FileSummary]:
+def _on_cluster(parts: list[FilePart], scheduler: str) -> Iterator[FileSummary]:
     """Every part is tried before the first failure is raised, which leaves least for the rerun."""
     try:
         from distributed import Client, KilledWorker, as_completed

@@ -24,7 +24,7 @@ from .._scoring.describing import Category
 from .columns.layout import refuse_late_cards
 from .formats.opening import open_source
 from .formats.source import Pending, Source
-from .formats.writing import Rows, Writer, open_writer
+from .formats.writing import OutputRows, Writer, open_writer
 from .inputs import Input
 from .options import Options
 from .summary import FileSummary
@@ -176,7 +176,7 @@ class _Stream:
                 for number, name in enumerate(self.schema.names)
                 if number >= len(self.copied) or name in self.source.partitions
             ]
-            return _Finished(scored, self.writer.render(Rows(table, block.json_lines, added)))
+            return _Finished(scored, self.writer.render(OutputRows(table, block.json_lines, added)))
 
     def _write(self, finished: _Finished | None) -> None:
         if finished is None:  # from reading ahead

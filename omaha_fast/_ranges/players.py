@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from .._cards.deck import BAD_SET, HOLE_SIZES, MOST_PLAYERS
+from .._cards.deck import BAD_SET, HOLE_SIZES, MOST_CARDS, MOST_PLAYERS
 from .._cards.spelling import CARD_PATTERN, encoded, set_from_text
 from .._inputs.faults import read_set, seat_name
 from .._inputs.one_hand import plain_set
@@ -24,21 +24,22 @@ from .range import Range, check_ordering, range_on
 Player: TypeAlias = Cards | Range  # as users give one; text may be a range, too
 Holding: TypeAlias = int | str | Range  # once read: a card set, range text, or a range
 
-KNOWN_SIZES = range(1, HOLE_SIZES[-1] + 1)
+KNOWN_SIZES = range(1, MOST_CARDS + 1)
 LONGEST_HAND_TEXT = 200
+_SEQUENCES = list, tuple
 _WRAPPING = "[]() \t\r\n"
 
 
 def read_players(players: Any, name: str = "players", first: int = 0) -> list[Holding]:
     """`first` is the seat number of the first of them, for messages."""
-    if type(players) not in (list, tuple) or len(players) > MOST_PLAYERS:
+    if type(players) not in _SEQUENCES or len(players) > MOST_PLAYERS:
         players = _listed(players, name)
     given: list[Holding] = []
     for player in players:
         cards = known_cards(player) if isinstance(player, str) else plain_set(player)
         if cards is None:
             given.append(player)
-        elif cards != BAD_SET and cards.bit_count() <= HOLE_SIZES[-1]:
+        elif cards != BAD_SET and cards.bit_count() <= MOST_CARDS:
             given.append(cards)
         elif isinstance(player, Range):
             given.append(player)

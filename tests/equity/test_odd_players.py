@@ -68,3 +68,21 @@ def test_the_advice_for_words_works():
     top, either, two_ranks = of.equity(["20%", "AA,KK", "OR*"], **FEW).combos
     assert top / 270_725 == pytest.approx(0.2, abs=0.001)
     assert (either, two_ranks) == (2 * 6961 - 36, 270_725 - 13)
+
+
+@pytest.mark.parametrize(
+    "ask",
+    [
+        lambda players: of.equity(players, "2d5cQh3s8s"),
+        lambda players: of.equity_by_card(players, "2d5cQh3s"),
+        lambda players: of.equity_by_hand(players, "2d5cQh3s8s"),
+        lambda players: of.equity_by_flop(players, flops=["2d5cQh"]),
+        lambda players: of.breakdown(players[0], "2d5cQh3s8s", versus=players[1]),
+        lambda players: of.deal(1, ranges=players),
+    ],
+)
+def test_a_player_is_read_once(ask):
+    """An iterator of cards is empty at a second reading."""
+    ask([iter(["As", "Ah", "Ks", "Kh"]), "JdTd9c8c"])
+    with pytest.raises(of.CardError, match="As is twice in player 1's hand"):
+        ask([iter(["As", "As", "Ks", "Kh"]), "JdTd9c8c"])

@@ -39,7 +39,8 @@ def cost(matchup: Matchup) -> float:
 
 def count_table(hands: Sequence[int], board: int, deck: int, game: Game) -> tuple[FloatRows, int]:
     """The totals [column, player], and the number of deals."""
-    totals, known = np.empty((1, 1, COLUMNS, len(hands))), np.array([[board, deck, *hands]])
+    totals = np.empty((1, 1, COLUMNS, len(hands)))
+    known = np.array([[board, deck, *hands]], np.int64)
     hilo, rules, _ = game
     count_tables.unchecked(
         known, ONE_POT, hilo, held_tables(rules), row_facts(rules), workspace(), totals

@@ -23,7 +23,7 @@ from .npy_writing import RecordWriter
 from .records import join_cells
 
 
-class Rows(NamedTuple):
+class OutputRows(NamedTuple):
     table: pa.Table
     # If the rows came as JSON, their lines, and which of the table's columns those lack.
     json_lines: pa.Array | None = None
@@ -33,7 +33,7 @@ class Rows(NamedTuple):
 class Writer(NamedTuple):
     """Any thread may `render` rows; the results go to `write` in order."""
 
-    render: Callable[[Rows], Any]
+    render: Callable[[OutputRows], Any]
     write: Callable[[Any], object]
 
 
@@ -45,7 +45,7 @@ def write_tables(
     first = next(tables)
     with open_writer(path, None, first.schema, for_spreadsheet, raw) as writer:
         for table in chain([first], tables):
-            writer.write(writer.render(Rows(table)))
+            writer.write(writer.render(OutputRows(table)))
 
 
 @contextmanager
@@ -98,7 +98,7 @@ def _delimited(table: pa.Table, delimiter: str, raw: bool) -> memoryview:
     return lines[: join_cells(padded, bounds, ord(delimiter), lines)].data
 
 
-def _json_lines(rows: Rows) -> memoryview:
+def _json_lines(rows: OutputRows) -> memoryview:
     table, opening = rows.table, [literal("{")]
     if rows.json_lines is not None:  # the user's own keys stay exactly as they were written
         table = table.select(rows.added)

@@ -13,7 +13,7 @@ import numpy as np
 from ..._inputs.strings import from_strings
 from ..._made_hands.words import WORDS
 from ..._runtime.checks import check_choice
-from ..._runtime.encoding import text_of
+from ..._runtime.encoding import decoded
 from ..._runtime.errors import RangeError
 from .file_rows import CARD, WHOLE_HAND, read_list
 from .file_text import NOTATIONS, FileText
@@ -52,7 +52,7 @@ def file_text(path: str | os.PathLike[str], notation: str | None = None) -> File
         content = file.read(LONGEST_TEXT + 1)
     if len(content) > LONGEST_TEXT:
         raise RangeError(f"{path} is larger than {LONGEST_TEXT >> 20} MiB")
-    return FileText(text_of(content), os.fspath(path), notation)
+    return FileText(decoded(content), os.fspath(path), notation)
 
 
 def parse_file(text: FileText, hole_cards: int, words: bool) -> Node:
