@@ -38,6 +38,49 @@ def test_with_nothing_compiled(race, fresh_python, tmp_path, name, code, says):
     )
 
 
+KNOWN = "['As2sKsKh', 'Ad4d9c8c']"
+SMALL_ANSWERS = {  # the call, and what it prints
+    "`equity` on a turn": (f"of.equity({KNOWN}, 'Qs7d2h3c')", "over 40 deals"),
+    "`equity` on a turn, hi-lo": (f"of.equity({KNOWN}, 'Qs7d2h3c', hilo=True)", "over 40 deals"),
+    "`equity` on a river": (f"of.equity({KNOWN}, 'Qs7d2h3c5d')", "100.00%"),
+    "`starting_hand`": ("of.starting_hand('AsAhKsKh')", "0.70678"),
+    "`starting_hand`, five cards": ("of.starting_hand('AsAhKsKh2c')", "0.63314"),
+    "`starting_hand`, six cards": ("of.starting_hand('AsAhKsKh2c3d')", "0.58062"),
+    "`in_range` of patterns": ("of.in_range('AA$ds@40, QQ', 'AsAhKsKh')", "0.4"),
+    "`in_range` of patterns, six cards": ("of.in_range('AA@40, QQ', 'AsAhKsKh2c3d')", "0.4"),
+    "`in_range` of a percentage": ("of.in_range('15%', 'AsAhKsKh')", "1.0"),
+    "`in_range` of a percentage, five cards": ("of.in_range('15%', 'AsAhKsKh2c')", "1.0"),
+    "`in_range` of a percentage, six cards": ("of.in_range('15%', 'AsAhKsKh2c3d')", "1.0"),
+    "`in_range` of words": ("of.in_range('set+, wrap', 'JdTd9c8c', 'Qs9d2h')", "1.0"),
+    "`in_range` of a percentage and words": (
+        "of.in_range('20%:wrap', 'JdTd9c8c', 'Qs9d2h')",
+        "1.0",
+    ),
+}
+SMALL_PROGRAMS = {
+    name: (f"import omaha_fast as of; print({call})", says)
+    for name, (call, says) in SMALL_ANSWERS.items()
+}
+SMALL_PROGRAMS["`omaha-fast equity` on a turn"] = (
+    "from omaha_fast._cli import main; main('equity As2sKsKh Ad4d9c8c --board Qs7d2h3c'.split())",
+    "over 40 deals",
+)
+
+
+@pytest.mark.parametrize("name", SMALL_PROGRAMS)
+def test_small_answers(race, fresh_python, name):
+    code, says = SMALL_PROGRAMS[name]
+    race(
+        "calls",
+        f"a fresh process, {name}",
+        lambda: fresh_python(code),
+        lambda: fresh_python(ONE_DEAL),
+        against="one `evaluate`",
+        agree=lambda printed, _: says in printed,
+        rounds=7,
+    )
+
+
 def test_start_up(benchmark, record, fresh_python):
     benchmark.pedantic(fresh_python, [FIRST_SCORE], rounds=7, warmup_rounds=1)
     name = "import, one deal and one batch, compiled code cached"

@@ -55,6 +55,43 @@ def suit_patterns(sets: Sets) -> Sets:
     return patterns
 
 
+def every_pattern(size: int) -> Sets:
+    """All the `suit_patterns` of this many cards, ascending.
+
+    In a pattern the ranks of each suit, read as a number, are at least those of the suit below.
+    """
+    ranks = np.arange(len(RANKS))
+    one_suit = ((np.arange(1 << len(RANKS))[:, None] >> ranks) & 1) @ (1 << (4 * ranks))
+    by_size = [of_size(one_suit, count) for count in range(size + 1)]
+
+    def with_suit(suit: int, lower: list[Sets], count: int) -> Sets:
+        """The patterns of `count` cards up to this suit, from those of each size below it."""
+        if not count:
+            return by_size[0]
+        parts = []
+        for held in range(1, count + 1):
+            own, rest = by_size[held][:, None], lower[count - held]
+            parts.append(((own << suit) | rest)[own >= ((rest >> (suit - 1)) & CLUBS)])
+        return np.concatenate(parts)
+
+    # If a suit has a card, so has each suit above it.
+    two_suits = [with_suit(1, by_size, count) for count in range(size - 1)]
+    three_suits = [with_suit(2, two_suits, count) for count in range(size)]
+    patterns = with_suit(3, three_suits, size)
+    patterns.sort()
+    return patterns
+
+
+def sets_with(patterns: Sets) -> NDArray[np.uint8]:
+    """How many sets have each pattern: 24, over the ways to swap suits that are alike."""
+    differences = patterns ^ (patterns >> 1)  # between each suit and the next
+    run = swaps = np.ones(len(patterns), dtype=np.uint8)
+    for suit in range(3):
+        run = 1 + run * ((differences & (CLUBS << suit)) == 0)
+        swaps = swaps * run
+    return 24 // swaps
+
+
 def renamings(sets: Sets) -> Iterator[Sets]:
     """The sets under each of the 24 ways to name the suits."""
     suits = [(sets >> suit) & CLUBS for suit in range(4)]
@@ -62,10 +99,10 @@ def renamings(sets: Sets) -> Iterator[Sets]:
         yield first | (second << 1) | (third << 2) | (fourth << 3)
 
 
-@kernel
+@kernel(plain=lambda sets, _: 10 * len(sets))
 def fill_patterns(sets: Sets, patterns: SetsOut) -> None:
     for row in range(len(sets)):
-        patterns[row] = with_suits_in_order(sets[row], 0, 0, 0)[0]
+        patterns[row] = with_suits_in_order(int(sets[row]), 0, 0, 0)[0]
 
 
 @inlined

@@ -5,6 +5,7 @@ the last. The last board's runouts that fit it are only counted, a run of equal 
 """
 
 import math
+from collections.abc import Sequence
 from itertools import accumulate
 from math import comb, prod
 from typing import NamedTuple
@@ -17,6 +18,8 @@ from .._cards.sets import Sets
 from .._compile.arguments import Floats, IntRows, IntRowsOut, Ints
 from .._compile.kernels import kernel
 from .._compile.primitives import stack_array
+from .._lookup.game import Game
+from .._lookup.one_deal import PLAIN_DEAL
 from .._lookup.tables import TablesHolder
 from .._pots.showdown import play_table
 from .._pots.splitting import share
@@ -38,7 +41,19 @@ class Runouts(NamedTuple):
 
 
 def solve(matchup: Matchup, threads: int | None, progress: bool) -> Totals:
-    players, runouts = len(matchup.seats), _list_runouts(matchup)
+    hands = [seat.known for seat in matchup.seats]
+    return play_runouts(hands, matchup.boards, matchup.unseen, matchup.game, threads, progress)
+
+
+def play_runouts(
+    hands: Sequence[int],
+    boards: Sequence[int],
+    deck: int,
+    game: Game,
+    threads: int | None = 1,
+    progress: bool = False,
+) -> Totals:
+    players, runouts = len(hands), _list_runouts(hands, boards, deck, game)
     *others, last = np.diff(runouts.board_starts).tolist()
 
     def task(span: slice) -> Floats:
@@ -61,14 +76,13 @@ def cost(matchup: Matchup) -> float:
     return JOINT_NANOSECONDS * float(prod(sizes)) + 15 * len(matchup.seats) * sum(sizes)
 
 
-def _list_runouts(matchup: Matchup) -> Runouts:
-    game, hands = matchup.game, np.array([seat.known for seat in matchup.seats])
-    boards = sorted(matchup.boards, reverse=True, key=int.bit_count)  # the longest list goes last
-    lists = [subsets_of(matchup.unseen, FULL_BOARD - board.bit_count()) for board in boards]
+def _list_runouts(hands: Sequence[int], boards: Sequence[int], deck: int, game: Game) -> Runouts:
+    boards = sorted(boards, reverse=True, key=int.bit_count)  # the longest list goes last
+    lists = [subsets_of(deck, FULL_BOARD - board.bit_count()) for board in boards]
     cards, starts = np.concatenate(lists), np.array([0, *accumulate(map(len, lists))])
     winners = np.empty((len(cards), 2), dtype=np.int64)
     full_boards = cards | np.repeat(boards, np.diff(starts))
-    list_winners(hands, full_boards, game.hilo, game.holder, winners)
+    list_winners(np.array(hands), full_boards, game.hilo, game.holder, winners)
 
     last = slice(starts[-2], None)
     outcomes = (winners[last, 0] << MOST_PLAYERS) | winners[last, 1]
@@ -78,17 +92,21 @@ def _list_runouts(matchup: Matchup) -> Runouts:
     return Runouts(cards, winners, starts, run_starts)
 
 
-@kernel
+@kernel(plain=lambda hands, boards, *_: PLAIN_DEAL * len(hands) * len(boards))
 def list_winners(
     hands: Sets, boards: Sets, hilo: bool, holder: TablesHolder, out: IntRowsOut
 ) -> None:
     highs = stack_array(MOST_PLAYERS, np.uint16)[: len(hands)]
     lows = stack_array(MOST_PLAYERS, np.uint8)[: len(hands)]
     for at in range(len(boards)):
-        out[at, 0], out[at, 1] = play_table(hands, boards[at], hilo, holder[0], highs, lows)
+        out[at, 0], out[at, 1] = play_table(hands, int(boards[at]), hilo, holder[0], highs, lows)
 
 
-@kernel
+def _plain_tally(first: int, last: int, runouts: Runouts, tally: Tally) -> float:
+    return (last - first) * (len(runouts.cards) + 20 * len(runouts.run_starts) * int(tally.players))
+
+
+@kernel(plain=_plain_tally)
 def tally_joint(first: int, last: int, runouts: Runouts, tally: Tally) -> None:
     """Tally units `first` to `last`."""
     cards, winners, starts, run_starts = runouts

@@ -42,7 +42,7 @@ POT_SIZES = np.array([pot_size(players) for players in range(MOST_PLAYERS + 1)],
 
 
 def new_tally(players: int) -> np.void:
-    tally = np.zeros(1, dtype=TALLY)[0]
+    tally = np.zeros(1, dtype=(np.record, TALLY))[0]  # fields by name, as kernels read them
     tally["players"], tally["pot"] = players, pot_size(players)
     return tally
 

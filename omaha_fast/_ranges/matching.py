@@ -30,24 +30,43 @@ def mark_pattern(pattern: Pattern, hole_cards: int, bits: IntsOut) -> None:
     if set(pattern) <= {Slot()}:
         bits[:] = -1
         return
+    slots, related = _in_filling_order(pattern, hole_cards)
+    allowed, seen = _allowed(slots), np.zeros(SIZE_STARTS[hole_cards], dtype=np.int64)
+    mark_matches(np.array(allowed), _relations(slots[:related], allowed), related, seen, bits)
+    if related < hole_cards:
+        shorter = seen[SIZE_STARTS[hole_cards - 1] :]
+        mark_extensions(all_sets(hole_cards - 1), shorter, allowed[-1], bits)
+
+
+def matches(pattern: Pattern, hand: int) -> bool:
+    """The same search among the cards of one hand, which is short enough to follow to the end."""
+    size = hand.bit_count()
+    slots, _ = _in_filling_order(pattern, size)
+    allowed = [cards & hand for cards in _allowed(slots)]
+    if not all(allowed):
+        return False
+    unused, bits = np.zeros(0, dtype=np.int64), np.zeros(WORD_COUNTS[size], dtype=np.int64)
+    mark_matches(np.array(allowed), _relations(slots, allowed), size, unused, bits)
+    return bool(bits[set_index(hand, size) >> 6])
+
+
+def _in_filling_order(pattern: Pattern, hole_cards: int) -> tuple[list[Slot], int]:
+    """A slot for each hole card, and how many of them, at the front, relate to others."""
     related = [slot for slot in pattern if slot.rank_variable or slot.suit_variable or slot.group]
     free = sorted(
         (slot for slot in pattern if slot not in related), key=lambda slot: slot.cards.bit_count()
     )
-    slots = related + free + [Slot()] * (hole_cards - len(pattern))
+    return related + free + [Slot()] * (hole_cards - len(pattern)), len(related)
 
-    # A variable differs from every literal of its kind.
-    ranks = sum({slot.rank_cards for slot in pattern})
-    suits = sum({slot.suit_cards for slot in pattern})
-    allowed = [
+
+def _allowed(slots: list[Slot]) -> list[int]:
+    """The cards that may fill each slot. A variable differs from every literal of its kind."""
+    ranks = sum({slot.rank_cards for slot in slots})
+    suits = sum({slot.suit_cards for slot in slots})
+    return [
         slot.cards & ~((ranks * bool(slot.rank_variable)) | (suits * bool(slot.suit_variable)))
         for slot in slots
     ]
-    seen = np.zeros(SIZE_STARTS[hole_cards], dtype=np.int64)
-    mark_matches(np.array(allowed), _relations(related, allowed), len(related), seen, bits)
-    if len(related) < hole_cards:
-        shorter = seen[SIZE_STARTS[hole_cards - 1] :]
-        mark_extensions(all_sets(hole_cards - 1), shorter, allowed[-1], bits)
 
 
 def _relation(first: Slot, second: Slot) -> int:
@@ -70,7 +89,7 @@ def _relations(slots: list[Slot], allowed: list[int]) -> NDArray[np.uint8]:
     return relations
 
 
-@kernel
+@kernel(plain=lambda slots, *_: 10 * 2 ** popcount(np.bitwise_or.reduce(slots)))
 def mark_matches(slots: Sets, relations: Ids, related: int, seen: IntsOut, bits: IntsOut) -> None:
     """Mark each hand that fills the slots, or if the last slot is free, what fills the others.
 
@@ -88,7 +107,7 @@ def mark_matches(slots: Sets, relations: Ids, related: int, seen: IntsOut, bits:
         untried[depth] &= untried[depth] - 1
         size = depth + 1
         index = set_index(held | (1 << card), size)
-        word, bit = index >> 6, 1 << (index & 63)
+        word, bit = index >> 6, np.int64(1) << (index & 63)
         if size == len(slots):
             bits[word] |= bit
             continue

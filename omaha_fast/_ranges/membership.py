@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from .._cards.deck import ALL_LEGAL, ANY_BOARD, BOARD_SIZES, HOLE_SIZES
 from .._cards.indexes import indexes_of
+from .._cards.sets import Sets
 from .._inputs.batch import CHUNK, Chunk, Deals
 from .._inputs.faults import BOARD, HAND, refuse_sizes
 from .._inputs.routing import Operand, route
@@ -21,7 +22,7 @@ from .._scoring.batches import score_chunk
 from .._types import CardBatch, Cards, FloatArray, OneSet, Rules
 from .notation.syntax import Item, Node, Union, Word
 from .range import Range, check_ordering, read_text, weights_at
-from .weighing import largest_first, weigh
+from .weighing import largest_first, weigh, weigh_hand
 
 
 @overload
@@ -133,6 +134,7 @@ class DealFacts(NamedTuple):
     sizes: NDArray[np.uint8]  # of the hands
     indexes: NDArray[np.int32]
     words: Masks  # filled in only if the range has words
+    only_hand: Sets  # filled in only if there is one deal
 
 
 def _weights(
@@ -153,7 +155,9 @@ def _weights(
         rows, weights = _read_rows(deals, wanted, game, threads, label), np.empty(deals.size)
         for size, tree in trees.items():
             these = rows.sizes == size if len(sizes) > 1 else slice(None)
-            part = DealFacts(rows.sizes[these], rows.indexes[these], rows.words[these])
+            part = DealFacts(
+                rows.sizes[these], rows.indexes[these], rows.words[these], rows.only_hand
+            )
             weights[these] = _weights_in(tree, 1, part, game._replace(hole_cards=size))
     return [weights.reshape(deals.shape) if deals.shape else weights.item()]
 
@@ -171,9 +175,8 @@ def _read_rows(
 ) -> DealFacts:
     """Check the deals, and work out the `wanted` words for each."""
     count = deals.size
-    rows = DealFacts(
-        np.empty(count, np.uint8), np.empty(count, np.int32), np.empty(count, np.uint32)
-    )
+    columns = np.empty(count, np.uint8), np.empty(count, np.int32), np.empty(count, np.uint32)
+    rows = DealFacts(*columns, only_hand=np.zeros(1, np.int64))
 
     def work(chunk: Chunk) -> int:
         holes, boards = deals.sets(chunk)
@@ -183,6 +186,8 @@ def _read_rows(
         if not legal.all():  # a bad row's set has every bit, so it overlaps the other side
             return int(legal.argmin())
         rows.sizes[chunk.rows], rows.indexes[chunk.rows] = held, indexes_of(holes)
+        if count == 1:
+            rows.only_hand[:] = holes
         if not wanted:
             return ALL_LEGAL
         scores = np.empty(chunk.size, dtype=np.uint16)
@@ -214,8 +219,11 @@ def _weights_in(node: Node, scale: float, rows: DealFacts, game: Game) -> NDArra
             found[_weights_in(Union(node.removed), 1, rows, game) != 0] = 0
         return found
 
+    branch = node if scale == 1 else Item((node,), (), scale)
+    if hand := rows.only_hand.item():
+        return np.array([weigh_hand(branch, game, hand)])
     # A branch without words is the same on every board, so one table of all hands serves.
-    levels, palette = weigh(node if scale == 1 else Item((node,), (), scale), game, 0)
+    levels, palette = weigh(branch, game, 0)
     found = levels[rows.indexes]
     return palette[found] if palette is not None and len(palette) > 2 else found != 0
 

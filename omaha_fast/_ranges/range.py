@@ -308,7 +308,6 @@ def range_holding(cards: int, game: Game) -> Range:
 
 def read_text(text: str, hole_cards: int, words: bool) -> Node:
     """The meaning of range text, or of a file's. With `words`, there is a board for them."""
-    from .notation.files import parse_file
     from .notation.parsing import parse, pointing_at
 
     if not isinstance(text, str):
@@ -316,6 +315,8 @@ def read_text(text: str, hole_cards: int, words: bool) -> Node:
     source = f"{text.path}: " if isinstance(text, FileText) else ""
     try:
         if isinstance(text, FileText):
+            from .notation.files import parse_file
+
             return parse_file(text, hole_cards, words)
         return parse(text, hole_cards, words)
     except Fault as fault:

@@ -3,21 +3,21 @@
 from dataclasses import dataclass
 from functools import cache
 from math import comb
-from typing import Generic, TypeVar, overload
+from typing import Any, Generic, TypeVar, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._cards.classes import renamings, suit_patterns
-from .._cards.deck import DECK_SIZE, HOLE_SIZES, SPADES, ids_of
-from .._cards.indexes import all_sets, indexes_of
+from .._cards.classes import every_pattern, renamings, sets_with, suit_patterns
+from .._cards.deck import DECK_SIZE, HOLE_SIZES
+from .._cards.indexes import indexes_of
 from .._cards.sets import Sets
+from .._cards.spelling import RANK_VALUE, SUIT_VALUE
 from .._inputs.convert import as_cards
 from .._inputs.faults import HAND, refuse_sizes
-from .._lookup.game import Game
+from .._lookup.game import Game, read_game
 from .._lookup.tables import read_checked
 from .._pickles import public
-from .._runtime.checks import check_flag
 from .._types import CardBatch, Cards, FloatArray, OneSet
 
 HEADER = "hand,quarter_pots"
@@ -89,12 +89,19 @@ def starting_hand(
     """
     cards = as_cards(hole, HAND)
     refuse_sizes(cards, sets := cards.sets(), HAND, HOLE_SIZES)
-    patterns, sizes, found = suit_patterns(sets), np.bitwise_count(sets), np.empty((2, *sets.shape))
-    for size in np.unique(sizes).tolist():
-        places = np.searchsorted(hand_classes(size), patterns[sizes == size])
-        values, percentiles = rankings(size, check_flag("hilo", hilo), 2)
-        found[:, sizes == size] = values[places], percentiles[places]
+    game = read_game(hilo, "standard")
+    sizes, found = np.bitwise_count(sets), np.empty((2, *sets.shape))
+    for size in HOLE_SIZES:
+        if (these := sizes == size).any():
+            found[:, these] = ranking_of(sets[these], game._replace(hole_cards=size), 2)
     return StartingHand(*(found if cards.shape else found.tolist()))
+
+
+def ranking_of(hands: Sets, game: Game, seats: int) -> tuple[FloatArray, FloatArray]:
+    """The `rankings` of these hands."""
+    places = np.searchsorted(hand_classes(game.hole_cards), suit_patterns(hands))
+    values, percentiles = rankings(game.hole_cards, game.hilo, seats)
+    return values[places], percentiles[places]
 
 
 def in_band(start: float, stop: float, game: Game, seats: int) -> NDArray[np.bool_]:
@@ -121,28 +128,29 @@ def table_name(hole_cards: int, hilo: bool, seats: int) -> str:
 @cache
 def hand_classes(hole_cards: int) -> Sets:
     """The hands that differ in more than the names of their suits, ascending."""
-    lower, parts = all_sets(hole_cards - 1), []
-    for top in ids_of(SPADES)[::-1]:  # a pattern has its highest card in spades
-        hands = lower[: comb(top, hole_cards - 1)] | (1 << top)
-        parts.append(hands[suit_patterns(hands) == hands])
-    return np.concatenate(parts)
+    return every_pattern(hole_cards)
 
 
 @cache
 def rankings(hole_cards: int, hilo: bool, seats: int) -> tuple[FloatArray, FloatArray]:
     """For each of `hand_classes`: its value, and the percentage of hands that are better."""
     content, classes = read_checked(table_name(hole_cards, hilo, seats)), hand_classes(hole_cards)
-    if content.startswith(HEADER.encode()):
-        cells = content.decode().removeprefix(HEADER).replace(",", " ").split()
-        order = np.argsort(as_cards(cells[::2], HAND).sets())
-        values = np.array(cells[1::2], dtype=np.int64)[order] / QUARTER_POTS
-    else:
-        values = np.frombuffer(content, "<u2") / WHOLE_POT
+    if not content.startswith(HEADER.encode()):
+        levels = np.frombuffer(content, "<u2")
+        return levels / WHOLE_POT, _percentiles_by_level(levels, classes)
+    cells = content.removeprefix(HEADER.encode()).replace(b",", b" ").split()
+    names = np.frombuffer(b"".join(cells[::2]), np.uint8).reshape(-1, hole_cards, 2)
+    ids = RANK_VALUE[names[..., 0]] + SUIT_VALUE[names[..., 1]]
+    order = np.argsort((1 << ids.astype(np.int64)).sum(axis=1))
+    values = np.array(cells[1::2], dtype=np.int64)[order] / QUARTER_POTS
     return values, percentiles_of(values, classes)
 
 
 def percentiles_of(values: FloatArray, classes: Sets) -> FloatArray:
-    hands = 24 // sum(renamed == classes for renamed in renamings(classes))  # in each class
-    _, level = np.unique(-values, return_inverse=True)
-    alike = np.bincount(level, hands)
-    return (100 * (alike.cumsum() - alike) / alike.sum())[level]
+    return _percentiles_by_level(np.unique(values, return_inverse=True)[1], classes)
+
+
+def _percentiles_by_level(levels: NDArray[Any], classes: Sets) -> FloatArray:
+    """Levels are small whole numbers, higher for better hands, so they need no sorting."""
+    alike = np.bincount(levels, sets_with(classes))
+    return (100 * (alike.sum() - alike.cumsum()) / alike.sum())[levels]

@@ -16,9 +16,9 @@ from .._cards.deck import DECK, DECK_SIZE, ids_of
 from .._cards.indexes import all_sets, indexes_of
 from .._lookup.game import Game
 from .._made_hands.words import Masks, word_masks
-from .matching import WORD_COUNTS, mark_pattern
+from .matching import WORD_COUNTS, mark_pattern, matches
 from .notation.syntax import Band, Hands, Item, Node, Patterns, Union, Word
-from .starting import in_band
+from .starting import in_band, ranking_of
 
 Bits = NDArray[np.int64]
 PIECE = 1 << 18  # entries at a time, which bounds temporary arrays
@@ -45,9 +45,14 @@ def packed(weights_in: Callable[[slice], NDArray[np.float64]], hole_cards: int) 
 
 
 def weigh(node: Node, game: Game, board: int) -> Weights:
-    weigher = _Weigher(np.unique(np.hstack([0.0, 1.0, *_weights_in(node, 1)])), game, board)
-    table = weigher.table(node, 1, ~weigher.no_hands())
-    return Weights(table.reshape(-1)[: comb(DECK_SIZE, game.hole_cards)], weigher.palette)
+    weigher = _Weigher(node, game, board)
+    return Weights(weigher.levels()[: comb(DECK_SIZE, game.hole_cards)], weigher.palette)
+
+
+def weigh_hand(node: Node, game: Game, hand: int) -> float:
+    """One hand's weight in a tree without words. No other hand is looked at."""
+    weigher = _OneHandWeigher(node, game, hand)
+    return float(weigher.palette[weigher.levels()[0]])
 
 
 def _weights_in(node: Node, scale: float) -> Iterator[Any]:
@@ -72,11 +77,20 @@ def _mark_flags(flags: NDArray[np.bool_], bits: Bits) -> None:
 
 
 class _Weigher:
-    def __init__(self, palette: NDArray[np.float64], game: Game, board: int) -> None:
-        self.palette, self.game, self.board = palette, game, board
-        self.dtype = np.min_scalar_type(len(palette) - 1)
+    def __init__(self, tree: Node, game: Game, board: int) -> None:
+        self.tree, self.game, self.board = tree, game, board
+        weights = np.sort(np.hstack([0.0, 1.0, *_weights_in(tree, 1)]))
+        self.palette = weights[np.diff(weights, prepend=-1) > 0]  # `np.unique` is slow to load
+        self.dtype = np.min_scalar_type(len(self.palette) - 1)
         self.recent: dict[Node, Bits] = {}
         self.masks: Masks | None = None
+
+    def levels(self) -> NDArray[Any]:
+        return self.table(self.tree, 1, ~self.no_hands()).reshape(-1)
+
+    def listed(self, node: Hands) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+        """The places of a list's hands in a bit array, and their weights."""
+        return indexes_of(node.sets), node.weights
 
     def no_hands(self) -> Bits:
         return np.zeros(WORD_COUNTS[self.game.hole_cards], dtype=np.int64)
@@ -94,9 +108,9 @@ class _Weigher:
             if not item.weighted:
                 plain[scale].append(item)
             elif isinstance(item, Hands):
-                indexes = indexes_of(item.sets)
+                indexes, weights = self.listed(item)
                 inside = (within[indexes >> 6] >> (indexes & 63)) & 1
-                np.maximum.at(table.reshape(-1), indexes, self.level(item.weights * scale * inside))
+                np.maximum.at(table.reshape(-1), indexes, self.level(weights * scale * inside))
             elif not isinstance(item, Item):
                 self.paint(item, scale, within, table)
             elif weighted := largest_first(term for term in item.kept if term.weighted):
@@ -146,7 +160,8 @@ class _Weigher:
             for pattern in node.patterns:
                 mark_pattern(pattern, self.game.hole_cards, bits)
         elif isinstance(node, Hands):
-            indexes = indexes_of(node.sets[node.weights > 0])
+            indexes, weights = self.listed(node)
+            indexes = indexes[weights > 0]
             np.bitwise_or.at(bits, indexes >> 6, 1 << (indexes & 63))
         elif isinstance(node, Band):
             _mark_flags(in_band(node.start, node.stop, self.game, node.seats), bits)
@@ -163,3 +178,27 @@ class _Weigher:
                 common = common & found if term in kept else common
                 common = common & ~found if term in removed else common
             bits |= common
+
+
+class _OneHandWeigher(_Weigher):
+    """Its bit arrays are one word, whose first bit stands for the hand."""
+
+    def __init__(self, tree: Node, game: Game, hand: int) -> None:
+        super().__init__(tree, game, board=0)
+        self.hand = hand
+
+    def listed(self, node: Hands) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+        weights = node.weights[node.sets == self.hand]
+        return np.zeros(len(weights), dtype=np.int64), weights
+
+    def no_hands(self) -> Bits:
+        return np.zeros(1, dtype=np.int64)
+
+    def mark(self, node: Node, bits: Bits) -> None:
+        if isinstance(node, Patterns):
+            bits |= any(matches(pattern, self.hand) for pattern in node.patterns)
+        elif isinstance(node, Band):
+            _, percentile = ranking_of(np.array([self.hand]), self.game, node.seats)
+            bits |= (node.start <= percentile) & (percentile < node.stop)
+        else:
+            super().mark(node, bits)

@@ -1,5 +1,10 @@
 """What a new process loads before its first answer."""
 
+import pytest
+
+import omaha_fast as of
+from omaha_fast._compile.kernels import Kernel
+
 BATCH = "print(of.evaluate(*of.deal(30_000, seed=1))[:3].tolist())"
 SCORES = "[1605, 2589, 3183]"
 
@@ -44,3 +49,56 @@ import numba, numpy as np
 print(numba.njit(lambda count: np.arange(count).sum())(5))
 {BATCH}"""
     assert python(code).splitlines() == [SCORES, "5", "10", SCORES]
+
+
+EQUITIES = """
+from omaha_fast._equity.result import chances_by_field
+for seed, (players, size, shown) in enumerate([(2, 4, 4), (3, 5, 4), (7, 6, 5), (9, 4, 4)] * 2):
+    cards = np.random.default_rng(seed).permutation(np.arange(-4, 48 if players > 3 else 20) % 52)
+    hands, board = cards[: players * size].reshape(players, size), cards[-shown:]
+    result = of.equity(hands, board, hilo=seed > 3, rules="no-wheel" if seed % 3 else "standard")
+    print(result.deals, [chances.tolist() for chances in chances_by_field(result).values()])
+for board, options in [("Qs7s2h", {"dead": "9s"}), ("Qs7s2h3c", {"more_boards": ["4d5d6dTcJc"]})]:
+    print(of.equity(["AsAhKsKh", "JdTd9c8c"], board, **options).equity.tolist())
+"""
+COMMAND = """
+from omaha_fast._cli import main
+main("equity As2sKsKh Ad4d9c8c --board Qs7d2h3c --hilo --json".split(), standalone_mode=False)
+"""
+HANDS = """
+for hand in ["AsAhKsKh", "Jd Td 9c 8c 2c", [51, 3, 7, 10, 46, 45]]:
+    print(of.starting_hand(hand), of.starting_hand(hand, hilo=True))
+    for text in ["AA$ds,KK@50,JT@20", "RRxx!A2", "5%-30%", "AsAhKsKh@30,2c2d2h2s"]:
+        print(of.in_range(text, hand))
+    print(of.in_range("40%:(pair+@50,wrap),lowdraw@10", hand, "Qc9d6h"))
+print(of.in_range("25%6h", "9s8s7h6h"))
+"""
+
+
+@pytest.mark.parametrize("code", [EQUITIES, COMMAND, HANDS], ids=["equity", "command", "hands"])
+def test_small_answers_need_no_numba_and_equal_the_compiled_ones(python, capsys, monkeypatch, code):
+    code = f"import numpy as np, omaha_fast as of\n{code}"
+    plain = python(f"{code}\nimport sys; print('numba' in sys.modules)", PYTHONWARNINGS="error")
+    of.deal(1)  # which loads numba
+    for kernel in Kernel.every:
+        monkeypatch.setattr(kernel, "_plain_cost", None)
+    exec(code, {})
+    assert plain == capsys.readouterr().out + "False"
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "of.equity(['AsAhKsKh', 'JdTd9c8c'], 'Qs7s2h3c').equity.tolist()",
+        "of.in_range('RROO', 'AsAhKsKh2c3c')",
+    ],
+    ids=["equity", "in_range"],
+)
+def test_many_small_answers_move_over_to_compiled_code(python, call):
+    code = f"""
+import sys, omaha_fast as of
+from omaha_fast._compile.kernels import Kernel
+Kernel.plain_microseconds_left = 20_000
+first = {call}
+print("numba" in sys.modules, all({call} == first for _ in range(50)), "numba" in sys.modules)"""
+    assert python(code) == "False True True"

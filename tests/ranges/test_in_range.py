@@ -54,6 +54,21 @@ def test_text_has_the_weights_of_a_range_on_that_board(text):
     expected = held.dense()[of.hand_index(hands)]
     assert_array_equal(of.in_range(text, hands, board), expected)
     assert_array_equal(of.in_range(held, hands), expected)
+    for row in np.unique(expected, return_index=True)[1]:  # a hand of each weight, by itself
+        assert of.in_range(text, hands[row], board[row]) == expected[row]
+
+
+@pytest.mark.parametrize("size", [4, 5, 6])
+def test_one_hand_weighs_what_it_does_in_a_batch(size):
+    hands = np.array([hole for hole, _ in deals_from_a_small_deck(90, size) if len(hole) == size])
+    hands[-1] = of.parse_cards("9s8s7h6h5d4d")[:size]
+    first, second, third = of.format_cards(hands[:3])
+    listed = f"{first}@30,{second},{third}@0,{first}@60"
+    texts = ["RROO,$ds@50", "RxOx!$np", "{$L$L$L}", "TT+,[2-5]sxx@7", "$0g,$1g@20", "10%-60%", "*"]
+    for text in [*texts, listed, f"({listed}):(A@50,2)", f"*!({listed})"]:
+        expected = of.in_range(text, hands, hilo=True).tolist()
+        assert any(expected), text
+        assert [of.in_range(text, hand, hilo=True) for hand in hands] == expected, text
 
 
 def test_words_inside_the_deepest_brackets():

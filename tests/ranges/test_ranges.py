@@ -264,6 +264,8 @@ def check_against_the_naive_matcher(slots, hole_cards):
         members[random.integers(len(members), size=20)] if len(members) else []
     ):
         assert (hand in held) == oracle.matches(slots, hand.tolist())
+    for hand in [*hands[:6], *members[:: len(members) // 4 + 1]]:
+        assert of.in_range(text, hand) == oracle.matches(slots, hand.tolist())
 
 
 @settings(max_examples=80)

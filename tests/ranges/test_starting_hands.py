@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import omaha_fast as of
+from omaha_fast._cards.classes import sets_with, suit_patterns
 from omaha_fast._ranges.starting import QUARTER_POTS, hand_classes, rankings
 
 ROOT = Path(__file__).parents[2]
@@ -41,6 +42,15 @@ def test_the_sampled_tables_agree_with_sampled_equity(size, error, hilo):
     assert len(band) / comb(52, size) == pytest.approx(0.02, abs=2e-4)
     percentiles = of.starting_hand(band.hands[::97], hilo=hilo).percentile
     assert 10 <= percentiles.min() < percentiles.max() < 12
+
+
+@pytest.mark.parametrize(("size", "count"), [(4, 16_432), (5, 134_459), (6, 962_988)])
+def test_the_classes_are_the_published_number_and_hold_every_hand(size, count):
+    classes = hand_classes(size)
+    assert len(classes) == count and (np.diff(classes) > 0).all()
+    assert np.array_equal(suit_patterns(classes), classes)
+    assert (np.bitwise_count(classes) == size).all()
+    assert sets_with(classes).sum() == comb(52, size)
 
 
 def test_starting_hands_may_differ_in_size():

@@ -10,11 +10,13 @@ from numpy.typing import NDArray
 from ..._cards.deck import FULL_BOARD
 from ..._cards.sets import SeatSets, Sets
 from ..._compile.arguments import Array, FloatRows, IntRows
-from ..._compile.kernels import kernel
+from ..._compile.kernels import kernel, worth_compiling
 from ..._compile.primitives import popcount
 from ..._lookup.game import Game
+from ..._lookup.one_deal import PLAIN_DEAL
 from ..._lookup.tables import TablesHolder, held_tables
 from ..._pots.splitting import EVERY_SEAT
+from ..boards import play_runouts
 from ..matchup import Matchup
 from ..result import Totals
 from ..tally import COLUMNS, DEALS, SHARE, pot_size, settle, start_tally
@@ -39,13 +41,17 @@ def cost(matchup: Matchup) -> float:
 
 def count_table(hands: Sequence[int], board: int, deck: int, game: Game) -> tuple[FloatRows, int]:
     """The totals [column, player], and the number of deals."""
+    deals = comb(deck.bit_count(), FULL_BOARD - board.bit_count())
+    # Counting is done in vectors, which need numba. A few runouts are played sooner than it loads.
+    if not worth_compiling(2 * PLAIN_DEAL * len(hands) * deals):  # twice, for the tally
+        return play_runouts(hands, [board], deck, game)[0].T, deals
     totals = np.empty((1, 1, COLUMNS, len(hands)))
     known = np.array([[board, deck, *hands]], np.int64)
     hilo, rules, _ = game
     count_tables.unchecked(
         known, ONE_POT, hilo, held_tables(rules), row_facts(rules), workspace(), totals
     )
-    return totals[0, 0], comb(deck.bit_count(), FULL_BOARD - board.bit_count())
+    return totals[0, 0], deals
 
 
 def count_known(hands: SeatSets, boards: Sets, decks: Sets, game: Game) -> FloatRows:
