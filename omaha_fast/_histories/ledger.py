@@ -15,6 +15,8 @@ FLOP, TURN, RIVER = 3, 4, 5  # a street is named by the size of its board
 UNKNOWN_CARD = "??"
 LAST_SEAT_NUMBER = 99
 TOURNAMENT_CHIPS, PLAY_MONEY = "chips", "play"  # in the place of a currency
+POT_LIMIT, NO_LIMIT, FIXED_LIMIT = "pot", "no", "fixed"
+UNKNOWN_STACK = 10**15  # more than any amount that is read
 
 
 class Unreadable(Exception):
@@ -27,7 +29,6 @@ class Unreadable(Exception):
 class Variant(NamedTuple):
     hole_cards: int | None = None  # None where only the cards can tell
     hilo: bool = False
-    fixed_limit: bool = False
 
 
 @dataclass(slots=True, eq=False)
@@ -36,6 +37,7 @@ class Seat:
     name: str
     stack: int
     left: int  # the chips that it has not put in
+    reserve: int = 0  # bought during the hand; it joins the stack if the seat bets it
     dealt_in: bool = False
     hero: bool = False
     cards: CardNames = ()
@@ -49,6 +51,7 @@ class Seat:
     cashed_out: bool = False
     cash_out: int = 0  # from the site, or to it
     insurance: int = 0  # what it paid, less its premium
+    bonus: int = 0  # from the site, on top of the pot
     # Set once the hand is over:
     position: str = ""
     equity: float | None = None
@@ -56,7 +59,8 @@ class Seat:
 
     @property
     def net(self) -> int:
-        return self.left - self.stack + self.collected + self.cash_out + self.insurance
+        won = self.collected + self.cash_out + self.bonus
+        return self.left - self.stack + won + self.insurance
 
 
 @dataclass(slots=True, eq=False)
@@ -70,6 +74,10 @@ class Hand:
     currency: str = PLAY_MONEY
     big_blind: int = 0
     button: int | None = None
+    limit: str = POT_LIMIT
+    utc: datetime | None = None  # without a tzinfo, like `time`
+    cap: int = 0  # if set, the most that a seat may put in
+    before_rake: bool = False  # the whole pot is paid out, and `rake` stays None
     # Whether winnings count an uncalled bet. Each reading is tried, in this order.
     counts_uncalled: tuple[bool, ...] | None = (False, True)  # None if neither is the likelier
     odd_chip: int = 0  # if set, the file names no winners, and pots are split in chips of this size
@@ -119,6 +127,17 @@ class Hand:
             if seat.folded and seat.left == seat.stack:
                 seat.dealt_in = seat.folded = False
 
+    def add_to_stack(self, seat: Seat, amount: int) -> None:
+        """Most sites hold these chips until the hand is over, but some let them be bet."""
+        seat.reserve += amount
+
+    def _draw_on_reserve(self, seat: Seat) -> None:
+        if seat.left + seat.reserve < 0:
+            raise Unreadable("a player puts in more than their stack", seat.name)
+        seat.stack += seat.reserve
+        seat.left += seat.reserve
+        seat.reserve = 0
+
     # Forced bets
 
     def post_ante(self, seat: Seat, amount: int) -> None:
@@ -164,6 +183,7 @@ class Hand:
         self.bet(seat, live)
 
     def add_to_pot(self, amount: int) -> None:
+        """Chips from the site. A player's own are `post_dead`."""
         self.added += amount
 
     # Betting
@@ -174,13 +194,13 @@ class Hand:
             raise Unreadable("a player acts after folding", seat.name)
         seat.left -= amount
         if seat.left < 0:
-            raise Unreadable("a player puts in more than their stack", seat.name)
+            self._draw_on_reserve(seat)
         seat.dealt_in = True
         seat.bet += amount
         seat.street_bet += amount
         if seat.street_bet > self.to_call:
             self.to_call = seat.street_bet
-        if all_in:
+        if all_in or (self.cap and seat.stack - seat.left >= self.cap):
             seat.capped = True
         self.last_bet_boards = self.boards
 
@@ -192,13 +212,13 @@ class Hand:
     def call(self, seat: Seat, amount: int, all_in: bool = False) -> None:
         owed = self.to_call
         self.bet(seat, amount, all_in)
-        if seat.street_bet == owed or (seat.street_bet < owed and (all_in or not seat.left)):
+        if seat.street_bet == owed or (seat.street_bet < owed and (seat.capped or not seat.left)):
             return
         completes_blind = self.big_blind_is_short and owed < seat.street_bet <= self.big_blind
         if not completes_blind:
             raise Unreadable("a call does not match the bet", seat.name)
 
-    def cap(self, seat: Seat, amount: int = 0) -> None:
+    def go_all_in(self, seat: Seat, amount: int = 0) -> None:
         """Go all in, or reach the most that the table lets a player lose."""
         self.bet(seat, amount, all_in=True)
 
@@ -325,6 +345,9 @@ class Hand:
     def repay_cash_out(self, seat: Seat, amount: int) -> None:
         """The site pays a winner the pot, and takes back what it holds above the cash-out."""
         self.receive_cash_out(seat, -amount)
+
+    def receive_bonus(self, seat: Seat, amount: int) -> None:
+        seat.bonus += amount
 
     def pay_premium(self, seat: Seat, amount: int) -> None:
         seat.insurance -= amount

@@ -6,6 +6,7 @@ from operator import attrgetter
 from .._cards.deck import HOLE_SIZES
 from .ledger import (
     CENTS,
+    FIXED_LIMIT,
     LAST_SEAT_NUMBER,
     RIVER,
     TOURNAMENT_CHIPS,
@@ -113,14 +114,16 @@ def _balance(hand: Hand) -> None:
         raise Unreadable(
             f"the chips do not add up: {_shown(pot)} put in, {_shown(paid)} paid out{raked}"
         )
-    if hand.rake is None:
-        hand.rake = pot - paid
-    hand.withheld = pot - paid - hand.rake
-    if hand.withheld and sum(hand.stated_pots.values()) not in (0, pot - hand.rake):
+    rake = hand.rake
+    if rake is None:
+        rake = 0 if hand.before_rake else pot - paid
+    hand.rake = None if hand.before_rake else rake
+    hand.withheld = pot - paid - rake
+    if hand.withheld and sum(hand.stated_pots.values()) not in (0, pot - rake):
         raise Unreadable("the chips do not add up: the pots and the rake are not the total")
     # Sites state the total before or after rake, and with or without the uncalled bet.
     total = hand.stated_total
-    if total is not None and pot - total not in (0, hand.rake, -uncalled, hand.rake - uncalled):
+    if total is not None and pot - total not in (0, rake, -uncalled, rake - uncalled):
         raise Unreadable(
             f"the chips do not add up: {_shown(pot)} put in, a total of {_shown(total)}"
         )
@@ -139,11 +142,12 @@ def _counts_uncalled(hand: Hand, bettor: Seat, uncalled: int, missing: int) -> b
 
 def _explains(hand: Hand, missing: int) -> bool:
     """Whether rake, and pots that were cashed out, account for the chips that nobody collected."""
-    if hand.rake is None:
+    if hand.rake is None and not hand.before_rake:
         return 0 <= missing <= (0 if hand.tournament else MOST_UNSTATED_RAKE * hand.total_pot)
-    if missing > hand.rake:
+    rake = hand.rake or 0
+    if missing > rake:
         return any(seat.cash_out > 0 for seat in hand.seats)
-    return missing == hand.rake
+    return missing == rake
 
 
 def _check_winners(hand: Hand) -> None:
@@ -159,7 +163,7 @@ def _check_winners(hand: Hand) -> None:
 
 def _settle_big_blind(hand: Hand) -> None:
     # Most sites name a fixed-limit game by its bets, of which the larger is two big blinds.
-    names_bets = hand.variant.fixed_limit and 0 < 3 * hand.small_blind <= hand.big_blind
+    names_bets = hand.limit == FIXED_LIMIT and 0 < 3 * hand.small_blind <= hand.big_blind
     if hand.big_blind_is_short and names_bets:
         hand.big_blind //= 2
     if not hand.big_blind:

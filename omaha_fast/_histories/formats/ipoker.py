@@ -19,7 +19,7 @@ FOLD, CHECK, SITS_OUT, COMES_BACK = "0", "4", "8", "9"
 
 def _go_all_in(hand: Hand, seat: Seat, amount: int) -> None:
     """The sum is what the seat adds or, in some versions, its whole bet on this street."""
-    hand.cap(seat, seat.left if amount == seat.left + seat.street_bet else amount)
+    hand.go_all_in(seat, seat.left if amount == seat.left + seat.street_bet else amount)
 
 
 BETS: dict[str, Callable[[Hand, Seat, int], None]] = {

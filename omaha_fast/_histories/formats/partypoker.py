@@ -18,7 +18,7 @@ ACTIONS: Wordings = {
     r"checks": Hand.check,
     r"calls" + BRACKETED: Hand.call,
     r"(?:bets|raises|posts straddle)" + BRACKETED: Hand.bet,
-    r"is all-In *" + BRACKETED: Hand.cap,
+    r"is all-In *" + BRACKETED: Hand.go_all_in,
     r"posts small blind" + BRACKETED: Hand.post_small_blind,
     r"posts big blind" + BRACKETED: Hand.post_big_blind,
     r"posts big blind \+ dead" + BRACKETED: Hand.post_to_enter,
@@ -94,7 +94,7 @@ PARTYPOKER = TextFormat(
     actions={
         **ACTIONS,
         r"raises \S+ to {amount}": Hand.raise_to,
-        r"is all-In\.": Hand.cap,
+        r"is all-In\.": Hand.go_all_in,
         r"opted for cash-out": Hand.choose_cash_out,
         r"Cashout Amount is {amount}": Hand.receive_cash_out,
         r"Cashed out +balance .*?, {net}" + HELD: _recap_cash_out,

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ..ledger import LAST_SEAT_NUMBER, Hand, Seat, Unreadable, Variant
 from ..settling import CUT_SHORT
-from .values import CARD_NAMES, SIGN, cents, read_big_blind, read_currency, read_variant
+from .values import CARD_NAMES, SIGN, cents, read_big_blind, read_currency, read_limit, read_variant
 from .wordings import LONGEST_LINE, Event, LineReader, Wordings, line_reader
 
 FEWEST_LINES = 6  # in any whole hand
@@ -84,7 +84,7 @@ class TextFormat:
 
     def _open(self, header: re.Match[str]) -> Hand:
         fields = header.groupdict()
-        variant, big_blind = _read_title(fields["title"])
+        variant, limit, big_blind = _read_title(fields["title"])
         button = fields.get("button")
         return Hand(
             self.site,
@@ -95,6 +95,7 @@ class TextFormat:
             tournament=bool(fields.get("tournament")),
             big_blind=big_blind,
             button=int(button) if button else None,
+            limit=limit,
             counts_uncalled=self.counts_uncalled,
         )
 
@@ -166,8 +167,8 @@ def _check_harmless(hand: Hand, line: str) -> None:
 
 
 @lru_cache(maxsize=256)
-def _read_title(title: str) -> tuple[Variant, int]:
-    return read_variant(title), read_big_blind(title)
+def _read_title(title: str) -> tuple[Variant, str, int]:
+    return read_variant(title), read_limit(title), read_big_blind(title)
 
 
 @lru_cache(maxsize=256)

@@ -4,11 +4,13 @@ import hashlib
 import json
 import re
 from collections.abc import Iterable, Mapping
+from datetime import datetime
 from functools import lru_cache
 from itertools import accumulate
+from zoneinfo import ZoneInfo
 
 from ..._pots.amount_grammar import NUMBER, digits
-from ..ledger import CENTS, PLAY_MONEY, CardNames, Unreadable, Variant
+from ..ledger import CENTS, PLAY_MONEY, POT_LIMIT, CardNames, Unreadable, Variant
 from ..settling import NOT_OMAHA
 
 MOST_CENTS = 10**14
@@ -30,7 +32,11 @@ GAME = re.compile(
     r"(?P<hilo>[ -]?(?:Hi(?:gh)?[-/ ]?Lo|H/?L\b)|8|/8)?",
     re.IGNORECASE,
 )
-FIXED_LIMIT = re.compile(r"\bFL\b|(?<!pot )(?<!no )limit", re.IGNORECASE)
+LIMIT = re.compile(
+    r"(?P<pot>\bPL(?:O\d?)?\b|pot[ -]?limit)|(?P<no>\bNLO?\b|no[ -]?limit)"
+    r"|(?P<fixed>\bFLO?\b|limit)",
+    re.IGNORECASE,
+)
 STRINGS = re.compile(r""""(?:[^"\\\n]|\\.)*+"|'[^'\n]*'|#.*""")
 
 
@@ -106,7 +112,25 @@ def read_variant(title: str) -> Variant:
     size = game["before"] or game["after"] or game["cards"]
     if game["name"].lower() == "courchevel":
         size = "5"
-    return Variant(int(size) if size else None, bool(game["hilo"]), bool(FIXED_LIMIT.search(title)))
+    return Variant(int(size) if size else None, bool(game["hilo"]))
+
+
+def read_limit(title: str) -> str:
+    """The last limit that a title names. Omaha is pot-limit unless it is said not to be."""
+    named = [found.lastgroup for found in LIMIT.finditer(title)]
+    return (named and named[-1]) or POT_LIMIT
+
+
+def in_utc(time: datetime, zone: str) -> datetime | None:
+    """A local time in UTC, or None if the zone is unknown or its clocks showed that time twice."""
+    try:
+        rules = ZoneInfo(zone)
+    except (LookupError, ValueError, OSError):
+        return None
+    offset = rules.utcoffset(time)
+    if offset is None or offset != rules.utcoffset(time.replace(fold=1)):
+        return None
+    return time - offset
 
 
 def check_nesting(text: str) -> None:
