@@ -1,4 +1,4 @@
-"""`Terminal.values` for users' numba code, in the steps that terminal.py takes in Python.
+"""`Terminal.values` for users' numba code, in the steps that values.py takes in Python.
 
 Importing this loads numba, so only jit.py does.
 """
@@ -8,19 +8,21 @@ from typing import Any
 import numba
 import numpy as np
 
-from .._compile.arguments import FloatsOut, Ints, IntsOut
+from .._compile.arguments import Floats, FloatsOut, Ints, IntsOut
 from .._compile.helpers import subroutine
 from .._compile.primitives import stack_array
-from .._sweeping.bundles import SLOTS
 from .._sweeping.fixed_point import KEPT, add_to_places, round_weights, unblockable_weight
 from .._sweeping.sweep import Sums, sweep_kernel
+from .folds import fold_kernel
 from .node_data import NODE_TYPES, NodeData
+from .subsets import Subsets
 
 # The bodies of our kernels, in a form that compiled code can call.
 _round_weights = subroutine(round_weights.source)
 _unblockable_weight = subroutine(unblockable_weight.source)
 _add_to_places = subroutine(add_to_places.source)
 _SWEEPS = {kind: subroutine(sweep_kernel(size).source) for size, kind in NODE_TYPES.items()}
+_FOLDS = {kind: subroutine(fold_kernel(size).source) for size, kind in NODE_TYPES.items()}
 
 
 @numba.njit(nogil=True, error_model="numpy", _nrt=True)  # type: ignore[untyped-decorator]
@@ -30,26 +32,32 @@ def node_values(data: NodeData, reach: Any, pot: float, stake: float, out: Any) 
     This allocates its scratch memory, so that many threads can use one node.
     """
     _require_floats(out)
-    if len(reach) != data.hand_count or len(out) != data.hand_count:
+    if len(reach) != data.rival_count or len(out) != data.hand_count:
         return False
     if not (np.isfinite(pot) and np.isfinite(stake)) or (pot != 0 and not data.is_river):
         return False
 
-    weights, values = np.empty(len(reach)), np.zeros(len(reach))
+    weights, values = np.empty(len(reach)), np.zeros(len(out))
     for place in range(len(reach)):
         weights[place] = reach[place]
-    slots, counters = SLOTS * len(data.everyone), np.zeros(data.counter_count, np.int64)
     while True:
-        whole, sums = np.zeros(slots, np.int64), np.zeros(slots)
-        unit, lost = _round_weights(weights, weights.view(np.int64), data.places, data.slots, whole)
+        bits = weights.view(np.int64)
+        if pot == 0:
+            counters = np.zeros(data.starts[-1], np.int64)
+            unit, lost = _add_folds(data, weights, bits, counters, -float(stake), values)
+        else:
+            whole, sums = np.zeros(data.slot_count, np.int64), np.zeros(data.hand_slot_count)
+            unit, lost = _round_weights(weights, bits, data.rival_places, data.rival_slots, whole)
+            if unit > 0:
+                counters = np.zeros(data.counter_count, np.int64)
+                _add_showdowns(data, whole, counters, float(pot), float(stake), sums)
+                _add_to_places(sums, data.hand_places, data.hand_slots, unit, values)
         if not np.isfinite(unit):
             return False
-        if unit:
-            _add_values(data, whole, counters, float(pot), float(stake), sums)
-            _add_to_places(sums, data.places, data.slots, unit, values)
         if not lost:
             break
-        if lost * KEPT <= _unblockable_weight(weights, data.places, data.sets, data.hole_cards):
+        left = _unblockable_weight(weights, data.rival_places, data.rival_sets, data.hole_cards)
+        if lost * KEPT <= left:
             break
         for place in range(len(weights)):
             weights[place] -= np.rint(weights[place] / unit) * unit
@@ -59,17 +67,23 @@ def node_values(data: NodeData, reach: Any, pot: float, stake: float, out: Any) 
 
 
 @subroutine
-def _add_values(
+def _add_folds(
+    data: NodeData, weights: Floats, bits: Ints, counters: IntsOut, times: float, out: FloatsOut
+) -> Any:
+    subsets = Subsets(data.of_hands, data.of_rivals, data.of_subsets, data.starts, data.twins)
+    ours, theirs = data.hand_places, data.rival_places
+    return _fold(data, subsets, ours, theirs, weights, bits, counters, times, out)
+
+
+@subroutine
+def _add_showdowns(
     data: NodeData, whole: Ints, counters: IntsOut, pot: float, stake: float, total: FloatsOut
 ) -> None:
-    sums, nobody = Sums(total, total, total), data.everyone[:0]
+    sums, nobody = Sums(total, total, total), data.paying[:0]
     times, met_times = stack_array(1, np.float64), stack_array(1, np.float64)
     has_low_half = len(data.low_ends) > 0
     times[0], met_times[0] = pot / (4 if has_low_half else 2), -stake
-    if pot == 0:
-        _sweep(data, data.everyone, data.all_tied, nobody, whole, counters, sums, met_times, times)
-        return
-    paying = data.everyone if stake else nobody
+    paying = data.paying if stake else nobody
     _sweep(data, data.by_high, data.high_ends, paying, whole, counters, sums, times, met_times)
     if has_low_half:
         _sweep(data, data.by_low, data.low_ends, nobody, whole, counters, sums, times, met_times)
@@ -83,6 +97,16 @@ def _sweep(data: NodeData, *arguments: Any) -> None:
 def _sweep_for_type(data, *arguments):  # type: ignore[no-untyped-def]
     sweep = _SWEEPS[data.instance_class]
     return lambda data, *arguments: sweep(*arguments)
+
+
+def _fold(data: NodeData, *arguments: Any) -> Any:
+    """The same for a fold."""
+
+
+@numba.extending.overload(_fold)
+def _fold_for_type(data, *arguments):  # type: ignore[no-untyped-def]
+    fold = _FOLDS[data.instance_class]
+    return lambda data, *arguments: fold(*arguments)
 
 
 def _require_floats(out: Any) -> None:

@@ -9,6 +9,11 @@ from .._cards.sets import Sets
 from .._compile.arguments import Ints
 from .._compile.sources import stamped
 from .._sweeping.bundles import Bundles
+from .._sweeping.counters import counter_count
+from .._sweeping.field import Ranking
+from .._sweeping.sweep import NOBODY
+from .node import Node
+from .subsets import Links
 
 
 class NodeData(NamedTuple):
@@ -19,18 +24,28 @@ class NodeData(NamedTuple):
 
     hole_cards: int
     hand_count: int
+    rival_count: int
     counter_count: int
+    slot_count: int
+    hand_slot_count: int
     is_river: bool
-    places: Ints
-    slots: Ints
-    sets: Sets
-    everyone: Bundles
-    all_tied: Ints  # the end of their one group
+    hand_places: Ints  # these three, and the next three, are a `Side`
+    hand_sets: Sets
+    hand_slots: Ints
+    rival_places: Ints
+    rival_sets: Sets
+    rival_slots: Ints
+    of_hands: Links  # these five are `Subsets`, since `prange` takes no tuple inside a tuple
+    of_rivals: Links
+    of_subsets: Links
+    starts: Ints
+    twins: Ints
+    paying: Bundles
     by_high: Bundles  # these four are empty before the river
     high_ends: Ints
     by_low: Bundles  # and these two where there is no low half
     low_ends: Ints
-    stamp: NDArray[np.void]  # from `node_stamp`
+    stamp: NDArray[np.void]  # empty, but its type names our source
 
 
 # A type for each size of hand, so that users' code compiles only the sweep that it needs.
@@ -49,6 +64,23 @@ class SixCardNode(NodeData):
 NODE_TYPES = {4: FourCardNode, 5: FiveCardNode, 6: SixCardNode}
 
 
-def node_stamp() -> NDArray[np.void]:
-    """An empty array, whose type names our source."""
-    return stamped(np.empty(0, [("unused", np.uint8)]))
+def node_data(node: Node, hand_count: int, rival_count: int) -> NodeData:
+    no_ranking = Ranking(NOBODY, NOBODY)
+    rankings = node.rankings(runout=0) if node.is_river else [no_ranking]
+    by_high, by_low = [*rankings, no_ranking][:2]
+    return NODE_TYPES[node.game.hole_cards](
+        node.game.hole_cards,
+        hand_count,
+        rival_count,
+        counter_count(node.game.hole_cards),
+        node.field.size,
+        node.hand_slot_count,
+        node.is_river,
+        *node.hands,
+        *node.rivals,
+        *node.subsets(),
+        node.hand_bundles,
+        *by_high,
+        *by_low,
+        stamped(np.empty(0, [("unused", np.uint8)])),
+    )

@@ -1,48 +1,43 @@
 """A solver's terminal node: prepared once, then asked about many vectors of weights."""
 
-import math
-from decimal import Decimal
-from fractions import Fraction
-from math import comb
 from typing import Any, TypeVar, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._cards.deck import BOARD_SIZES, DECK, FULL_BOARD
-from .._cards.indexes import subsets_of
+from .._cards.deck import BOARD_SIZES, DECK
 from .._cards.spelling import text_of
-from .._compile.arguments import Ints
 from .._equity.reading import check_enough_cards
 from .._inputs.faults import BOARD, DEAD, check_apart, read_set
-from .._inputs.outputs import writes_directly
 from .._lookup.game import read_game
 from .._pickles import public
-from .._ranges.chosen_hands import read_hands
 from .._ranges.range import Range
 from .._runtime.checks import check_flag
-from .._runtime.errors import quoted
-from .._runtime.threads import run_spans, run_tasks, units_per_task
-from .._sweeping.bundles import zeros_by_slot
-from .._sweeping.counters import counter_count, new_counters
-from .._sweeping.field import LONGER_TASKS, Field, Ranking, affordable, has_low, sweep_cost
-from .._sweeping.fixed_point import add_to_places, in_whole_numbers
-from .._sweeping.sweep import NOBODY, Sums, sweep_kernel
 from .._types import CardIds, Cards, FloatArray, Rules
-from .node_data import NODE_TYPES, NodeData, node_stamp
-
-PREPARED_BYTES = 256e6  # for the rankings of all runouts; beyond it each call ranks them again
+from .arguments import (
+    Number,
+    fills_directly,
+    not_finite,
+    read_chips,
+    read_labels,
+    read_reach,
+    read_sides,
+    read_weights,
+)
+from .matrices import Buckets, bucket_matrices
+from .node import Node
+from .node_data import NodeData, node_data
+from .values import fill_values
 
 Precision = TypeVar("Precision", np.float32, np.float64)
-Number = float | np.integer[Any] | np.floating[Any]
 
 
 @public
 class Terminal:
     """A node of a solver's tree, where a hand ends in a fold or a showdown.
 
-    It gives every hand's value against a weighted range of the same hands. A hand's rivals are the
-    hands that share no card with it. Make a node once and call it often, from any number of
+    It gives every hand's value against the other player's weighted range. A hand meets only the
+    rivals that share no card with it. Make a node once and call it often, from any number of
     threads.
 
     Parameters
@@ -50,16 +45,18 @@ class Terminal:
     board : str or sequence of int
         Three to five cards. Before the river, a showdown is averaged over the runouts.
     hands : list of hands, array of shape (n, hole_cards) or Range, optional
-        The hands that either player may hold, each once. The weights of a `Range` play no part.
-        The default is `all_hands`.
+        The hands to value, each once. The weights of a `Range` play no part. The default is
+        `all_hands`.
     dead : str or sequence of int, optional
         Cards that nobody holds and that cannot come.
     hole_cards : {4, 5, 6}, optional
-        The size of a hand. The default is that of `hands`, or else 4.
+        The size of a hand. The default is that of `hands` or `rivals`, or else 4.
     hilo : bool, default False
         Whether the best eight-or-better low takes half the pot.
     rules : {"standard", "no-wheel"}, default "standard"
         Whether A-2-3-4-5 is a straight.
+    rivals : list of hands, array of shape (m, hole_cards) or Range, optional
+        The hands that the other player may hold, each once. The default is `hands`.
 
     Raises
     ------
@@ -76,6 +73,9 @@ class Terminal:
     array([0. , 1.5, 1. ])
     >>> node.values([1, 1, 0.5], pot=30, stake=10)
     array([-15.,  30.,  10.])
+    >>> node = of.Terminal("Qs7d2h9sTs", ["KhJh3c3d"], rivals=["AhAd9c9d", "KsJs8c8d"])
+    >>> node.showdown([0.5, 1])
+    array([0.5])
     """
 
     def __init__(
@@ -87,64 +87,46 @@ class Terminal:
         hole_cards: int | None = None,
         hilo: bool = False,
         rules: Rules = "standard",
+        rivals: "Cards | Range | None" = None,
     ) -> None:
-        self._board = read_set(board, BOARD, BOARD_SIZES)
+        shown = read_set(board, BOARD, BOARD_SIZES)
         gone = read_set("" if dead is None else dead, DEAD)
-        check_apart([(BOARD, self._board), (DEAD, gone)])
-        self._hands, sets = read_hands(hands, hole_cards, read_game(hilo, rules))
-        self._game = game = read_game(hilo, rules, self._hands.shape[1])
-        check_enough_cards(2, game.hole_cards, [self._board], gone)
+        check_apart([(BOARD, shown), (DEAD, gone)])
+        ours, theirs = read_sides(hands, rivals, hole_cards, read_game(hilo, rules))
+        (self._hands, hand_sets), (self._rivals, rival_sets) = ours, theirs
+        game = read_game(hilo, rules, self._hands.shape[1])
+        check_enough_cards(2, game.hole_cards, [shown], gone)
         self._given = {  # all that a pickle holds
-            "board": text_of(self._board),
+            "board": text_of(shown),
             "hands": None if hands is None else self._hands,
             "dead": text_of(gone),
             "hilo": game.hilo,
             "rules": game.rules,
             "hole_cards": game.hole_cards,
+            "rivals": None if rivals is None else self._rivals,
         }
-
-        # The field is the hands that can be held, ascending. `_places` has their rows of `hands`.
-        deck = DECK & ~self._board & ~gone
-        self._places = np.flatnonzero((sets & ~deck) == 0)
-        if hands is not None:
-            self._places = self._places[np.argsort(sets[self._places], kind="stable")]
-        self._field = Field(sets[self._places], game)
-
-        to_come = FULL_BOARD - self._board.bit_count()
-        self._is_river = not to_come
-        self._runouts = subsets_of(deck, to_come).tolist()
-        self._runouts_of_a_pair = comb(deck.bit_count() - 2 * game.hole_cards, to_come)
-        self._runouts_per_task = units_per_task(
-            sweep_cost(game, len(self._places), len(self._places)) / LONGER_TASKS
-        )
-        size = len(self._runouts) * self._field.all_tied.bundles.nbytes * (1 + game.hilo)
-        keep = self._is_river or size <= PREPARED_BYTES
-        self._prepared = {runout: self._rank(runout) for runout in self._runouts if keep}
+        self._has_rivals = rivals is not None
+        self._others = "rivals" if self._has_rivals else "hands"  # their name in messages
+        deck = DECK & ~shown & ~gone
+        self._node = Node(shown, deck, game, hand_sets, rival_sets if self._has_rivals else None)
 
     @property
     def hands(self) -> CardIds:
-        """The hands as ids of shape (n, hole_cards), in the order of every `reach` and result."""
+        """The hands as ids of shape (n, hole_cards), in the order of every result."""
         return self._hands
+
+    @property
+    def rivals(self) -> CardIds:
+        """The other player's hands as ids of shape (m, hole_cards), in the order of `reach`.
+
+        On a node made without `rivals`, this is `hands`.
+        """
+        return self._rivals
 
     @property
     def data(self) -> NodeData:
         """What `jit.values` takes in place of this node, in your own numba code."""
-        no_ranking = Ranking(NOBODY, NOBODY)
-        rankings = self._prepared[0] if self._is_river else [no_ranking]
-        by_high, by_low = [*rankings, no_ranking][:2]
-        return NODE_TYPES[self._game.hole_cards](
-            self._game.hole_cards,
-            len(self._hands),
-            counter_count(self._game.hole_cards),
-            self._is_river,
-            self._places,
-            self._field.slots,
-            self._field.sets,
-            *self._field.all_tied,
-            *by_high,
-            *by_low,
-            node_stamp(),
-        )
+        return node_data(self._node, len(self._hands), len(self._rivals))
 
     @overload
     def fold(
@@ -161,8 +143,8 @@ class Terminal:
 
         Parameters
         ----------
-        reach : array_like of shape (..., n)
-            The other player's weight for each of `hands`. It may be zero or negative.
+        reach : array_like of shape (..., m)
+            The other player's weight for each of `rivals`. It may be zero or negative.
         out : float32 or float64 array of shape (..., n), optional
             Where to write the result. It may be `reach` itself.
         threads : int, optional
@@ -212,8 +194,8 @@ class Terminal:
 
         Parameters
         ----------
-        reach : array_like of shape (..., n)
-            The other player's weight for each of `hands`. It may be zero or negative.
+        reach : array_like of shape (..., m)
+            The other player's weight for each of `rivals`. It may be zero or negative.
         out : float32 or float64 array of shape (..., n), optional
             Where to write the result. It may be `reach` itself.
         threads : int, optional
@@ -277,8 +259,8 @@ class Terminal:
 
         Parameters
         ----------
-        reach : array_like of shape (..., n)
-            The other player's weight for each of `hands`. It may be zero or negative.
+        reach : array_like of shape (..., m)
+            The other player's weight for each of `rivals`. It may be zero or negative.
         pot : float
             The chips that the showdown is for. It is 0 where a player has folded.
         stake : float
@@ -310,8 +292,79 @@ class Terminal:
         array([ 15., -10.,  20.])
         """
         progress = check_flag("progress", progress)
-        chips = _read_chips("pot", pot), _read_chips("stake", stake)
+        chips = read_chips("pot", pot), read_chips("stake", stake)
         return self._values(reach, *chips, out, threads, progress)
+
+    def matrix(
+        self,
+        labels: ArrayLike,
+        rival_labels: ArrayLike | None = None,
+        *,
+        weights: ArrayLike | None = None,
+        rival_weights: ArrayLike | None = None,
+        threads: int | None = None,
+        progress: bool = False,
+    ) -> tuple[FloatArray, FloatArray]:
+        """Play each bucket of hands against each bucket of rivals.
+
+        Parameters
+        ----------
+        labels : array_like of int, of shape (n,)
+            The bucket of each of `hands`, from 0 to 1,999, or -1 to leave the hand out.
+        rival_labels : array_like of int, of shape (m,), optional
+            The same for each of `rivals`. A node made without `rivals` takes `labels` by default.
+        weights : array_like of shape (n,), optional
+            The weight of each of `hands`. The default is 1.
+        rival_weights : array_like of shape (m,), optional
+            The weight of each of `rivals`. The default is `weights` on a node made without
+            `rivals`, and otherwise 1.
+        threads : int, optional
+            The most threads to use. The default is one for each core.
+        progress : bool, default False
+            Whether to show a progress bar.
+
+        Returns
+        -------
+        pots : float64 array of shape (max(labels) + 1, max(rival_labels) + 1)
+            As `pairs`, with each pair also multiplied by the hand's share of the pot. So
+            `pots / pairs` is each bucket's equity against each bucket of rivals.
+        pairs : float64 array of the same shape
+            At `[i, j]`, the product of the two weights, summed over the pairs of a hand in bucket
+            `i` and a rival in bucket `j` that share no card.
+
+        Raises
+        ------
+        TypeError
+            If labels are not integers, or the node has `rivals` and `rival_labels` is missing.
+        ValueError
+            If an array has the wrong shape, a label is out of range, or a weight is not finite.
+
+        Examples
+        --------
+        >>> node = of.Terminal("Qs7d2h9sTs", ["AhAd9c9d", "KsJs8c8d", "KhJh3c3d"])
+        >>> pots, pairs = node.matrix([0, 1, 1])
+        >>> pairs
+        array([[0., 2.],
+               [2., 2.]])
+        >>> pots
+        array([[0., 0.],
+               [2., 1.]])
+        """
+        progress = check_flag("progress", progress)
+        if not self._has_rivals:
+            rival_labels = labels if rival_labels is None else rival_labels
+            rival_weights = weights if rival_weights is None else rival_weights
+        elif rival_labels is None:
+            raise TypeError("this node has rivals of its own, so matrix needs rival_labels")
+        ours = Buckets(
+            read_labels("labels", labels, len(self._hands), "hands"),
+            read_weights("weights", weights, len(self._hands), "hands"),
+        )
+        theirs = Buckets(
+            read_labels("rival_labels", rival_labels, len(self._rivals), self._others),
+            read_weights("rival_weights", rival_weights, len(self._rivals), self._others),
+        )
+        return bucket_matrices(self._node, ours, theirs, threads, progress)
 
     def __getstate__(self) -> dict[str, Any]:
         return self._given
@@ -320,7 +373,8 @@ class Terminal:
         Terminal.__init__(self, **given)
 
     def __repr__(self) -> str:
-        return f"<Terminal on {text_of(self._board)}: {len(self._hands):,} hands>"
+        against = f" against {len(self._rivals):,}" if self._has_rivals else ""
+        return f"<Terminal on {text_of(self._node.board)}: {len(self._hands):,} hands{against}>"
 
     def _values(
         self,
@@ -331,112 +385,16 @@ class Terminal:
         threads: int | None,
         progress: bool,
     ) -> NDArray[Any]:
-        reach, places, field = _read_reach(given, len(self._hands)), self._places, self._field
-        direct = out is not None and _fills_directly(out, reach)
-        values = np.asarray(out) if direct else np.empty(reach.shape)
-        threads = affordable(threads, 40 * field.size)
-        # Threads share out the runouts if those are many, and otherwise the vectors.
-        many_runouts = pot != 0 and len(self._runouts) > self._runouts_per_task
-
-        def task(vector: tuple[int, ...]) -> None:
-            weights, results = np.ascontiguousarray(reach[vector], np.float64), values[vector]
-            results[:] = 0
-            for whole, unit in in_whole_numbers(weights, places, field, self._game.hole_cards):
-                sums = self._sums(whole, pot, stake, threads, progress and many_runouts)
-                add_to_places(sums, places, field.slots, unit, results)
-
+        reach = read_reach(given, len(self._rivals), self._others)
+        shape = (*reach.shape[:-1], len(self._hands))
+        direct = out is not None and fills_directly(out, shape, reach)
+        values = np.asarray(out) if direct else np.empty(shape)
         try:
-            run_tasks(task, list(np.ndindex(reach.shape[:-1])), 1 if many_runouts else threads)
+            fill_values(self._node, reach, pot, stake, values, threads, progress)
         except FloatingPointError:
-            raise _not_finite(reach) from None
+            raise not_finite("reach", reach) from None
         if out is None:
             return values
         if not direct:
             out[...] = values
         return out
-
-    def _sums(
-        self, whole: Ints, pot: float, stake: float, threads: int, progress: bool
-    ) -> FloatArray:
-        """`values` of whole weights, by slot."""
-        if pot and self._is_river:
-            return self._showdowns(whole, self._runouts, pot, stake)
-        sums = zeros_by_slot(len(whole), np.float64)
-        if pot:
-
-            def task(span: slice) -> FloatArray:
-                return self._showdowns(whole, self._runouts[span], pot, stake=0)
-
-            step, label = self._runouts_per_task, "Sweeping" if progress else None
-            run_spans(task, len(self._runouts), step, threads, sums.__iadd__, label)
-            sums /= self._runouts_of_a_pair
-        if stake:
-            # When all hands tie, each one beats or ties every rival.
-            cards, times = self._game.hole_cards, np.array([-stake])
-            counters, into = new_counters(cards), Sums(sums, sums, sums)
-            sweep_kernel(cards)(*self._field.all_tied, NOBODY, whole, counters, into, times, times)
-        return sums
-
-    def _showdowns(self, whole: Ints, runouts: list[int], pot: float, stake: float) -> FloatArray:
-        """`values` added up over these runouts. Only a river may have a stake.
-
-        A rival that is beaten is added twice, as beaten and as beaten or tied, and one that ties is
-        added once. So each time counts for half of what the ranking decides.
-        """
-        cards, sums = self._game.hole_cards, zeros_by_slot(len(whole), np.float64)
-        sweep, counters, into = sweep_kernel(cards), new_counters(cards), Sums(sums, sums, sums)
-        paying, paid = self._field.all_tied.bundles if stake else NOBODY, np.array([-stake], float)
-        for runout in runouts:
-            rankings = self._prepared.get(runout) or self._rank(runout)
-            times = np.array([pot / (2 * len(rankings))])
-            for ranking in rankings:
-                sweep(*ranking, paying, whole, counters, into, times, paid)
-                paying = NOBODY
-        return sums
-
-    def _rank(self, runout: int) -> list[Ranking]:
-        """One ranking for the whole pot, or one for each half.
-
-        Where neither hand has a low, the low half goes by the high scores too.
-        """
-        board = self._board | runout
-        by_high = self._field.ranked(board)
-        if self._game.hilo and has_low(board):
-            return [by_high, self._field.ranked(board, by_low=True)]
-        return [by_high]
-
-
-def _read_reach(reach: ArrayLike, hands: int) -> NDArray[Any]:
-    array = np.asarray(reach)
-    if array.dtype.kind not in "fiub" or np.ma.is_masked(reach):
-        raise TypeError(f"reach must be an array of numbers, not {quoted(reach)}")
-    if array.shape[-1:] != (hands,):
-        raise ValueError(
-            f"reach must have a weight for each of the node's {hands:,} hands along its last axis, "
-            f"but its shape is {array.shape}"
-        )
-    return array
-
-
-def _read_chips(name: str, chips: Number) -> float:
-    array = np.asarray(float(chips) if type(chips) in (int, Decimal, Fraction) else chips)
-    if array.ndim or array.dtype.kind not in "fiu" or np.ma.is_masked(chips):
-        raise TypeError(f"{name} must be one number, not {quoted(chips)}")
-    if not math.isfinite(array):
-        raise ValueError(f"{name} must be finite, not {array}")
-    return float(array)
-
-
-def _fills_directly(out: NDArray[Any], reach: NDArray[Any]) -> bool:
-    """Check `out`. Sums are made in float64, so a float32 one is filled afterwards."""
-    if not isinstance(out, np.ndarray) or out.dtype not in (np.float32, np.float64):
-        found = out.dtype if isinstance(out, np.ndarray) else type(out)
-        raise ValueError(f"out must be a float32 or float64 array, not {found}")
-    return writes_directly(out, reach.shape, out.dtype.type, [reach]) and out.dtype == np.float64
-
-
-def _not_finite(reach: NDArray[Any]) -> ValueError:
-    weights = reach.astype(np.float64)
-    for index in np.argwhere(~np.isfinite(weights))[:1].tolist():
-        return ValueError(f"reach{index} is {weights[*index]}, and a weight must be finite")
-    return ValueError("reach changed during the call, and had a weight that was not finite")

@@ -92,7 +92,7 @@ def count_in(
     """Add the weight of each hand of a bundle to the counters of all its subsets."""
     each = _of_present_hands(bundle, weights.after(first_slot(bundle)).load(SLOTS))
     together = each.reduced("add")
-    for counter in _counters_of(hand.cards, bundle, counters, layout):
+    for counter in counters_of(hand.cards, bundle, counters, layout):
         counter.memory.store(counter.load() + (each if counter.lanes else together))
 
 
@@ -108,22 +108,22 @@ def read(
 ) -> None:
     """Add to each hand's sum `times[0]` times the weight so far that shares no card with it."""
     slot = first_slot(bundle)
-    subsets = _counters_of(hand.cards, bundle, counters, layout)
+    subsets = counters_of(hand.cards, bundle, counters, layout)
     if hand.counted_in:  # its own weight stands in for the counter of the whole hand
         subsets.append(Counter(hand.cards, SLOTS, weights.after(slot)))
     own = _even_less_odd([counter for counter in subsets if counter.lanes])
     shared = _even_less_odd([counter for counter in subsets if not counter.lanes])
     rivals = _of_present_hands(bundle, own + shared).as_floats()
-    sums.after(slot).add_floats(_product(rivals, times.load(1).picked([0] * SLOTS)))
+    sums.after(slot).add_floats(product(rivals, times.load(1).picked([0] * SLOTS)))
 
 
 @vectorised(CountedHand)
 def clear(hand: CountedHand, bundle: Lanes, counters: Memory, layout: Memory) -> None:
-    for counter in _counters_of(hand.cards, bundle, counters, layout):
+    for counter in counters_of(hand.cards, bundle, counters, layout):
         counter.memory.store(counter.load().like(0))
 
 
-def _counters_of(cards: int, bundle: Lanes, counters: Memory, layout: Memory) -> list[Counter]:
+def counters_of(cards: int, bundle: Lanes, counters: Memory, layout: Memory) -> list[Counter]:
     """Those of each subset of a bundle's hands, but for the whole hands."""
     empty = Counter(0, None, counters)
     subsets = [empty, Counter(1, SLOTS, counters.after(layout[lowest_club(bundle)]))]
@@ -149,6 +149,6 @@ def _of_present_hands(bundle: Lanes, values: Lanes) -> Lanes:
     return values.where((suit_bits & bundle) >= 1, 0)
 
 
-def _product(floats: Lanes, others: Lanes) -> Lanes:
+def product(floats: Lanes, others: Lanes) -> Lanes:
     build: Any = floats.build
     return Lanes(build, build.fmul(floats.value, others.value))

@@ -6,12 +6,14 @@ rivals of a hand, but a hand may block them all. Then what was rounded off is sw
 
 import math
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from .._cards.deck import DECK_SIZE
 from .._cards.sets import Sets
 from .._compile.arguments import Floats, FloatsOut, Ints, IntsOut
+from .._compile.helpers import inlined
 from .._compile.kernels import kernel
 from .._compile.primitives import highest, lowest, stack_array
 from .bundles import zeros_by_slot
@@ -24,49 +26,50 @@ FRACTION_BITS, NOT_FINITE, LEAST_EXPONENT = 52, 0x7FF, -1022
 WITNESSES, LONGEST_STEP = 1000, 101  # the fewest hands to look at, and the most to step over
 
 
+class Side(NamedTuple):
+    """Those of one player's hands that can be held."""
+
+    places: Ints  # of each in the player's vector of weights or values
+    sets: Sets
+    slots: Ints  # in the field
+
+
 def in_whole_numbers(
-    weights: Floats, places: Ints, field: Field, blockers: int
+    weights: Floats, side: Side, field: Field, blockers: int
 ) -> Iterator[tuple[Ints, float]]:
-    """Parts by slot, each with its unit, that add up to `weights[places]`, the field's hands.
+    """Parts by slot, each with its unit, that add up to the weights of a side's hands.
 
     Sums stay accurate whichever `blockers` cards are taken away. A weight that is not finite, also
-    outside those places, raises FloatingPointError. compiled.py has the same steps for numba.
+    of a hand that cannot be held, raises FloatingPointError.
     """
-    while True:
+    left: Floats | None = weights
+    while left is not None:
         whole = zeros_by_slot(field.size, np.int64)
-        unit, lost = round_weights(weights, weights.view(np.int64), places, field.slots, whole)
-        if not math.isfinite(unit):
-            raise FloatingPointError
+        unit, lost = round_weights(left, left.view(np.int64), side.places, side.slots, whole)
+        left = rounded_off(left, unit, lost, side, blockers)
         if unit:
             yield whole, unit
-        if not lost or lost * KEPT <= unblockable_weight(weights, places, field.sets, blockers):
-            return
-        weights = weights - np.rint(weights / unit) * unit
+
+
+def rounded_off(
+    weights: Floats, unit: float, lost: float, side: Side, blockers: int
+) -> Floats | None:
+    """What a rounding left of each weight, or None if that is too little to matter."""
+    if not math.isfinite(unit):
+        raise FloatingPointError
+    if not lost or lost * KEPT <= unblockable_weight(weights, side.places, side.sets, blockers):
+        return None
+    return weights - np.rint(weights / unit) * unit
 
 
 @kernel
 def round_weights(
     weights: Floats, bits: Ints, places: Ints, slots: Ints, whole: IntsOut
 ) -> tuple[float, float]:
-    """Return the unit, and what is lost from weights that are too light to round without harm.
-
-    `bits` is a view of `weights`. The unit is 0 if there is no weight, and NaN if any is not
-    finite.
-    """
-    # Only the largest exponent matters, and vectors find it sooner among the bits.
-    top = 0
-    for place in range(len(bits)):
-        stored = (bits[place] >> FRACTION_BITS) & NOT_FINITE
-        top = stored if stored > top else top
-    if top == 0:  # zeros, and numbers under 1e-307
-        return 0.0, 0.0
-    if top == NOT_FINITE:
-        return math.nan, 0.0
-
-    # A power of two, so that scaling rounds nothing.
-    weight_bits, count_bits = top + LEAST_EXPONENT, highest(len(places) | 1) + 1
-    exponent = weight_bits + count_bits - COUNTER_BITS
-    unit = math.ldexp(1.0, exponent if exponent > LEAST_EXPONENT else LEAST_EXPONENT)
+    """Return the unit, and what is lost from weights that are too light to round without harm."""
+    unit = unit_for(bits, len(places))
+    if not unit > 0:
+        return unit, 0.0
     scale, lost = 1 / unit, 0.0
     for hand in range(len(places)):
         exact = weights[np.uint64(places[hand])] * scale
@@ -74,6 +77,28 @@ def round_weights(
         if abs(exact) < KEPT:
             lost += abs(exact - rounded)
     return unit, lost * unit
+
+
+@inlined
+def unit_for(bits: Ints, terms: int) -> float:
+    """The unit in which a sum of this many weights fits a counter. `bits` is a view of them all.
+
+    It is 0 if there is no weight, and NaN if any is not finite.
+    """
+    # Only the largest exponent matters, and vectors find it sooner among the bits.
+    top = 0
+    for place in range(len(bits)):
+        stored = (bits[place] >> FRACTION_BITS) & NOT_FINITE
+        top = stored if stored > top else top
+    if top == 0:  # zeros, and numbers under 1e-307
+        return 0.0
+    if top == NOT_FINITE:
+        return math.nan
+
+    # A power of two, so that scaling rounds nothing.
+    weight_bits, count_bits = top + LEAST_EXPONENT, highest(terms | 1) + 1
+    exponent = weight_bits + count_bits - COUNTER_BITS
+    return math.ldexp(1.0, exponent if exponent > LEAST_EXPONENT else LEAST_EXPONENT)
 
 
 @kernel

@@ -14,7 +14,6 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import omaha_fast as of
-from omaha_fast._solvers import terminal
 
 RIVER = "Qs7d2h9sTs"
 
@@ -55,7 +54,7 @@ def test_values_equal_a_loop_over_pairs(seed, monkeypatch):
     hands = [list(hand) for hand in {tuple(sorted(hand)) for hand in np.vstack(drawn).tolist()}]
     hands += [[board[0], *live[: size - 1]], [dead[0], *live[: size - 1]]]
     if seed % 4 == 0:
-        monkeypatch.setattr(terminal, "PREPARED_BYTES", 0)
+        monkeypatch.setattr("omaha_fast._solvers.node.PREPARED_BYTES", 0)
     node = of.Terminal(board, hands, dead=dead, hilo=hilo, rules=rules)
     shares, reach = (
         pair_shares(hands, board, dead, hilo, rules),

@@ -19,7 +19,7 @@ from ..._runtime.threads import run_spans, units_per_task
 from ..._sweeping.bundles import SLOTS, zeros_by_slot
 from ..._sweeping.counters import new_counters
 from ..._sweeping.field import LONGER_TASKS, Field, affordable, has_low, sweep_cost
-from ..._sweeping.fixed_point import in_whole_numbers
+from ..._sweeping.fixed_point import Side, in_whole_numbers
 from ..._sweeping.sweep import NOBODY, NOWHERE, Sums, sweep_kernel
 from ..matchup import Matchup
 from ..result import Totals
@@ -93,7 +93,8 @@ class Duel:
         reach = np.zeros(len(field.sets))
         reach[places] = rival_weights
         blockers = matchup.game.hole_cards + matchup.to_come
-        self._parts = list(in_whole_numbers(reach, np.arange(len(reach)), field, blockers))
+        everyone = Side(np.arange(len(reach)), field.sets, field.slots)
+        self._parts = list(in_whole_numbers(reach, everyone, field, blockers))
         self._low_ranks = np.zeros(field.size, np.uint8)
         if matchup.game.hilo:
             self._low_ranks[field.slots] = low_ranks(field.sets)

@@ -1,0 +1,109 @@
+"""Buckets of hands against buckets of rivals: one `bucket_sweep` for each block of columns."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from .._compile.arguments import FloatRows, Floats, Ints
+from .._runtime.threads import run_tasks, units_per_task
+from .._sweeping.bucket_sweep import COLUMNS, NO_BUCKET, BySlot, bucket_sweep_kernel, new_rows
+from .._sweeping.counters import counter_count
+from .._sweeping.field import LONGER_TASKS, Ranking, affordable, sweep_cost
+from .._sweeping.fixed_point import COUNTER_BITS, KEPT, Side
+from .node import Node
+
+
+class Buckets(NamedTuple):
+    """Of each hand in one player's list."""
+
+    labels: Ints
+    weights: Floats
+
+    @property
+    def size(self) -> int:
+        return int(self.labels.max(initial=NO_BUCKET)) + 1
+
+
+class Task(NamedTuple):
+    slots: BySlot
+    exponents: Ints  # a column's unit is 2 to this power
+    first_column: int
+    runouts: list[int] | None  # None counts the pairs
+
+
+def bucket_matrices(
+    node: Node, hands: Buckets, rivals: Buckets, threads: int | None, progress: bool
+) -> tuple[FloatRows, FloatRows]:
+    """The pots and the pairs of `Terminal.matrix`."""
+    cards, width, rows = node.game.hole_cards, COLUMNS[node.game.hole_cards], hands.size
+    pots, pairs = np.zeros((2, rows, rivals.size))
+
+    def play(task: Task) -> tuple[Task, FloatRows]:
+        sweep, counters, sums = bucket_sweep_kernel(cards), new_rows(cards), np.zeros((rows, width))
+        for ranking, times in _rankings(node, task.runouts):
+            sweep(*ranking, task.slots, task.first_column, times, counters, sums)
+        return task, sums
+
+    def collect(result: tuple[Task, FloatRows]) -> None:
+        task, sums = result
+        columns = slice(task.first_column, task.first_column + width)
+        exponents, total = task.exponents[columns], pairs if task.runouts is None else pots
+        total[:, columns] += np.ldexp(sums[:, : len(exponents)], exponents)
+
+    threads = affordable(threads, 8 * width * counter_count(cards))
+    for slots, exponents in _parts(node, hands, rivals):
+        blocks = np.flatnonzero(np.bincount(slots.columns[slots.whole != 0] // width))
+        tasks = [
+            Task(slots, exponents, width * block, runouts)
+            for block in blocks.tolist()
+            for runouts in (None, *_spans_of_runouts(node))
+        ]
+        run_tasks(play, tasks, threads, collect, "Sweeping" if progress else None)
+    pots /= node.runouts_of_a_pair
+    return pots, pairs
+
+
+def _rankings(node: Node, runouts: list[int] | None) -> Iterator[tuple[Ranking, float]]:
+    """Each with what a tie is worth. When all hands tie, that counts each pair once."""
+    if runouts is None:
+        yield node.field.all_tied, 1.0
+    for runout in runouts or ():
+        rankings = node.rankings(runout)
+        for ranking in rankings:
+            yield ranking, 1 / (2 * len(rankings))
+
+
+def _spans_of_runouts(node: Node) -> list[list[int]]:
+    cost = sweep_cost(node.game, 2 * len(node.hands.sets), len(node.rivals.sets))
+    step = units_per_task(cost / LONGER_TASKS)
+    return [node.runouts[start : start + step] for start in range(0, len(node.runouts), step)]
+
+
+def _parts(node: Node, hands: Buckets, rivals: Buckets) -> Iterator[tuple[BySlot, Ints]]:
+    """The rivals' weights as whole numbers, with a unit for each bucket.
+
+    Weights that are too light for their bucket's unit wait for a later part, with a finer one.
+    """
+    rows, weights = _by_slot(node, node.hands, hands)
+    columns, left = _by_slot(node, node.rivals, rivals)
+    while len(waiting := np.flatnonzero(left)):
+        labels, amounts = columns[waiting], left[waiting]
+        heaviest = np.zeros(rivals.size)
+        np.maximum.at(heaviest, labels, abs(amounts))
+        counts = np.bincount(labels, minlength=rivals.size)
+        exponents = np.frexp(heaviest)[1] + np.frexp(counts)[1] - COUNTER_BITS
+        exact = np.ldexp(amounts, -exponents[labels])
+        heavy = abs(exact) >= KEPT
+        whole = np.zeros(len(left), np.int64)
+        whole[waiting[heavy]], left[waiting[heavy]] = np.rint(exact[heavy]), 0
+        yield BySlot(rows, weights, columns, whole), exponents
+
+
+def _by_slot(node: Node, side: Side, buckets: Buckets) -> tuple[Ints, Floats]:
+    """Labels and weights. A hand has both or neither."""
+    labels, weights = np.full(node.field.size, NO_BUCKET), np.zeros(node.field.size)
+    plays = ((buckets.labels != NO_BUCKET) & (buckets.weights != 0))[side.places]
+    slots, places = side.slots[plays], side.places[plays]
+    labels[slots], weights[slots] = buckets.labels[places], buckets.weights[places]
+    return labels, weights
