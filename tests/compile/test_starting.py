@@ -4,6 +4,7 @@ import pytest
 
 import omaha_fast as of
 from omaha_fast._compile.kernels import Kernel
+from omaha_fast._ranges.notation import grammar
 
 BATCH = "print(of.evaluate(*of.deal(30_000, seed=1))[:3].tolist())"
 SCORES = "[1605, 2589, 3183]"
@@ -102,3 +103,25 @@ Kernel.plain_microseconds_left = 20_000
 first = {call}
 print("numba" in sys.modules, all({call} == first for _ in range(50)), "numba" in sys.modules)"""
     assert python(code) == "False True True"
+
+
+def test_the_kept_parser_heals_and_follows_its_grammar(monkeypatch, tmp_path):
+    def parsed(text="(aa$ds,15%)!kk@50"):
+        return grammar.range_parser.__wrapped__().parse(text)
+
+    monkeypatch.setattr(grammar, "FOLDER", tmp_path / "kept")
+    expected = parsed()  # with nowhere to keep it
+    grammar.FOLDER.mkdir()
+    assert parsed() == expected
+    (kept,) = grammar.FOLDER.iterdir()
+    whole = kept.read_bytes()
+    for damaged in [whole[:500], whole[:500] + bytes(9) + whole[509:]]:
+        kept.write_bytes(damaged)
+        assert parsed() == expected and kept.read_bytes() != damaged
+    with monkeypatch.context() as patch:
+        patch.setattr(grammar.lark.Lark, "__init__", None)  # so that it must be loaded
+        assert parsed() == expected
+
+    (other := tmp_path / "other.lark").write_text('union: "new"')
+    monkeypatch.setattr(grammar, "GRAMMAR", other)
+    assert parsed("new").children == []

@@ -1,14 +1,14 @@
 """Parse range text into a tree, or point at what is wrong with it."""
 
 import re
-from functools import cache
 from string import ascii_lowercase, ascii_uppercase
 
-from lark import Lark, Token, UnexpectedInput
+from lark import Token, UnexpectedInput
 
 from ..._cards.spelling import SUIT_SYMBOLS
 from ..._runtime.errors import RangeError
 from .building import TreeBuilder
+from .grammar import range_parser
 from .hints import hint_at
 from .syntax import Fault, Node, RangeText
 
@@ -44,11 +44,6 @@ def parse(text: str, hole_cards: int, words: bool) -> Node:
     return _parse(RangeText(text, plain, hole_cards, words))
 
 
-@cache
-def _parser() -> Lark:
-    return Lark.open("grammar.lark", rel_to=__file__, parser="lalr", start="union")
-
-
 def _check_tokens(text: str) -> None:
     """Refuse far too many tokens at once: the parser takes many seconds to count them."""
     some, position = re.compile(f"(?>{_TOKEN}){{{TOKENS_AT_ONCE}}}"), 0
@@ -63,7 +58,7 @@ def _parse(source: RangeText) -> Node:
     text = source.text
     if not text.strip():
         raise Fault("the range is blank; write * for any hand", 0)
-    parser, depth, token = _parser().parse_interactive(text), 0, None
+    parser, depth, token = range_parser().parse_interactive(text), 0, None
     try:
         for number, token in enumerate(parser.iter_parse()):
             depth += (token in ("(", "[")) - (token in (")", "]"))
