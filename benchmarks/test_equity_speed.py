@@ -208,8 +208,13 @@ def test_sampling_three_ranges(race):
 
 @pytest.mark.parametrize(
     ("players", "board"),
-    [(["AsAhKsKh", "*"], ""), (["AA", "KK", "QQ"], ""), (["AA", "15%"], "Qs7d2h")],
-    ids=["any", "three", "flop"],
+    [
+        (["AsAhKsKh", "*"], ""),
+        (["AA", "15%"], ""),
+        (["AA", "KK", "QQ"], ""),
+        (["AA", "15%"], "Qs7d2h"),
+    ],
+    ids=["any", "two", "three", "flop"],
 )
 def test_sampling_as_released(race, release, players, board):
     question = {"players": players, "board": board, "method": "sample", "trials": TRIALS}
@@ -221,6 +226,54 @@ def test_sampling_as_released(race, release, players, board):
         against="the release",
         agree=within_error,
         prepare=lambda number: (number,),
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("a hand and a board", {}),
+        ("six seats", {"players": 6}),
+        ("four dead cards", {"dead": "AsAhKsKh"}),
+    ],
+    ids=["one", "six", "dead"],
+)
+def test_deal_as_released(race, release, name, options):
+    race(
+        "calls",
+        f"`deal`, {name}",
+        lambda seed: of.deal(TRIALS, seed=seed, threads=1, **options),
+        lambda seed: release.deal(TRIALS, seed=seed, threads=1, **options),
+        against="the release",
+        agree=lambda ours, theirs: all(map(np.array_equal, ours, theirs)),
+        prepare=lambda number: (number,),
+        deals=TRIALS,
+        rounds=15,
+    )
+
+
+def test_each_hand_as_released(race, release):
+    """We play more runouts than the release, so that neither player's errors are any larger."""
+
+    def agree(ours, theirs):
+        for our_curve, their_curve in zip(ours, theirs, strict=True):
+            both = our_curve.to_frame().merge(their_curve.to_frame(), on="hand")
+            misses = (both.equity_x - both.equity_y) / np.hypot(both.stderr_x, both.stderr_y)
+            assert len(both) == len(their_curve.hands) and (misses**2).mean() < 2
+            assert both.stderr_x.mean() <= both.stderr_y.mean()
+        return True
+
+    for library in (of, release):  # to compile, since a round of the real question is long
+        library.equity_by_hand(["AAKK", "5%"], runouts=2)
+    race(
+        "equity",
+        "`equity_by_hand`, `*` against `15%` preflop, for the same standard error",
+        lambda: of.equity_by_hand(["*", "15%"], runouts=2400, seed=1, threads=1),
+        lambda: release.equity_by_hand(["*", "15%"], runouts=2000, seed=2, threads=1),
+        against="the release",
+        agree=agree,
+        rounds=1,
+        warm=False,
     )
 
 

@@ -49,8 +49,19 @@ def as_ids(sets: Sets, size: int) -> NDArray[np.uint8]:
 
 @kernel(plain=lambda sets, ids: 2 * ids.size)
 def to_ids(sets: Sets, ids: IdsOut) -> None:
+    size = ids.shape[1]
+    if size == 4:  # a hand's size is quicker as a constant
+        _write_rows(sets, 4, ids)
+    elif size == 5:
+        _write_rows(sets, 5, ids)
+    else:
+        _write_rows(sets, size, ids)
+
+
+@inlined
+def _write_rows(sets: Sets, size: int, ids: IdsOut) -> None:
     for row in range(len(sets)):
-        write_ids(int(sets[row]), ids.shape[1], ids[row])
+        write_ids(int(sets[row]), size, ids[row])
 
 
 @inlined

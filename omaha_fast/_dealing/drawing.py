@@ -14,18 +14,16 @@ from .._cards.sets import IdsOut, Sets
 from .._compile.arguments import IntRows, IntRowsOut, Ints
 from .._compile.kernels import kernel
 from .._compile.primitives import stack_array
-from .._compile.vectors import LANES, Lanes, Memory, lanewise, vectorised
+from .._compile.vectors import LANES, PIECE, Lanes, Memory, _riffle, lanewise, vectorised
 from .streams import new_stream, nth_number, scaled_lanes
 
 BLOCK = 512  # rows
 WORD = 8  # bytes: a hand's ids travel in one number, the first id lowest
 SWAP_ROOM, HAND_ROOM = DECK_SIZE * BLOCK, WORD * BLOCK
 
-# The list of a block's free cards has each byte of their sets, then the number of them below each
-# byte, and then their whole number.
+# The list of a block's free cards has each byte of their sets, then their number below each byte.
 PARTS = 7  # bytes of a card set
-BELOW, LEFT = PARTS * BLOCK, 2 * PARTS * BLOCK
-FREE_ROOM = LEFT + BLOCK
+BELOW, FREE_ROOM = PARTS * BLOCK, 2 * PARTS * BLOCK
 
 
 def draw_words(
@@ -55,7 +53,7 @@ def draw_rows(
     states, fractions = stack_array(BLOCK, np.uint64), stack_array(BLOCK, np.uint64)
     gone, free = stack_array(BLOCK, np.int64), stack_array(FREE_ROOM, np.uint8)
     swaps, hand_cards = stack_array(SWAP_ROOM, np.uint8), stack_array(HAND_ROOM, np.uint8)
-    length, left = words.shape[1] - LANES, free[LEFT:]
+    length, left = words.shape[1] - LANES, stack_array(BLOCK, np.int64)
     whole_deck = len(taken) == 1 and taken[0] == 0
     for start in range(0, length, BLOCK):
         rows = min(BLOCK, length - start)
@@ -65,7 +63,7 @@ def draw_rows(
             for row in range(rows):
                 gone[row] = taken[np.uint64(start + row)] if len(taken) > 1 else taken[0]
             for row in range(0, rows, LANES):
-                list_free_cards(gone.view(np.uint8), row, free[row:])
+                list_free_cards(gone.view(np.uint8), row, free[row:], left[row:])
         step = 0
         for hand in range(len(sizes)):
             for place in range(sizes[hand]):
@@ -87,7 +85,7 @@ def draw_rows(
 
 
 @vectorised()
-def list_free_cards(gone: Memory, row: Lanes, free: Memory) -> None:
+def list_free_cards(gone: Memory, row: Lanes, free: Memory, left: Memory) -> None:
     """Split each row's free cards into bytes, and count those below each byte, and in all."""
     parts = gone.after(row * WORD).columns(WORD)
     count = parts[0].like(0)
@@ -96,7 +94,7 @@ def list_free_cards(gone: Memory, row: Lanes, free: Memory) -> None:
         free.after(number * BLOCK).store(cards)
         free.after(BELOW + number * BLOCK).store(count)
         count += cards.popcount()
-    free.after(LEFT).store(count)
+    left.store(count.resized(64))
 
 
 @lanewise
@@ -120,7 +118,7 @@ def choose_by_fraction(
 
 def _choose_swap(fraction: Lanes, left: Memory, step: Lanes, swaps: Memory, cards: Memory) -> Lanes:
     """Draw a place from `step` on, as `below` does. The rest of the fraction can serve the next."""
-    offset, rest = scaled_lanes(fraction, (left.load() - step).resized(64))
+    offset, rest = scaled_lanes(fraction, left.load() - step)
     place = offset.resized(8) + step
     swaps.store(place)
     cards.store(place)
@@ -151,10 +149,12 @@ def find_free_card(free: Memory, cards: Memory) -> None:
 
 @lanewise
 def join_cards(cards: Memory, words: Memory) -> None:
+    """The reverse of `Memory.columns`: three more riffles turn eight columns back into rows."""
     parts = [cards.after(place * BLOCK).load() for place in range(WORD)]
-    while len(parts) > 1:
-        width = LANES * WORD // len(parts)
-        riffle = [start + at for at in range(width) for start in (0, width)]
-        half = len(parts) // 2
-        parts = [parts[at].picked(riffle, parts[half + at]) for at in range(half)]
-    words.store(parts[0])
+    for _ in range(3):
+        parts = [_riffle(parts, half, half + WORD) for half in range(WORD)]
+    for first_row in range(0, LANES, PIECE):
+        for number, part in enumerate(parts):
+            words.after(first_row + 2 * number).store(
+                part.picked(range(first_row, first_row + PIECE))
+            )

@@ -10,15 +10,18 @@ from numpy.typing import NDArray
 
 from .._cards.deck import DECK
 from .._cards.indexes import all_sets
-from .._cards.sets import Sets
+from .._cards.sets import Sets, SetsOut
 from .._compile.arguments import Array, Floats, Ints
 from .._compile.helpers import inlined
+from .._compile.vectors import Lanes, Memory, lanewise
 from .._ranges.listing import WORTH_KEEPING, count_within
 from .._ranges.range import Range, members
-from .streams import below
+from .streams import INCREMENT, below, scaled_lanes, scramble
 
 TOP_SHIFT = 24  # a hand's code is its top card, above the set index of its other cards
 FULL_SCALE = 1 << 62
+BLOCK = 256  # draws from a range at a time
+STEPS = np.arange(1, BLOCK // 2 + 1, dtype=np.uint64) * INCREMENT  # to a stream's next states
 
 
 class HandPools(NamedTuple):
@@ -89,6 +92,32 @@ def _runs(chances: Floats, sizes: Ints) -> tuple[Floats, Ints]:
 def decode(pools: HandPools, position: int) -> int:
     code = pools.codes[np.uint64(position)]
     return pools.lower_cards[code & ((1 << TOP_SHIFT) - 1)] | (1 << (code >> TOP_SHIFT))
+
+
+@inlined
+def draw_hands(state: Any, pools: HandPools, pool: int, hands: SetsOut) -> Any:
+    """Fill `hands` with a BLOCK of draws. Return the stream's next state."""
+    group = pools.first_groups[pool]
+    if group + 1 < pools.first_groups[pool + 1]:
+        for place in range(BLOCK):
+            state, hands[place] = draw_hand(state, pools, pool)
+        return state
+
+    start, stop = pools.group_starts[group], pools.group_starts[group + 1]
+    half = BLOCK // 2
+    draw_places(half, STEPS, state, stop - start, hands, hands[half:])
+    for place in range(BLOCK):
+        hands[place] = decode(pools, start + hands[place])
+    return state + STEPS[-1]
+
+
+@lanewise
+def draw_places(steps: Memory, state: Lanes, count: Lanes, first: Memory, second: Memory) -> None:
+    """Two places from each random number: a range's size uses up at most 25 of its 64 bits."""
+    fraction = scramble(steps.load() + state)
+    for places in (first, second):
+        place, fraction = scaled_lanes(fraction, fraction.like(count))
+        places.store(place)
 
 
 @inlined

@@ -10,11 +10,10 @@ from .._cards.sets import SeatSets, SeatSetsOut, Sets, SetsOut
 from .._compile.helpers import inlined
 from .._compile.kernels import kernel
 from .._compile.primitives import stack_array
-from .pools import HandPools, draw_hand
+from .pools import BLOCK, HandPools, draw_hand, draw_hands
 from .streams import below, new_stream
 
 ENDLESS = 1 << 62  # draws, for ranges that are known to fit often
-BLOCK = 256  # draws from each range
 MOST_RANGES = DECK_SIZE // HOLE_SIZES[0]
 DRAWN_ROOM = MOST_RANGES * BLOCK
 POPULATION = 1 << 14
@@ -109,9 +108,8 @@ def _draw_free_hands(
     state: Any, pools: HandPools, pool: int, gone: int, hands: SetsOut
 ) -> tuple[Any, int]:
     """Draw a block, and keep the hands that have no card of `gone`. Give their number."""
-    cards = 0
+    state, cards = draw_hands(state, pools, pool, hands), 0
     for place in range(BLOCK):
-        state, hands[place] = draw_hand(state, pools, pool)
         cards |= hands[place]
     if not cards & gone:  # as is usual, since pools leave out the known cards
         return state, BLOCK
