@@ -36,7 +36,8 @@ TABLES_PER_TASK = 10_000
 def table_order(seats: int, hilo: bool, tables: tuple[int, int] = TABLES) -> NDArray[np.uint16]:
     """For each of `hand_classes`, the number of classes that are worse."""
     shares = mean_profits(seats, hilo, np.ones(len(hand_classes(4)), np.uint8), tables[0], seed=1)
-    stays = percentiles_of(shares, hand_classes(4)) < PLAYED[seats]
+    _, levels = np.unique(shares, return_inverse=True)
+    stays = percentiles_of(levels, hand_classes(4))[levels] < PLAYED[seats]
     profits = mean_profits(seats, hilo, stays.astype(np.uint8), tables[1], seed=2)
     return np.argsort(np.argsort(profits, kind="stable")).astype("<u2")
 

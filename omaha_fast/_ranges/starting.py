@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cache
 from math import comb
-from typing import Any, Generic, TypeVar, overload
+from typing import Any, Generic, NamedTuple, TypeVar, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -97,18 +97,26 @@ def starting_hand(
     return StartingHand(*(found if cards.shape else found.tolist()))
 
 
+class Ranking(NamedTuple):
+    """A table of starting hands. Classes that are equally good share a level."""
+
+    levels: NDArray[Any]  # for each of `hand_classes`; higher is better
+    values: FloatArray  # for each level
+    percentiles: FloatArray  # for each level: the percentage of hands that are better
+
+
 def ranking_of(hands: Sets, game: Game, seats: int) -> tuple[FloatArray, FloatArray]:
-    """The `rankings` of these hands."""
-    places = np.searchsorted(hand_classes(game.hole_cards), suit_patterns(hands))
-    values, percentiles = rankings(game.hole_cards, game.hilo, seats)
-    return values[places], percentiles[places]
+    """The values and percentiles of these hands, for a table of this size."""
+    levels, values, percentiles = ranking(game.hole_cards, game.hilo, seats)
+    found = levels[np.searchsorted(hand_classes(game.hole_cards), suit_patterns(hands))]
+    return values[found], percentiles[found]
 
 
 def in_band(start: float, stop: float, game: Game, seats: int) -> NDArray[np.bool_]:
     """By hand index: the hands from one percentile up to another, for a table of this size."""
-    percentiles = rankings(game.hole_cards, game.hilo, seats)[1]
+    levels, _, percentiles = ranking(game.hole_cards, game.hilo, seats)
     inside = np.zeros(comb(DECK_SIZE, game.hole_cards), dtype=np.bool_)
-    classes = hand_classes(game.hole_cards)[(start <= percentiles) & (percentiles < stop)]
+    classes = hand_classes(game.hole_cards)[((start <= percentiles) & (percentiles < stop))[levels]]
     for hands in renamings(classes):
         inside[indexes_of(hands)] = True
     return inside
@@ -132,25 +140,25 @@ def hand_classes(hole_cards: int) -> Sets:
 
 
 @cache
-def rankings(hole_cards: int, hilo: bool, seats: int) -> tuple[FloatArray, FloatArray]:
-    """For each of `hand_classes`: its value, and the percentage of hands that are better."""
-    content, classes = read_checked(table_name(hole_cards, hilo, seats)), hand_classes(hole_cards)
-    if not content.startswith(HEADER.encode()):
-        levels = np.frombuffer(content, "<u2")
-        return levels / WHOLE_POT, _percentiles_by_level(levels, classes)
+def ranking(hole_cards: int, hilo: bool, seats: int) -> Ranking:
+    content = read_checked(table_name(hole_cards, hilo, seats))
+    if content.startswith(HEADER.encode()):
+        values, levels = np.unique(_listed_equities(content), return_inverse=True)
+    else:
+        values, levels = np.arange(WHOLE_POT + 1) / WHOLE_POT, np.frombuffer(content, "<u2")
+    return Ranking(levels, values, percentiles_of(levels, hand_classes(hole_cards)))
+
+
+def percentiles_of(levels: NDArray[Any], classes: Sets) -> FloatArray:
+    """For each level, the percentage of hands whose class has a higher one."""
+    alike = np.bincount(levels, sets_with(classes))
+    return 100 * (alike.sum() - alike.cumsum()) / alike.sum()
+
+
+def _listed_equities(content: bytes) -> FloatArray:
+    """For each of `hand_classes`, from a file that names one class on a line."""
     cells = content.removeprefix(HEADER.encode()).replace(b",", b" ").split()
-    names = np.frombuffer(b"".join(cells[::2]), np.uint8).reshape(-1, hole_cards, 2)
+    names = np.frombuffer(b"".join(cells[::2]), np.uint8).reshape(len(cells) // 2, -1, 2)
     ids = RANK_VALUE[names[..., 0]] + SUIT_VALUE[names[..., 1]]
     order = np.argsort((1 << ids.astype(np.int64)).sum(axis=1))
-    values = np.array(cells[1::2], dtype=np.int64)[order] / QUARTER_POTS
-    return values, percentiles_of(values, classes)
-
-
-def percentiles_of(values: FloatArray, classes: Sets) -> FloatArray:
-    return _percentiles_by_level(np.unique(values, return_inverse=True)[1], classes)
-
-
-def _percentiles_by_level(levels: NDArray[Any], classes: Sets) -> FloatArray:
-    """Levels are small whole numbers, higher for better hands, so they need no sorting."""
-    alike = np.bincount(levels, sets_with(classes))
-    return (100 * (alike.sum() - alike.cumsum()) / alike.sum())[levels]
+    return np.array(cells[1::2], dtype=np.int64)[order] / QUARTER_POTS

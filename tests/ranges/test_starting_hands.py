@@ -8,7 +8,8 @@ import pytest
 
 import omaha_fast as of
 from omaha_fast._cards.classes import sets_with, suit_patterns
-from omaha_fast._ranges.starting import QUARTER_POTS, hand_classes, rankings
+from omaha_fast._lookup.game import Game
+from omaha_fast._ranges.starting import QUARTER_POTS, hand_classes, ranking_of
 
 ROOT = Path(__file__).parents[2]
 
@@ -89,14 +90,14 @@ def test_the_tool_counts_a_class_on_a_board_as_hand_strength_does(hilo):
 def test_the_tool_comes_near_the_committed_table_from_a_few_boards():
     count, hands = build_starting_hands.Count(4, False), hand_classes(4)
     pots = count.quarter_pots(hands, *count.sample(300, np.random.default_rng(1)))
-    assert np.abs(pots / QUARTER_POTS - rankings(4, False, 2)[0]).mean() < 0.003
+    assert np.abs(pots / QUARTER_POTS - ranking_of(hands, Game(), 2)[0]).mean() < 0.003
 
 
 @pytest.mark.slow
 def test_the_tool_for_table_orders_is_seeded_and_near_the_committed_order():
     table_order = build_table_orders.table_order
     order = table_order(6, False, (1_000_000, 1_000_000))
-    assert np.corrcoef(order, rankings(4, False, 6)[0])[0, 1] > 0.6
+    assert np.corrcoef(order, ranking_of(hand_classes(4), Game(), 6)[0])[0, 1] > 0.6
     assert np.array_equal(*(table_order(10, True, (20_000, 20_000)) for _ in range(2)))
 
 
