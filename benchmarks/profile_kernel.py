@@ -9,7 +9,7 @@ from types import FunctionType
 import numpy as np
 
 import omaha_fast as of
-from omaha_fast._cli.bench.timing import in_turns
+from omaha_fast._cli.bench.timing import in_turns, vector_bits
 from omaha_fast._compile.backend import for_users
 from omaha_fast._compile.vectors import vectorised
 from omaha_fast._lookup.tables import held_tables
@@ -19,22 +19,24 @@ DEALS, ROUNDS = 4_000_000, 101
 
 
 @vectorised(staged.Shape)
-def only_check(shape, holes, boards, start, at, *_):
-    hole = staged.read_side(holes, shape.hole_cards, start + at)
-    return lanes.illegal_deals(hole, staged.read_side(boards, shape.board_cards, start + at))
+def only_check(shape, hands, place, boards, at, *_):
+    hole = staged.stored(hands, place, shape.hole_cards)
+    return lanes.illegal_deals(hole, staged.stored(boards, at, shape.board_cards))
 
 
 @vectorised()
-def no_look_up(table, offsets, bonuses, straights, start, at, out):
-    """It still reads what the first stage wrote, or LLVM would drop that stage."""
-    first, second, third = (part.after(at).load(8) for part in (offsets, bonuses, straights))
-    out.after(start + at).store(first + second + third)
+def no_look_up(table, notes, at, out):
+    """It still reads the notes, or LLVM would drop the stage that makes them."""
+    parts = (0, staged.BONUSES, staged.STRAIGHTS)
+    first, second, third = (notes.after(at + part).load(8) for part in parts)
+    out.after(at).store(first + second + third)
 
 
 def kernel_with(**steps):
-    source = staged.high_kernel((4, 5)).source
+    source = staged.batch_kernel((4, 5, False)).source
     copy = FunctionType(source.__code__, vars(staged) | steps, closure=source.__closure__)
-    return partial(for_users(copy), *dealt, held_tables("standard"), np.empty(DEALS, np.uint16))
+    out = np.empty(DEALS, np.uint16)
+    return partial(for_users(copy), *dealt, False, held_tables("standard"), out)
 
 
 if __name__ == "__main__":
@@ -45,5 +47,6 @@ if __name__ == "__main__":
         "Look up": kernel_with(),
     }
     seconds = np.diff([0, *(timed.seconds for timed in in_turns(so_far, ROUNDS).values())])
+    print(f"With {vector_bits()}-bit vectors")
     for step, spent in zip(so_far, seconds, strict=True):
         print(f"{step:<15}{1e9 * spent / DEALS:6.2f} ns a deal{spent / seconds.sum():6.0%}")

@@ -110,6 +110,9 @@ class Lanes:
     __lt__ = _binary("icmp_unsigned", "<")
     __ge__ = _binary("icmp_unsigned", ">=")
     equals = _binary("icmp_unsigned", "==")
+    # For numbers whose top bit is clear. Before AVX-512, x86 has only signed comparisons.
+    below = _binary("icmp_signed", "<")
+    above = _binary("icmp_signed", ">")
 
     def __invert__(self) -> "Lanes":
         return self ^ self.like(-1)
@@ -153,6 +156,17 @@ class Lanes:
     def resized(self, bits: int) -> "Lanes":
         resize = self.build.zext if bits > self.element.width else self.build.trunc
         return Lanes(self.build, resize(self.value, _vector(_integer(bits), self.count)))
+
+    def with_high_byte(self, high: "Lanes") -> "Lanes":
+        """For bytes, the 16-bit numbers of which they are the low half."""
+        half = self.value.type.count // 2
+        front, back = (
+            Lanes(self.build, self.build.bitcast(riffled.value, _vector(_integer(16), half)))
+            for riffled in (_riffle([self, high], 0, 2), _riffle([self, high], 1, 3))
+        )
+        # Each has eight numbers from every piece.
+        starts = [piece + side for piece in range(0, half, 8) for side in (0, half)]
+        return front.picked([start + number for start in starts for number in range(8)], back)
 
     def as_floats(self) -> "Lanes":
         """Read as signed, and made float64, which can only be stored or added to memory."""

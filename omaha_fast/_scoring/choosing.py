@@ -6,8 +6,8 @@ choice. Cards and ranks here are in ascending order.
 
 from collections.abc import Iterable
 from functools import reduce
-from itertools import pairwise
-from operator import add, and_
+from itertools import pairwise, product
+from operator import add
 from typing import NamedTuple
 
 from .._cards.deck import FEWEST_BOARD
@@ -18,7 +18,7 @@ from .lanes import Columns, any_of, ascending, greatest, main_suit, of_suit, ran
 # A key puts cards in order of merit: the rank, plus MATCH for each card that it pairs up with.
 MATCH = 16
 RANK = MATCH - 1  # masks a key's rank
-NEVER = 0xFF  # above every key
+NEVER = 0x7F  # above every key, and the most that `below` and `above` can compare
 
 # These hold in both rule sets.
 BEST_STRAIGHT = 1600
@@ -48,7 +48,7 @@ def choose(hole_cards: Columns, board_cards: Columns, wheel: Lanes) -> Choice:
     # A flush beats those five cards, unless they are a full house or quads.
     suit = main_suit(board_cards)
     in_hole, on_board = of_suit(hole_cards, suit), of_suit(board_cards, suit)
-    flush = (count(in_hole) >= 2) & (count(on_board) >= 3)
+    flush = count(in_hole).above(1) & count(on_board).above(2)
     flush_plays = flush & below_full_house(pair, triple)
 
     # Beside a flush, only a straight of that suit matters.
@@ -73,11 +73,11 @@ def playing_pair(hole: Columns, board: Columns) -> Columns:
 
     # The pocket pair must outrank the first card. But only a set beats two pair on an unpaired
     # board, and on a board with trips the pocket pair is a full house, which loses only to quads.
-    two_pair = board_pair.equals(0) & (second >= 2 * MATCH)
+    two_pair = board_pair.equals(0) & second.above(2 * MATCH - 1)
     to_beat = first.like(2 * MATCH - 1).where(two_pair, first)
-    to_beat = to_beat.where(trips.equals(0) | (first >= 3 * MATCH), 0)
+    to_beat = to_beat.where(trips.equals(0) | first.above(3 * MATCH - 1), 0)
     different = ascending([first & RANK, second & RANK])
-    return either(to_beat < pocket, [pocket & RANK] * 2, different)
+    return either(to_beat.below(pocket), [pocket & RANK] * 2, different)
 
 
 def first_card(keys: Columns, trips: Lanes) -> Lanes:
@@ -94,11 +94,11 @@ def second_card(
     A hand of one rank has no other, and gets that rank itself.
     """
     # A match is of use if it makes a second pair above the board's, or fills up the first's trips.
-    of_use_from = board_pair.greater(first.like(MATCH)).where(first < 2 * MATCH, MATCH)
+    of_use_from = board_pair.greater(first.like(MATCH)).where(first.below(2 * MATCH), MATCH)
     of_use_from = of_use_from.where(trips.equals(0), NEVER)
     merits = []
     for rank, key in zip(hole, keys, strict=True):
-        merit = (rank + MATCH).where(key < of_use_from, rank + 2 * MATCH)
+        merit = (rank + MATCH).where(key.below(of_use_from), rank + 2 * MATCH)
         merits.append(rank.where(rank.equals(first & RANK), merit))
     return greatest(merits)
 
@@ -125,32 +125,32 @@ def playing_triple(pair: Columns, board: Columns) -> Columns:
         keys.append(matched(alone[place], [paired, tripled]))
     *_, third, second, first = ascending(keys)
     # The last place has no room for a board pair, unless it completes the one before it.
-    single = greatest(own.where(key < second, 0) for own, key in zip(alone, keys, strict=True))
+    single = greatest(own.where(key.below(second), 0) for own, key in zip(alone, keys, strict=True))
     third = third.where(third.equals(second), single)
     return ascending([key & RANK for key in (first, second, third)])
 
 
 def straight_score(held: Lanes, shared: Lanes, wheel: Lanes) -> Lanes:
     """The score of the highest straight in two masks of ranks, or NO_SCORE."""
-    covered = reduce(and_, five_shifts(held | shared))
-    straights = covered & in_at_least(2, five_shifts(held)) & in_at_least(3, five_shifts(shared))
+    straights = with_at_least(5, held | shared) & with_at_least(2, held) & with_at_least(3, shared)
     straights &= wheel | ~WHEEL
     score = straights.leading_zeros() + (BEST_STRAIGHT - ZEROS_ABOVE_BROADWAY)
     return score.like(NO_SCORE).where(straights.equals(0), score)
 
 
-def five_shifts(mask: Lanes) -> Columns:
-    """Five masks that have, in the bit of each straight, its five ranks in turn."""
-    return [mask >> shift for shift in range(5)]
+def with_at_least(ranks: int, mask: Lanes) -> Lanes:
+    """The straights of whose five ranks the mask has at least that many."""
+    of_two = added([mask], [mask >> 1])
+    of_four = added(of_two, [bits >> 2 for bits in of_two])
+    return added(of_four, [mask >> 4])[ranks - 1]
 
 
-def in_at_least(copies: int, masks: Columns) -> Lanes:
-    """The bits that are set in at least that many of the masks."""
-    reached = [masks[0]] + [masks[0].like(0)] * (copies - 1)  # once, twice, ...
-    for mask in masks[1:]:
-        moved_up = [mask] + [mask & bits for bits in reached[:-1]]
-        reached = [old | new for old, new in zip(reached, moved_up, strict=True)]
-    return reached[-1]
+def added(first: Columns, second: Columns) -> Columns:
+    """The sum of two tallies. A tally lists the bits that count at least 1, at least 2, ..."""
+    ways = [first[n : n + 1] + second[n : n + 1] for n in range(len(first) + len(second))]
+    for (left, one), (right, other) in product(enumerate(first), enumerate(second)):
+        ways[left + right + 1].append(one & other)
+    return list(map(any_of, ways))
 
 
 def below_full_house(pair: Columns, triple: Columns) -> Lanes:
@@ -183,7 +183,7 @@ def matched(key: Lanes, matches: Iterable[Lanes]) -> Lanes:
 
 def counted(key: Lanes, least: Lanes) -> Lanes:
     """The key, without its matches if it is under `least`."""
-    return key.where(key >= least, key & RANK)
+    return (key & RANK).where(key.below(least), key)
 
 
 def count(truths: Iterable[Lanes]) -> Lanes:

@@ -80,12 +80,15 @@ def any_equal(pairs: Iterable[tuple[Lanes, Lanes]]) -> Lanes:
 
 def rank_row(ranks: Columns) -> Lanes:
     """The table row of ascending ranks, in 16 bits."""
-    low_bytes, high_bytes = [], []
-    for place, rank in enumerate(ranks):
-        terms = [row_term(place, each) for each in EVERY_RANK]
-        low_bytes.append(rank.looked_up([term & 0xFF for term in terms]).resized(16))
-        high_bytes.append(rank.looked_up([term >> 8 for term in terms]))
-    return reduce(add, low_bytes) + (reduce(add, high_bytes).resized(16) << 8)
+    terms = [[row_term(place, rank) for rank in EVERY_RANK] for place in range(len(ranks))]
+    first_two = ranks[0].looked_up(terms[0]) + ranks[1].looked_up(terms[1])  # these fit a byte
+    return reduce(add, map(wide_entry, ranks[2:], terms[2:]), first_two.resized(16))
+
+
+def wide_entry(rank: Lanes, table: list[int]) -> Lanes:
+    """A rank's entry in a table of 16-bit numbers."""
+    low = rank.looked_up([entry & 0xFF for entry in table])
+    return low.with_high_byte(rank.looked_up([entry >> 8 for entry in table]))
 
 
 def pair_column(lower: Lanes, higher: Lanes) -> Lanes:
@@ -102,4 +105,4 @@ def rank_mask(ranks: Columns, wanted: Columns) -> Lanes:
     """The RANK_BITS of the wanted ranks together, in 16 bits."""
     ranks = [rank.where(truth, NO_RANK) for rank, truth in zip(ranks, wanted, strict=True)]
     high_mask = any_of(rank.looked_up([bits >> 8 for bits in RANK_BITS]) for rank in ranks)
-    return low_mask(ranks).resized(16) | (high_mask.resized(16) << 8)
+    return low_mask(ranks).with_high_byte(high_mask)

@@ -1,8 +1,8 @@
 """One board with many hands, or one hand on many boards.
 
 The single side is folded into two tables of its own, so that nothing is left to choose: its scores
-by the ranks of the other side, and its flushes by that side's suited ranks. The kernels work in the
-stages of staged.py.
+by the ranks of the other side, and its flushes by that side's suited ranks. The kernels work in
+stages, as in staged.py.
 """
 
 from functools import cache, lru_cache

@@ -1,7 +1,8 @@
-"""The batch kernel. It takes a block of deals at a time through two stages.
+"""The batch kernel. It takes a block of deals at a time through three stages.
 
-1. Check a vector of deals, and work out where in a table each one's score is.
-2. Look the scores up, in a loop with no branch to hold back its loads.
+1. Turn the rows of cards into ascending columns.
+2. Check a vector of deals, and work out where in a table each one's score is.
+3. Look the scores up, in a loop with no branch to hold back its loads.
 
 Several seats may share each board. A vector then holds one seat of many boards, so that the boards'
 part of the work serves every seat. Each shape of deal is compiled separately, so that the loops
@@ -19,7 +20,7 @@ from .._cards.sets import Ids, Width
 from .._compile.arguments import BytesOut
 from .._compile.helpers import inlined
 from .._compile.kernels import Kernel, kernel, variants
-from .._compile.primitives import NARROW_LANES, lowest, stack_array, vector_bytes
+from .._compile.primitives import NARROW_LANES, lowest, prefetch, stack_array, vector_bytes
 from .._compile.vectors import Lanes, Memory, byte_shuffle, vectorised
 from .._lookup.one_deal import CACHE_LINE
 from .._lookup.tables import ROW_WIDTH, ScoresOut, TablesHolder
@@ -27,11 +28,10 @@ from . import lanes
 from .choosing import choose
 
 GROUP = 64  # boards: a whole number of vectors on any processor
-BLOCK = 1024  # deals; their offsets stay in the first-level cache between the stages
+BLOCK = 1024  # deals; their columns and notes stay in the first-level cache between the stages
 MOST_SEATS = BLOCK // GROUP
-SIDE = MOST_CARDS * GROUP  # bytes for the columns of a vector of hands or boards
-BLOCK_IDS, SEAT_SIDES = MOST_CARDS * BLOCK, MOST_SEATS * SIDE
-# What the first stage notes for the second: an offset, a bonus and a straight for each deal.
+BLOCK_IDS = MOST_CARDS * BLOCK
+# What the second stage notes for the third: an offset, a bonus and a straight for each deal.
 BONUSES, STRAIGHTS, NOTES = BLOCK, 2 * BLOCK, 3 * BLOCK
 
 
@@ -54,31 +54,36 @@ def batch_kernel(variant: tuple[int, int, bool]) -> Kernel[..., int]:
         Return the first illegal hand, or ALL_LEGAL. With `apart`, seats may not share a card.
         """
         tables, seats = holder[0], len(holes) // len(boards)
-        board, hands = stack_array(SIDE, np.uint8), stack_array(SEAT_SIDES, np.uint8)
+        hands, shared = stack_array(BLOCK_IDS, np.uint8), stack_array(BLOCK_IDS, np.uint8)
         ids_by_seat, notes = stack_array(BLOCK_IDS, np.uint8), stack_array(NOTES, np.uint16)
         scores_by_seat = stack_array(BLOCK, score_type)
         done, first_illegal = 0, len(out)
         while done < len(boards):
             start, size = next_block(done, len(boards), BLOCK // seats)
             ids, scores = holes[start * seats], out[start * seats :]
-            if seats > 1:
+            if seats > 1:  # put the block in order of seats, and back again at the end
                 for seat in range(seats):
                     for at in range(0, size, NARROW_LANES):
                         take_seat(hole_cards, ids, seats, seat, at, ids_by_seat, seat * size + at)
                 ids, scores = ids_by_seat, scores_by_seat
 
             for at in range(0, size, vector_bytes()):
-                prefetch_rows(board_cards, boards, start + at + BLOCK)
-                sort_side(board_cards, boards, start + at, board, 0)
-                for seat in range(seats):  # LLVM lifts all that needs only `board` out of this loop
+                sort_side(board_cards, boards, start + at, shared, at)
+            for at in range(0, size * seats, vector_bytes()):
+                sort_side(hole_cards, ids, at, hands, at)
+
+            # This stage is the longest, so it hides the wait for the memory of the other two.
+            for at in range(0, size, vector_bytes()):
+                prefetch_rows(board_cards, boards, start + size + at)
+                for seat in range(seats):  # LLVM lifts the board's own work out of this loop
                     place = seat * size + at
-                    prefetch_rows(hole_cards, holes, start * seats + place + BLOCK)
-                    sort_side(hole_cards, ids, place, hands, seat)
+                    prefetch_rows(hole_cards, holes, (start + size) * seats + place)
+                    prefetch(out, start * seats + place)
                     illegal = (index_low if low else index_high)(
-                        hole_cards, board_cards, hands, seat, board, tables.wheel, notes, place
+                        hole_cards, board_cards, hands, place, shared, at, tables.wheel, notes
                     )
                     for other in range(seat if apart else 0):
-                        illegal |= share_a_card(hole_cards, hands, seat, other)
+                        illegal |= share_a_card(hole_cards, hands, place, other * size + at)
                     if illegal:
                         row = (start + at + lowest(illegal)) * seats + seat
                         first_illegal = min(first_illegal, row)
@@ -103,16 +108,22 @@ def batch_kernel(variant: tuple[int, int, bool]) -> Kernel[..., int]:
 
 @vectorised(Shape)
 def index_high(
-    shape: Shape, hands: Memory, seat: Lanes, boards: Memory, wheel: Lanes, notes: Memory, at: Lanes
+    shape: Shape,
+    hands: Memory,
+    place: Lanes,
+    boards: Memory,
+    at: Lanes,
+    wheel: Lanes,
+    notes: Memory,
 ) -> Lanes:
-    hole, board = stored(hands, seat, shape.hole_cards), stored(boards, 0, shape.board_cards)
+    hole, board = stored(hands, place, shape.hole_cards), stored(boards, at, shape.board_cards)
     illegal = lanes.illegal_deals(hole, board)
     choice = choose(hole, board, wheel)
     # Three board cards are a flop, and the rows of the flops are few enough for 16 bits.
     row, column = lanes.rank_row(choice.triple), lanes.pair_column(*choice.pair)
-    notes.after(at).store(row * ROW_WIDTH + column.resized(16))
-    notes.after(at + BONUSES).store(choice.bonus)
-    notes.after(at + STRAIGHTS).store(choice.straight)
+    notes.after(place).store(row * ROW_WIDTH + column.resized(16))
+    notes.after(place + BONUSES).store(choice.bonus)
+    notes.after(place + STRAIGHTS).store(choice.straight)
     return illegal
 
 
@@ -125,11 +136,17 @@ def look_up_high(table: Memory, notes: Memory, at: Lanes, out: Memory) -> None:
 
 @vectorised(Shape)
 def index_low(
-    shape: Shape, hands: Memory, seat: Lanes, boards: Memory, wheel: Lanes, notes: Memory, at: Lanes
+    shape: Shape,
+    hands: Memory,
+    place: Lanes,
+    boards: Memory,
+    at: Lanes,
+    wheel: Lanes,
+    notes: Memory,
 ) -> Lanes:
-    hole, board = stored(hands, seat, shape.hole_cards), stored(boards, 0, shape.board_cards)
-    row, column = (lanes.low_mask(lanes.ranks_of(side)).resized(16) for side in (board, hole))
-    notes.after(at).store((row << 8) | column)
+    hole, board = stored(hands, place, shape.hole_cards), stored(boards, at, shape.board_cards)
+    row, column = (lanes.low_mask(lanes.ranks_of(side)) for side in (board, hole))
+    notes.after(place).store(column.with_high_byte(row))
     return lanes.illegal_deals(hole, board)
 
 
@@ -139,8 +156,8 @@ def look_up(table: Memory, offsets: Memory, start: Lanes, at: Lanes, out: Memory
 
 
 @vectorised(Width)
-def share_a_card(width: Width, hands: Memory, seat: Lanes, other: Lanes) -> Lanes:
-    return lanes.any_equal(product(*(stored(hands, one, width.cards) for one in (seat, other))))
+def share_a_card(width: Width, hands: Memory, place: Lanes, other: Lanes) -> Lanes:
+    return lanes.any_equal(product(*(stored(hands, one, width.cards) for one in (place, other))))
 
 
 @inlined
@@ -170,15 +187,14 @@ def put_seat(scores: Memory, place: Lanes, out: Memory, row: Lanes, seats: Lanes
 
 
 @vectorised(Width)
-def sort_side(width: Width, rows: Memory, first_row: Lanes, sides: Memory, number: Lanes) -> None:
-    """Store the ascending columns of a vector of rows, as the side with this number."""
-    for place, column in enumerate(read_side(rows, width.cards, first_row)):
-        sides.after(number * SIDE + place * GROUP).store(column)
+def sort_side(width: Width, rows: Memory, first_row: Lanes, side: Memory, at: Lanes) -> None:
+    """Store a vector of rows as ascending columns, each of which has room for a block."""
+    for number, column in enumerate(read_side(rows, width.cards, first_row)):
+        side.after(at + number * BLOCK).store(column)
 
 
-def stored(sides: Memory, number: Lanes | int, width: int) -> lanes.Columns:
-    side = sides.after(number * SIDE)
-    return [side.after(place * GROUP).load(byte_shuffle()[0]) for place in range(width)]
+def stored(side: Memory, at: Lanes, width: int) -> lanes.Columns:
+    return [side.after(at + number * BLOCK).load(byte_shuffle()[0]) for number in range(width)]
 
 
 def read_side(rows: Memory, width: int, first_row: Lanes) -> lanes.Columns:
