@@ -29,6 +29,9 @@ def pytest_collection_modifyitems(config, items):
 def pytest_benchmark_update_machine_info(machine_info):
     from importlib.metadata import PackageNotFoundError, version
 
+    from omaha_fast._cli.bench.timing import vector_bits
+
+    machine_info["vector_bits"] = vector_bits()
     machine_info["versions"] = {}
     for name in [
         "numpy",

@@ -13,7 +13,7 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parents[1]
 Figure = dict[str, Any]
-RACE_HEADINGS = ["", "Ours", "Against", "Ratio"]
+RACE_HEADINGS = ["Ours", "Against", "Ratio"]
 HEADLINES = (
     "`evaluate`, four hole cards",
     "`evaluate`",  # against the baseline's best case
@@ -64,7 +64,7 @@ def peer_row(name: str, row: Figure) -> list[str]:
     return [name, *times, f"{row['megabytes']:.0f} MB"]
 
 
-def draw(rows: dict[str, Figure]) -> None:
+def draw(rows: dict[str, Figure], vectors: str) -> None:
     from matplotlib.figure import Figure as Chart
 
     chart = Chart(figsize=(7.5, 2.9), dpi=120, layout="constrained")
@@ -77,7 +77,8 @@ def draw(rows: dict[str, Figure]) -> None:
     )
     axes.bar_label(bars, list(map(rounded, speeds)), padding=4)
     axes.set(
-        xlim=(100, 40 * max(speeds)), xlabel="Omaha hands scored a second, one thread (log scale)"
+        xlim=(100, 40 * max(speeds)),
+        xlabel=f"Omaha hands scored a second, one thread, {vectors} (log scale)",
     )
     axes.invert_yaxis()
     axes.spines[["top", "right"]].set_visible(False)
@@ -86,33 +87,39 @@ def draw(rows: dict[str, Figure]) -> None:
 
 def machine(info: Figure) -> str:
     versions = ", ".join(f"{name} {version}" for name, version in info["versions"].items())
-    hardware = f"{info['cpu']['brand_raw']}, {info['cpu']['count']} cores, {info['system']}"
+    processor = f"{info['cpu']['brand_raw']} with {vector_width(info)}"
+    hardware = f"{processor}, {info['cpu']['count']} cores, {info['system']}"
     return f"{hardware}. Python {info['python_version']}, {versions}."
 
 
-def tables_of(figures: dict[str, list[Figure]]) -> dict[str, str]:
+def vector_width(info: Figure) -> str:
+    return f"{info['vector_bits']}-bit vectors"
+
+
+def tables_of(figures: dict[str, list[Figure]], vectors: str) -> dict[str, str]:
     """Each table as Markdown, by the name of its place in the pages."""
-    parts = {}
+    parts, corner = {}, f"With {vectors}"
+    race_headings = [corner, *RACE_HEADINGS]
     for name, group in figures.items():
         if name == "peers":
-            headings = ["", "A hand", "Import and first score", "The first time ever", "Memory"]
+            headings = [corner, "A hand", "Import and first score", "The first time ever", "Memory"]
             parts[name] = table(headings, [peer_row(*row) for row in peers(figures).items()])
         elif name == "limits":
-            parts[name] = table(["", "Measured"], list(map(limit_row, group)))
+            parts[name] = table([corner, "Measured"], list(map(limit_row, group)))
         else:
-            parts[name] = table(RACE_HEADINGS, list(map(race_row, group)))
+            parts[name] = table(race_headings, list(map(race_row, group)))
     named = {figure.get("name"): figure for group in figures.values() for figure in group}
     if all(name in named for name in HEADLINES):
-        parts["headlines"] = table(RACE_HEADINGS, [race_row(named[name]) for name in HEADLINES])
-        parts["speed"] = speed_sentence(named[HEADLINES[0]], named[HEADLINES[1]])
+        parts["headlines"] = table(race_headings, [race_row(named[name]) for name in HEADLINES])
+        parts["speed"] = speed_sentence(named[HEADLINES[0]], named[HEADLINES[1]], vectors)
     return parts
 
 
-def speed_sentence(fresh: Figure, best_case: Figure) -> str:
+def speed_sentence(fresh: Figure, best_case: Figure, vectors: str) -> str:
     millions = fresh["deals"] / fresh["ours"] / 1e6
     ratio, least = (figure["rival"] / figure["ours"] for figure in (fresh, best_case))
     return (
-        f"It scores {rounded(millions)} million hands a second on one core, "
+        f"It scores {rounded(millions)} million hands a second on one core with {vectors}, "
         f"{ratio:.0f} times [the fastest other evaluator that we found](#speed) on fresh deals, "
         f"and {least:.1f} times its best case."
     )
@@ -146,13 +153,14 @@ def main() -> None:
     for entry in results["benchmarks"]:
         if figure := entry["extra_info"]:
             figures[figure["table"]].append(figure)
-    parts = tables_of(figures)
+    vectors = vector_width(results["machine_info"])
+    parts = tables_of(figures, vectors)
     if arguments.print:
         print(*parts.values(), sep="\n\n")
         return
     if "peers" in figures:
         parts["machine"] = machine(results["machine_info"])
-        draw(peers(figures))
+        draw(peers(figures), vectors)
     publish(parts)
 
 

@@ -24,9 +24,12 @@ from yardsticks import (
 
 import omaha_fast as of
 from omaha_fast import jit
+from omaha_fast._cli.bench.timing import vector_bits
 from omaha_fast._scoring.batches import score_ids
 
 SAME = {"agree": np.array_equal, "prepare": fresh, "deals": DEALS}
+SEATED = 3_600_000  # hands
+SEATS = pytest.mark.parametrize("seats", [2, 6])
 ONE_AGAINST_MANY = pytest.mark.parametrize(
     ("name", "side", "cards"),
     [
@@ -56,6 +59,47 @@ def test_against_the_best_case(race):
         scale=DEALS / MILLION,
         rounds=31,
     )
+
+
+@numba.njit
+def mix(hands, board_words, board_bytes, out):
+    for row in range(len(out)):
+        word = hands[row] ^ board_words[row]
+        out[row] = word ^ (word >> 16) ^ board_bytes[row]
+    return out
+
+
+def only_read_and_write(hole, board):
+    """The floor: every byte of the cards goes into a new array, as large as that of the scores."""
+    words, rest = np.split(board.reshape(-1), [4 * len(board)])
+    hands, out = hole.reshape(-1).view(np.uint32), np.empty(len(hole), np.uint16)
+    return mix(hands, words.view(np.uint32), rest, out)
+
+
+def test_against_the_floor(race):
+    def agree(ours, floor):
+        scores, hole, board = ours
+        return by_subsets(scores, hole, board) and np.array_equal(
+            floor, mixed_by_numpy(hole, board)
+        )
+
+    race(
+        "scoring",
+        "`evaluate`, beside the floor",
+        lambda *dealt: (evaluate(*dealt), *dealt),
+        only_read_and_write,
+        against="only reading the cards and writing as many bytes",
+        agree=agree,
+        prepare=fresh,
+        deals=DEALS,
+        rounds=21,
+    )
+
+
+def mixed_by_numpy(hole, board):
+    words, rest = np.split(board.reshape(-1), [4 * len(board)])
+    halves = (hole.reshape(-1) ^ words).view(np.uint16)
+    return halves[::2] ^ halves[1::2] ^ rest
 
 
 def test_two_threads(race):
@@ -99,6 +143,18 @@ def test_low(race):
 
     call = partial(of.evaluate_low, threads=1)
     beside_the_headline(race, "scoring", "`evaluate_low`", call, fresh, one_by_one)
+
+
+def seated(seats, number):
+    hands, board = fresh(number, SEATED // seats, players=seats)
+    return hands, board[:, None]
+
+
+@SEATS
+def test_seats_on_one_board(race, seats):
+    name = f"{seats} seats on each board, for each hand"
+    make = partial(seated, seats)
+    beside_the_headline(race, "scoring", name, evaluate, make, by_subsets, SEATED, rounds=21)
 
 
 def test_forty_million(race):
@@ -161,7 +217,7 @@ def test_deal_by_deal(race, name, make):
 
 def against_the_release(race, release, name, prepare, call="evaluate", deals=DEALS, **options):
     if numba.config.CPU_NAME == "generic":
-        name += ", for a generic processor"
+        name += f", for a generic processor with {vector_bits()}-bit vectors"
     ours, theirs = (partial(getattr(side, call), threads=1, **options) for side in (of, release))
     same = {"agree": np.array_equal, "prepare": prepare, "deals": deals}
     race("scoring", name, ours, theirs, against="the release", rounds=21, **same)
@@ -179,6 +235,32 @@ def test_evaluate_against_the_release(race, release, sizes):
 @ONE_AGAINST_MANY
 def test_one_side_against_the_release(race, release, name, side, cards):
     against_the_release(race, release, name, partial(one_against_many, side, cards), deals=MILLION)
+
+
+@SEATS
+@pytest.mark.parametrize("call", ["evaluate", "evaluate_low"])
+def test_seats_against_the_release(race, release, call, seats):
+    name = f"`{call}`, {seats} seats on each board, for each hand"
+    against_the_release(race, release, name, partial(seated, seats), call, SEATED)
+
+
+@SEATS
+@pytest.mark.parametrize("hilo", [False, True], ids=["high", "hi-lo"])
+def test_showdown_against_the_release(race, release, hilo, seats):
+    def agree(ours, theirs):
+        fields = ("high", "low", "shares")
+        return all(np.array_equal(getattr(ours, name), getattr(theirs, name)) for name in fields)
+
+    race(
+        "scoring",
+        f"`showdown`{', hi-lo' * hilo}, {seats} seats, for each hand",
+        *(partial(side.showdown, hilo=hilo, threads=1) for side in (of, release)),
+        against="the release",
+        agree=agree,
+        prepare=partial(fresh, deals=SEATED // seats, players=seats),
+        deals=SEATED,
+        rounds=21,
+    )
 
 
 def test_low_against_the_release(race, release):

@@ -17,10 +17,11 @@ from .output import on_terminal, print_json, print_table, warn
 def bench(deals: int, as_json: bool) -> None:
     """Time scoring on this machine, beside whichever peers are installed."""
     from .bench.scoring import race_scoring
+    from .bench.timing import vector_bits
 
     entries = race_scoring(deals, on_terminal())
     if as_json:
-        print_json([entry._asdict() for entry in entries])
+        print_json([entry._asdict() | {"vector_bits": vector_bits()} for entry in entries])
         return
     rows = [
         [
@@ -32,7 +33,9 @@ def bench(deals: int, as_json: bool) -> None:
         ]
         for entry in entries
     ]
-    print_table(["", "deals", "ns a deal", "deals a second", "time"], rows)
+    print_table(
+        [f"With {vector_bits()}-bit vectors", "deals", "ns a deal", "deals a second", "time"], rows
+    )
     print("Medians of runs taken in turns, on one thread unless it says otherwise.")
 
 

@@ -114,6 +114,7 @@ def test_range_lists_read_back(cli):
 def test_bench_runs_every_installed_peer(cli):
     entries = json.loads(cli("bench", "--deals", 1000, "--json").stdout)
     assert {"evaluate", "phevaluator", "treys", "pokerkit"} < {entry["name"] for entry in entries}
+    assert {entry["vector_bits"] for entry in entries} in ({128}, {256}, {512})
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,8 @@ from collections.abc import Callable, Mapping
 from statistics import median
 from typing import Any, NamedTuple
 
+from ..._compile.vectors import byte_shuffle
+
 
 class Timed(NamedTuple):
     seconds: float  # the median
@@ -27,3 +29,8 @@ def in_turns(
             results[name] = result
         after_each()
     return {name: Timed(median(times[name]), results[name]) for name in calls}
+
+
+def vector_bits() -> int:
+    """The width of the vectors that the kernels are compiled for, on which their times depend."""
+    return 8 * byte_shuffle()[0]
