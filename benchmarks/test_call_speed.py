@@ -47,6 +47,20 @@ def test_forms(race, name, convert):
     )
 
 
+def test_arrow_text_against_the_release(race, release):
+    race(
+        "calls",
+        "`evaluate` on Arrow text",
+        evaluate,
+        partial(release.evaluate, threads=1),
+        prepare=lambda number: as_text(pa.array)(*fresh(number)),
+        against="the release",
+        agree=np.array_equal,
+        deals=DEALS,
+        rounds=15,
+    )
+
+
 def test_showdown(race):
     def check(shown, hands, board):
         best = shown.high == shown.high.min(axis=1, keepdims=True)

@@ -12,8 +12,9 @@ from .._cards.deck import NOT_A_CARD
 from .._cards.rows import narrowed
 from .._runtime.arrow import TEXT, decoded, is_list, list_lengths, literal, to_numpy, to_text
 from .cards import CardRows, Index, padded_rows
-from .strings import PIECE, Piece, parse
+from .strings import Bounded, Piece, Spaced, parse
 
+PIECE = 1 << 18  # rows: enough that slicing them off costs little beside reading them
 VIEW = 16  # bytes of a string view: four of length, then a string that is short enough
 INLINE = 12
 NO_ARROW_TYPE = pa.ArrowException, TypeError, ValueError, OverflowError
@@ -128,11 +129,10 @@ def _pieces(column: pa.ChunkedArray) -> Iterator[Piece]:
                 )
                 lengths = views.view(np.int32)[:: VIEW // 4].copy()
                 if lengths.max() <= INLINE:
-                    yield Piece(views[VIEW - INLINE :], lengths, stride=VIEW)
+                    yield Spaced(views[VIEW - INLINE :], lengths, stride=VIEW)
                     continue
                 piece = piece.cast(TEXT)
-            text, bounds = to_text(piece)
-            yield Piece(text[bounds[0] :], bounds[1:] - bounds[:-1])
+            yield Bounded(*to_text(piece))
 
 
 def _from_lists(lists: pa.Array, given: Callable[[Index], object]) -> CardRows:

@@ -10,41 +10,60 @@ from .._cards.deck import DECK_SIZE
 from .._cards.rows import packed_rows
 from .._cards.sets import WORTH_VECTORS, IdsOut
 from .._cards.spelling import encoded
-from .._compile.arguments import Ints
 from .cards import CardRows, Index
-from .text import decode_pairs, parse_rows
+from .compact_text import bounded_decoder, decode_packed
+from .text import parse_rows
 
 PIECE = 1 << 16  # rows, so that temporary offsets stay in the cache
 MISSING = "?"  # parsed in place of a value that is not text
 
 
-class Piece(NamedTuple):
+class Spaced(NamedTuple):
     """UTF-8 bytes, and the length of each row in them."""
 
     text: NDArray[np.uint8]
     lengths: NDArray[Any]
-    stride: int = 0  # from one row's start to the next; 0 if they lie end to end
-    gap: int = 0  # between rows that lie end to end
+    stride: int = 0  # from one row's start to the next; 0 if one byte parts them
 
-    def bounds(self, rows: int) -> tuple[Ints, Ints]:
-        lengths = self.lengths[:rows].astype(np.int64)
-        if self.stride:
-            starts = np.arange(len(lengths)) * self.stride
-        else:
-            starts = np.cumsum(lengths + self.gap) - lengths - self.gap
-        return starts, starts + lengths
+    @property
+    def rows(self) -> int:
+        return len(self.lengths)
 
     def read_into(self, ids: IdsOut) -> tuple[int, int]:
         """As `parse_rows`, in vectors if every row is two characters a card."""
         rows, width = ids.shape
-        text, stride = self.text, self.stride or 2 * width + self.gap
+        text, stride = self.text, self.stride or 2 * width + 1
         enough_text = len(text) >= (rows - 1) * stride + 2 * width
         if rows >= WORTH_VECTORS and enough_text and (self.lengths == 2 * width).all():
             if stride != 2 * width:
                 text = packed_rows(text, stride, np.empty((rows, 2 * width), np.uint8)).reshape(-1)
-            if decode_pairs(text, ids):
+            if decode_packed(text, ids):
                 return width, width
-        return parse_rows(self.text, *self.bounds(rows), ids)
+        lengths = self.lengths[:rows].astype(np.int64)
+        starts = np.arange(rows) * stride if self.stride else np.cumsum(lengths + 1) - lengths - 1
+        return parse_rows(self.text, starts, starts + lengths, ids)
+
+
+class Bounded(NamedTuple):
+    """UTF-8 bytes, with a row between each two consecutive bounds, as in Arrow."""
+
+    text: NDArray[np.uint8]
+    bounds: NDArray[Any]
+
+    @property
+    def rows(self) -> int:
+        return len(self.bounds) - 1
+
+    def read_into(self, ids: IdsOut) -> tuple[int, int]:
+        """As `Spaced.read_into`."""
+        rows, width = ids.shape
+        if rows >= WORTH_VECTORS and bounded_decoder(self.bounds.itemsize)(*self, ids):
+            return width, width
+        bounds = self.bounds[: rows + 1].astype(np.int64)
+        return parse_rows(self.text, bounds[:-1], bounds[1:], ids)
+
+
+Piece = Spaced | Bounded
 
 
 def parse(
@@ -56,7 +75,7 @@ def parse(
         ids = np.empty((rows, width), dtype=np.uint8)
         done, padded = 0, False
         for piece in pieces():
-            part = ids[done : done + len(piece.lengths)]
+            part = ids[done : done + piece.rows]
             if width == 1:  # a glance at a few rows saves parsing a whole piece in vain
                 most = piece.read_into(part[:8])[1]
                 if most > width:
@@ -81,7 +100,7 @@ def list_pieces(texts: list[Any]) -> Iterator[Piece]:
         if joined is None or joined.count("\0") != len(piece) - 1:
             joined = "\0".join(map(_joinable, piece))
         text = np.frombuffer(encoded(joined + "\0"), dtype=np.uint8)
-        yield Piece(text, np.diff(np.flatnonzero(text == 0), prepend=-1) - 1, gap=1)
+        yield Spaced(text, np.diff(np.flatnonzero(text == 0), prepend=-1) - 1)
 
 
 def _joinable(value: object) -> str:
@@ -99,7 +118,7 @@ def array_pieces(texts: NDArray[Any]) -> Iterator[Piece]:
             yield from list_pieces(piece.tolist())
             continue
         text = units.astype(np.uint8, copy=False)
-        yield Piece(text, np.strings.str_len(piece), stride=len(units) // len(piece))
+        yield Spaced(text, np.strings.str_len(piece), stride=len(units) // len(piece))
 
 
 def from_strings(texts: NDArray[Any] | list[Any]) -> CardRows:

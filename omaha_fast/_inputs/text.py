@@ -4,15 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from .._cards.deck import DECK_SIZE, NOT_A_CARD, PADDING, RANKS, SUITS
+from .._cards.deck import DECK_SIZE, NOT_A_CARD, PADDING
 from .._cards.sets import IdsOut
 from .._cards.spelling import END, RANK_VALUE, SUIT_VALUE, next_card
-from .._compile.arguments import Bytes, BytesOut, Ints
+from .._compile.arguments import Bytes, Ints
 from .._compile.helpers import inlined
 from .._compile.kernels import kernel
-from .._compile.vectors import LANES, Lanes, Memory, vectorised
-
-LOWER_CASE = 0x20  # the bit that sets an ASCII letter in it
 
 
 @kernel(plain=lambda text, starts, ends, ids: 5 * len(ids) + 2 * int(abs(ends - starts).sum()))
@@ -55,31 +52,3 @@ def read_compact(text: Bytes, start: int, row: Any) -> bool:
         spare |= DECK_SIZE - 1 - card
         row[place] = card
     return spare >= 0
-
-
-def decode_pairs(text: Bytes, ids: IdsOut) -> bool:
-    """Fill `ids` from text that should be two bytes for each; return whether it was all cards."""
-    return not decode_vectors(text, ids.reshape(-1))
-
-
-@kernel
-def decode_vectors(text: Bytes, ids: BytesOut) -> int:
-    misspelt = 0
-    for first in range(0, len(ids), LANES):
-        misspelt |= decode_vector(text, ids, min(first, len(ids) - LANES))
-    return misspelt
-
-
-@vectorised()
-def decode_vector(text: Memory, ids: Memory, at: Lanes) -> Lanes:
-    rank_letters, suit_letters = text.after(at * 2).columns(2)
-    digit = rank_letters - ord(RANKS[0])
-    digits = sum(map(str.isdigit, RANKS))
-    cards = (digit * 4).where(digit < digits, DECK_SIZE)
-    for rank, letter in enumerate(RANKS[digits:].lower(), start=digits):
-        cards = cards.like(4 * rank).where((rank_letters | LOWER_CASE).equals(ord(letter)), cards)
-    suits = cards.like(DECK_SIZE)
-    for suit, letter in enumerate(SUITS):
-        suits = cards.like(suit).where((suit_letters | LOWER_CASE).equals(ord(letter)), suits)
-    ids.after(at).store(cards + suits)
-    return cards + suits >= DECK_SIZE
