@@ -75,11 +75,14 @@ def test_columns_of_one_array(guarded, dtype):
         assert_array_equal(of.evaluate(both[:, :4], both[:, 4:]), of.evaluate(*dealt))
 
 
-def test_columns_of_text(guarded):
+@pytest.mark.parametrize(("kind", "bound"), [(pa.string(), "i4"), (pa.large_string(), "i8")])
+def test_columns_of_text(guarded, kind, bound):
     def column(ids):
-        _, offsets, text = pa.array(of.format_cards(ids).tolist()).buffers()
-        parts = np.frombuffer(offsets, np.int32, len(ids) + 1), np.frombuffer(text, np.uint8)
-        return pa.StringArray.from_buffers(len(ids), *(pa.py_buffer(guarded(p)) for p in parts))
+        _, offsets, text = pa.array(of.format_cards(ids).tolist(), kind).buffers()
+        parts = np.frombuffer(offsets, bound, len(ids) + 1), np.frombuffer(text, np.uint8)
+        return pa.Array.from_buffers(
+            kind, len(ids), [None, *map(pa.py_buffer, map(guarded, parts))]
+        )
 
     for size in SIZES:
         dealt = of.deal(size, seed=size)
