@@ -15,11 +15,13 @@ from .._compile.arguments import IntRows, IntRowsOut, Ints
 from .._compile.kernels import kernel
 from .._compile.primitives import stack_array
 from .._compile.vectors import LANES, PIECE, Lanes, Memory, _riffle, lanewise, vectorised
-from .streams import new_stream, nth_number, scaled_lanes
+from .streams import INCREMENT, nth_number, scaled_lanes, scramble, top_of_number
 
 BLOCK = 512  # rows
 WORD = 8  # bytes: a hand's ids travel in one number, the first id lowest
-SWAP_ROOM, HAND_ROOM = DECK_SIZE * BLOCK, WORD * BLOCK
+ROUGH_BITS = 26  # of a fraction, whose product with the deck's size fits in 32
+OFFSETS = np.arange(BLOCK, dtype=np.uint64) * INCREMENT  # of a block's streams from its first
+SWAP_ROOM, HAND_ROOM, HALVES_ROOM = DECK_SIZE * BLOCK, WORD * BLOCK, 2 * BLOCK
 
 # The list of a block's free cards has each byte of their sets, then their number below each byte.
 PARTS = 7  # bytes of a card set
@@ -39,6 +41,9 @@ def draw_words(
 
 
 def write_words(words: Ints, out: IdsOut) -> IdsOut:
+    if out.shape[1] == 4:  # quicker, as numpy has a number of this size
+        out.view(np.uint32).reshape(words.shape)[...] = words
+        return out
     return packed_rows(np.ascontiguousarray(words).reshape(-1).view(np.uint8), WORD, out)
 
 
@@ -53,12 +58,12 @@ def draw_rows(
     states, fractions = stack_array(BLOCK, np.uint64), stack_array(BLOCK, np.uint64)
     gone, free = stack_array(BLOCK, np.int64), stack_array(FREE_ROOM, np.uint8)
     swaps, hand_cards = stack_array(SWAP_ROOM, np.uint8), stack_array(HAND_ROOM, np.uint8)
-    length, left = words.shape[1] - LANES, stack_array(BLOCK, np.int64)
+    length, left = words.shape[1] - LANES, stack_array(BLOCK, np.uint8)
+    halves = stack_array(HALVES_ROOM, np.uint32)
     whole_deck = len(taken) == 1 and taken[0] == 0
     for start in range(0, length, BLOCK):
         rows = min(BLOCK, length - start)
-        for row in range(rows):
-            states[row] = new_stream(key, first_row + start + row)
+        start_streams(rows, OFFSETS, key, first_row + start, states, halves)
         if start == 0 or len(taken) > 1:  # one set for all rows is listed once
             for row in range(rows):
                 gone[row] = taken[np.uint64(start + row)] if len(taken) > 1 else taken[0]
@@ -69,12 +74,11 @@ def draw_rows(
             for place in range(sizes[hand]):
                 swap, cards = swaps[step * BLOCK :], hand_cards[place * BLOCK :]
                 number = step // per_number + 1
-                if per_number == 1:  # apart, as it is quicker to keep no fraction
-                    choose_by_number(rows, states, number, left, step, swap, cards)
-                else:
+                keeps_fraction = per_number > 1  # for the next cards
+                if keeps_fraction or choose_roughly(rows, halves, number, left, step, swap, cards):
                     if step % per_number == 0:
                         next_fraction(rows, states, number, fractions)
-                    choose_by_fraction(rows, fractions, left, step, swap, cards)
+                    choose_swap(rows, fractions, left, step, swap, cards)
                 for earlier in range(step - 1, -1, -1):
                     undo_swap(rows, swaps[earlier * BLOCK :], earlier, cards)
                 if not whole_deck:
@@ -82,6 +86,17 @@ def draw_rows(
                 step += 1
             hand_cards[sizes[hand] * BLOCK :] = 0
             join_cards(rows, hand_cards, words[hand, start:])
+
+
+@lanewise
+def start_streams(
+    offsets: Memory, key: Lanes, first_row: Lanes, states: Memory, halves: Memory
+) -> None:
+    """As `new_stream`. `halves` gets the states' lower halves, and a block later their upper."""
+    state = scramble(offsets.load() + (key + first_row * int(INCREMENT)))
+    states.store(state)
+    halves.store(state.resized(32))
+    halves.after(BLOCK).store((state >> 32).resized(32))
 
 
 @vectorised()
@@ -94,14 +109,21 @@ def list_free_cards(gone: Memory, row: Lanes, free: Memory, left: Memory) -> Non
         free.after(number * BLOCK).store(cards)
         free.after(BELOW + number * BLOCK).store(count)
         count += cards.popcount()
-    left.store(count.resized(64))
+    left.store(count)
 
 
 @lanewise
-def choose_by_number(
-    states: Memory, number: Lanes, left: Memory, step: Lanes, swaps: Memory, cards: Memory
-) -> None:
-    _choose_swap(nth_number(states.load(), number), left, step, swaps, cards)
+def choose_roughly(
+    halves: Memory, number: Lanes, left: Memory, step: Lanes, swaps: Memory, cards: Memory
+) -> Lanes:
+    """As `next_fraction` and `choose_swap`, from only the top bits of the fraction.
+
+    Gives 0 unless the other bits could make a difference, as for about one row in a million.
+    """
+    top = top_of_number(halves.load(), halves.after(BLOCK).load(), number) >> (32 - ROUGH_BITS)
+    product = top * (left.load() - step).resized(32)
+    _store_place((product >> ROUGH_BITS).resized(8) + step, swaps, cards)
+    return ((product + DECK_SIZE) ^ product) >> ROUGH_BITS
 
 
 @lanewise
@@ -110,19 +132,16 @@ def next_fraction(states: Memory, number: Lanes, fractions: Memory) -> None:
 
 
 @lanewise
-def choose_by_fraction(
-    fractions: Memory, left: Memory, step: Lanes, swaps: Memory, cards: Memory
-) -> None:
-    fractions.store(_choose_swap(fractions.load(), left, step, swaps, cards))
+def choose_swap(fractions: Memory, left: Memory, step: Lanes, swaps: Memory, cards: Memory) -> None:
+    """Draw a place from `step` on, as `below` does. The rest of the fraction serves the next."""
+    offset, rest = scaled_lanes(fractions.load(), (left.load() - step).resized(64))
+    fractions.store(rest)
+    _store_place(offset.resized(8) + step, swaps, cards)
 
 
-def _choose_swap(fraction: Lanes, left: Memory, step: Lanes, swaps: Memory, cards: Memory) -> Lanes:
-    """Draw a place from `step` on, as `below` does. The rest of the fraction can serve the next."""
-    offset, rest = scaled_lanes(fraction, left.load() - step)
-    place = offset.resized(8) + step
+def _store_place(place: Lanes, swaps: Memory, cards: Memory) -> None:
     swaps.store(place)
     cards.store(place)
-    return rest
 
 
 @lanewise

@@ -11,6 +11,7 @@ from .._runtime.checks import check_count
 from .._types import Seed
 
 INCREMENT = np.uint64(0x9E3779B97F4A7C15)
+FIRST_FACTOR, SECOND_FACTOR = np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB)
 LOW_HALF = 0xFFFFFFFF
 
 
@@ -32,8 +33,8 @@ def check_seed(seed: Any) -> None:
 @inlined
 def scramble(state: Any) -> Any:
     """For a number and for `Lanes`."""
-    state = (state ^ (state >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    state = (state ^ (state >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    state = (state ^ (state >> np.uint64(30))) * FIRST_FACTOR
+    state = (state ^ (state >> np.uint64(27))) * SECOND_FACTOR
     return state ^ (state >> np.uint64(31))
 
 
@@ -54,6 +55,23 @@ def nth_number(states: Lanes, count: Lanes) -> Lanes:
     """The random number that each stream gives after moving on `count` times."""
     number: Lanes = scramble(states + count * int(INCREMENT))
     return number
+
+
+def top_of_number(low: Lanes, high: Lanes, count: Lanes) -> Lanes:
+    """The upper half of `nth_number`, right but for its lowest bit, from the states' halves.
+
+    Most processors' vectors multiply only 32 bits at a time, and hold twice as many of those.
+    """
+    step = count * int(INCREMENT)
+    low += step
+    high += (low < step).resized(32) + (step >> 32)
+    for shift, factor in ((30, int(FIRST_FACTOR)), (27, int(SECOND_FACTOR))):
+        low ^= (low >> shift) | (high << (32 - shift))
+        high ^= high >> shift
+        factor_high, factor_low = divmod(factor, 1 << 32)
+        carried = ((low.resized(64) * factor_low) >> 32).resized(32)
+        low, high = low * factor_low, carried + low * factor_high + high * factor_low
+    return high
 
 
 def scaled_lanes(fraction: Lanes, limit: Lanes) -> tuple[Lanes, Lanes]:

@@ -1,6 +1,7 @@
 """The rows of a seed, beside a shuffle of a real deck; and the fairness of seating in blocks."""
 
 import numpy as np
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -45,6 +46,12 @@ def test_a_row_is_the_top_of_a_shuffle(seed, rows, hole_cards, players, dead_car
     for row in {*range(0, rows, 29), rows - 1}:
         expected = shuffled(seed, row, dead[row % len(dead)].tolist(), count)
         assert [*hands[row].ravel(), *boards[row]] == expected
+
+
+@pytest.mark.parametrize(("seed", "row"), [(441, 426), (560, 1604)])
+def test_a_card_that_the_top_bits_of_its_number_would_get_wrong(seed, row):
+    hands, boards = of.deal(row + 1, seed=seed)
+    assert [*hands[row], *boards[row]] == shuffled(seed, row, [], 9)
 
 
 def test_two_hands_from_one_random_number_are_independent():
