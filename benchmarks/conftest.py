@@ -9,7 +9,7 @@ import sys
 import tarfile
 import time
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 
 import pytest
 
@@ -84,38 +84,40 @@ def record(benchmark):
 
 @pytest.fixture
 def race(benchmark, record):
-    """Time our call and a rival's in turns, compare their results, and record the medians.
+    """Time our call and a rival's in turns, compare their results, and record the times.
 
-    `prepare(round)` gives both their arguments. `scale` multiplies the rival's time when it does
-    only a part of the work, and times are shown for one of the `deals` or `calls` of a round.
-    With `warm=False` the first round counts too, for work that takes a minute.
+    They swap places each round. `prepare(round)` gives both their arguments. `scale` multiplies
+    the rival's time when it does only a part of the work, and times are shown for one of the
+    `deals` or `calls` of a round. With `warm=False` the first round counts too, for work that takes
+    a minute.
     """
 
     def race(
         table, name, ours, rival, *, against, agree, prepare=lambda number: (),
         rounds=9, deals=None, calls=1, scale=1, warm=True,
     ):  # fmt: skip
-        rival_times, pending = [], []
+        times = {"rival": [], "ours": []}
 
-        def rivals_turn():
-            if pending:
-                assert agree(pending.pop(), pending.pop())
-            arguments = prepare(len(rival_times))
-            started = time.perf_counter()
-            pending.append(rival(*arguments))
-            rival_times.append(time.perf_counter() - started)
-            return arguments, {}
+        def one_round():
+            number, results = len(times["ours"]), {}
+            arguments, turns = prepare(number), [("rival", rival), ("ours", ours)]
+            for side, call in reversed(turns) if number % 2 else turns:
+                started = time.perf_counter()
+                results[side] = call(*arguments)
+                times[side].append(time.perf_counter() - started)
+            assert agree(results["ours"], results["rival"])
 
-        def our_turn(*arguments):
-            pending.append(ours(*arguments))
-
-        benchmark.pedantic(our_turn, setup=rivals_turn, rounds=rounds, warmup_rounds=int(warm))
-        assert agree(pending.pop(), pending.pop())
-        our_time = benchmark.stats["median"] / calls
-        rival_time = median(rival_times[-rounds:]) * scale / calls
+        benchmark.pedantic(one_round, rounds=rounds, warmup_rounds=int(warm))
+        our_time = in_either_order(times["ours"][-rounds:]) / calls
+        rival_time = in_either_order(times["rival"][-rounds:]) * scale / calls
         record(table, name=name, against=against, deals=deals, ours=our_time, rival=rival_time)
 
     return race
+
+
+def in_either_order(times):
+    """The mean of the medians for going first and second. The first finds its memory cold."""
+    return mean(median(half) for half in (times[::2], times[1::2]) if half)
 
 
 PEAK = """
