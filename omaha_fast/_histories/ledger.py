@@ -47,6 +47,7 @@ class Seat:
     ante: int = 0
     bet: int = 0  # over the hand, without antes and dead blinds
     street_bet: int = 0
+    last_bet_street: int = 0
     collected: int = 0  # from the pot
     cashed_out: bool = False
     cash_out: int = 0  # from the site, or to it
@@ -76,6 +77,7 @@ class Hand:
     button: int | None = None
     limit: str = POT_LIMIT
     utc: datetime | None = None  # without a tzinfo, like `time`
+    network: str | None = None  # if the site shares its hands' ids with others
     cap: int = 0  # if set, the most that a seat may put in
     before_rake: bool = False  # the whole pot is paid out, and `rake` stays None
     # Whether winnings count an uncalled bet. Each reading is tried, in this order.
@@ -198,6 +200,7 @@ class Hand:
         seat.dealt_in = True
         seat.bet += amount
         seat.street_bet += amount
+        seat.last_bet_street = len(self.boards[0])
         if seat.street_bet > self.to_call:
             self.to_call = seat.street_bet
         if all_in or (self.cap and seat.stack - seat.left >= self.cap):

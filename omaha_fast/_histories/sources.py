@@ -11,7 +11,8 @@ from pathlib import PurePosixPath
 from typing import IO, NamedTuple
 
 from .._runtime.encoding import encoding_of
-from .formats import TEXT_FORMATS, Family, family_of
+from .cutting import Family, family_of
+from .formats import TEXT_FORMATS
 
 BLOCK = 1 << 21  # bytes that tell the encoding, and characters that are read at a time
 LONGEST_HAND = 100_000  # characters
