@@ -267,6 +267,14 @@ class Memory:
     def store(self, lanes: Lanes) -> None:
         self.build.store(lanes.value, self._to(lanes.value.type), align=1)
 
+    def store_columns(self, columns: list[Lanes]) -> None:
+        """The reverse of `columns`, for eight of them, into memory with an element for each row."""
+        for _ in range(3):  # seven riffles in all put each of 128 bytes back in its place
+            columns = [_riffle(columns, half, half + 8) for half in range(8)]
+        for start in range(0, columns[0].value.type.count, PIECE):
+            for number, vector in enumerate(columns):
+                self.after(start + 2 * number).store(vector.picked(range(start, start + PIECE)))
+
     def add_floats(self, lanes: Lanes) -> None:
         self.store(Lanes(self.build, self.build.fadd(self.load(lanes.count).value, lanes.value)))
 

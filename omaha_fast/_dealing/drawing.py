@@ -14,7 +14,7 @@ from .._cards.sets import IdsOut, Sets
 from .._compile.arguments import IntRows, IntRowsOut, Ints
 from .._compile.kernels import kernel
 from .._compile.primitives import stack_array
-from .._compile.vectors import LANES, PIECE, Lanes, Memory, _riffle, lanewise, vectorised
+from .._compile.vectors import LANES, Lanes, Memory, lanewise, vectorised
 from .streams import INCREMENT, nth_number, scaled_lanes, scramble, top_of_number
 
 BLOCK = 512  # rows
@@ -57,10 +57,9 @@ def draw_rows(
 ) -> None:
     states, fractions = stack_array(BLOCK, np.uint64), stack_array(BLOCK, np.uint64)
     gone, free = stack_array(BLOCK, np.int64), stack_array(FREE_ROOM, np.uint8)
+    halves, left = stack_array(HALVES_ROOM, np.uint32), stack_array(BLOCK, np.uint8)
     swaps, hand_cards = stack_array(SWAP_ROOM, np.uint8), stack_array(HAND_ROOM, np.uint8)
-    length, left = words.shape[1] - LANES, stack_array(BLOCK, np.uint8)
-    halves = stack_array(HALVES_ROOM, np.uint32)
-    whole_deck = len(taken) == 1 and taken[0] == 0
+    length, whole_deck = words.shape[1] - LANES, len(taken) == 1 and taken[0] == 0
     for start in range(0, length, BLOCK):
         rows = min(BLOCK, length - start)
         start_streams(rows, OFFSETS, key, first_row + start, states, halves)
@@ -168,12 +167,4 @@ def find_free_card(free: Memory, cards: Memory) -> None:
 
 @lanewise
 def join_cards(cards: Memory, words: Memory) -> None:
-    """The reverse of `Memory.columns`: three more riffles turn eight columns back into rows."""
-    parts = [cards.after(place * BLOCK).load() for place in range(WORD)]
-    for _ in range(3):
-        parts = [_riffle(parts, half, half + WORD) for half in range(WORD)]
-    for first_row in range(0, LANES, PIECE):
-        for number, part in enumerate(parts):
-            words.after(first_row + 2 * number).store(
-                part.picked(range(first_row, first_row + PIECE))
-            )
+    words.store_columns([cards.after(place * BLOCK).load() for place in range(WORD)])
