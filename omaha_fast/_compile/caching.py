@@ -54,7 +54,9 @@ class Entry(NullCache):  # type: ignore[misc]
         # A very large global array is compiled in by its address, which holds for one process.
         if self.sources is None or folder is None or compiled.library.has_dynamic_globals:
             return
-        code = dumps(compiled._reduce())
+        # The last part is the Python globals of each callee. No kernel calls into Python, and
+        # reading them back would import the modules of numba's that those callees came from.
+        code = dumps((*compiled._reduce()[:-1], ()))
         unfinished = folder / uuid.uuid4().hex
         with suppress(OSError):  # a full disk only means compiling again next time
             try:

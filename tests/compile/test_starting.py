@@ -16,6 +16,9 @@ def test_cached_kernels_need_neither_the_compiler_nor_its_runtime(python):
     code = f"""
 import sys
 import omaha_fast as of
+{BATCH}
+assert "numba.np.arrayobj" not in sys.modules
+
 from llvmlite.binding import address_of_symbol
 from numba.core.runtime import rtsys
 from omaha_fast._compile.warming import _every_kernel
@@ -29,9 +32,8 @@ for kernel in _every_kernel().values():
         called |= {{function.name for function in functions if function.is_declaration}}
 assert "numba_adapt_ndarray" in called
 print([name for name in called if not name.startswith("llvm.") and not address_of_symbol(name)])
-{BATCH}
 print(rtsys._init, "numba.np.linalg" in sys.modules)"""
-    assert python(code).splitlines() == ["[]", SCORES, "False False"]
+    assert python(code).splitlines() == [SCORES, "[]", "False False"]
 
 
 def test_kernels_and_users_code_compile_after_cached_code_has_run(python):
