@@ -16,6 +16,8 @@ UNKNOWN_CARD = "??"
 LAST_SEAT_NUMBER = 99
 TOURNAMENT_CHIPS, PLAY_MONEY = "chips", "play"  # in the place of a currency
 POT_LIMIT, NO_LIMIT, FIXED_LIMIT = "pot", "no", "fixed"
+ANTE, POST, RETURN = "ante", "post", "return"
+FOLD, CHECK, CALL, BET, RAISE = DECISIONS = "fold", "check", "call", "bet", "raise"
 UNKNOWN_STACK = 10**15  # more than any amount that is read
 
 
@@ -38,6 +40,7 @@ class Seat:
     stack: int
     left: int  # the chips that it has not put in
     reserve: int = 0  # bought during the hand; it joins the stack if the seat bets it
+    entry_post: int = 0  # live chips that the site leaves out of this seat's raises
     dealt_in: bool = False
     hero: bool = False
     cards: CardNames = ()
@@ -50,7 +53,9 @@ class Seat:
     last_bet_street: int = 0
     collected: int = 0  # from the pot
     cashed_out: bool = False
+    awaits_cash_out: bool = False
     cash_out: int = 0  # from the site, or to it
+    cash_out_risk: int = 0  # the part of that which went to the site
     insurance: int = 0  # what it paid, less its premium
     bonus: int = 0  # from the site, on top of the pot
     # Set once the hand is over:
@@ -62,6 +67,10 @@ class Seat:
     def net(self) -> int:
         won = self.collected + self.cash_out + self.bonus
         return self.left - self.stack + won + self.insurance
+
+
+# The round of betting (0 is before the flop), the seat, what it did, and the chips that this adds.
+Action = tuple[int, Seat, str, int]
 
 
 @dataclass(slots=True, eq=False)
@@ -83,13 +92,20 @@ class Hand:
     # Whether winnings count an uncalled bet. Each reading is tried, in this order.
     counts_uncalled: tuple[bool, ...] | None = (False, True)  # None if neither is the likelier
     odd_chip: int = 0  # if set, the file names no winners, and pots are split in chips of this size
+    is_transcript: bool = False  # each event has its own line, which may have been lost
+    stakes: tuple[int, ...] = ()  # as the title gives them
 
     seats: list[Seat] = field(default_factory=list)
     by_name: dict[str, Seat] = field(default_factory=dict)
     boards: tuple[CardNames, ...] = ((),)
     last_bet_boards: tuple[CardNames, ...] = ((),)  # as they were at the last bet, call or fold
     board_is_confirmed: bool = False
+    undealt: CardNames = ()  # the board, in a file that does not say when its cards come
+    actions: list[Action] = field(default_factory=list)
+    round: int = 0
     to_call: int = 0
+    is_in_doubt: bool = False  # a line has two readings
+    takes_rarer_reading: bool = False
     small_blind: int = 0  # as posted
     small_blind_seat: Seat | None = None
     big_blind_seat: Seat | None = None
@@ -123,11 +139,17 @@ class Hand:
             raise Unreadable("a player has no seat", name)
         return self.by_name[name]
 
+    def doubt(self) -> bool:
+        """Note that a line has two readings, and say whether this try is for the rarer one."""
+        self.is_in_doubt = True
+        return self.takes_rarer_reading
+
     def start_dealing(self) -> None:
         """A seat that folded when asked for a blind gets no cards."""
         for seat in self.seats:
             if seat.folded and seat.left == seat.stack:
                 seat.dealt_in = seat.folded = False
+                self.actions = [action for action in self.actions if action[1] is not seat]
 
     def add_to_stack(self, seat: Seat, amount: int) -> None:
         """Most sites hold these chips until the hand is over, but some let them be bet."""
@@ -143,18 +165,19 @@ class Hand:
     # Forced bets
 
     def post_ante(self, seat: Seat, amount: int) -> None:
-        self.post_dead(seat, amount)
+        self.bet(seat, 0, action=ANTE, dead=amount)
         seat.ante += amount
 
     def post_small_blind(self, seat: Seat, amount: int) -> None:
-        """A second small blind, or one out of turn, is one that the player missed. It is dead."""
+        """A second small blind, or one out of turn, is one that was missed. It is mostly dead."""
         if seat is self.small_blind_seat:
             raise Unreadable("a player posts the small blind twice", seat.name)
         if self.small_blind_seat or self._sits_after_big_blind(seat):
-            self.post_dead(seat, amount)
+            live = amount if self.doubt() else 0
+            self.post_dead(seat, amount - live, live)
         else:
             self.small_blind_seat, self.small_blind = seat, amount
-            self.bet(seat, amount)
+            self.bet(seat, amount, False, POST)
 
     def _sits_after_big_blind(self, seat: Seat) -> bool:
         if self.big_blind_seat is None or self.button is None or len(self.seats) == 2:
@@ -169,7 +192,7 @@ class Hand:
         if self.big_blind_seat is not None and amount > self.big_blind:
             self.post_to_enter(seat, amount)
             return
-        self.bet(seat, amount)
+        self.bet(seat, amount, False, POST)
         if self.big_blind_seat is None:
             self.big_blind_seat = seat
             if seat.left:  # a title may give the stakes in other terms, or not at all
@@ -181,8 +204,16 @@ class Hand:
         self.post_dead(seat, amount - live, live)
 
     def post_dead(self, seat: Seat, amount: int, live: int = 0) -> None:
-        seat.left -= amount
-        self.bet(seat, live)
+        self.bet(seat, live, action=POST, dead=amount)
+
+    def post_live(self, seat: Seat, amount: int, all_in: bool = False) -> None:
+        """A straddle, or another post that counts towards a call."""
+        self.bet(seat, amount, all_in, POST)
+
+    def straddle_to(self, seat: Seat, total: int, all_in: bool = False) -> None:
+        if total < seat.street_bet:
+            raise Unreadable("a raise is below the player's own bet", seat.name)
+        self.post_live(seat, total - seat.street_bet, all_in)
 
     def add_to_pot(self, amount: int) -> None:
         """Chips from the site. A player's own are `post_dead`."""
@@ -190,22 +221,25 @@ class Hand:
 
     # Betting
 
-    def bet(self, seat: Seat, amount: int, all_in: bool = False) -> None:
-        """Put in `amount` more."""
+    def bet(
+        self, seat: Seat, amount: int, all_in: bool = False, action: str = "", dead: int = 0
+    ) -> None:
+        """Put in `amount` more. Without an `action`, its size makes it a call, a bet or a raise."""
         if seat.folded:
             raise Unreadable("a player acts after folding", seat.name)
-        seat.left -= amount
+        seat.left -= amount + dead
         if seat.left < 0:
             self._draw_on_reserve(seat)
         seat.dealt_in = True
         seat.bet += amount
         seat.street_bet += amount
-        seat.last_bet_street = len(self.boards[0])
         if seat.street_bet > self.to_call:
+            action = action or (RAISE if self.to_call else BET)
             self.to_call = seat.street_bet
         if all_in or (self.cap and seat.stack - seat.left >= self.cap):
             seat.capped = True
         self.last_bet_boards = self.boards
+        self.actions.append((self.round, seat, action or CALL, amount + dead))
 
     def raise_to(self, seat: Seat, total: int, all_in: bool = False) -> None:
         if total < seat.street_bet:
@@ -214,7 +248,7 @@ class Hand:
 
     def call(self, seat: Seat, amount: int, all_in: bool = False) -> None:
         owed = self.to_call
-        self.bet(seat, amount, all_in)
+        self.bet(seat, amount, all_in, CALL)
         if seat.street_bet == owed or (seat.street_bet < owed and (seat.capped or not seat.left)):
             return
         completes_blind = self.big_blind_is_short and owed < seat.street_bet <= self.big_blind
@@ -223,17 +257,21 @@ class Hand:
 
     def go_all_in(self, seat: Seat, amount: int = 0) -> None:
         """Go all in, or reach the most that the table lets a player lose."""
-        self.bet(seat, amount, all_in=True)
+        if amount:
+            self.bet(seat, amount)
+        seat.dealt_in = seat.capped = True
 
     def check(self, seat: Seat) -> None:
         if seat.folded:
             raise Unreadable("a player acts after folding", seat.name)
         seat.dealt_in = True
+        self.actions.append((self.round, seat, CHECK, 0))
 
     def fold(self, seat: Seat, cards: CardNames = ()) -> None:
         if not seat.folded:
             seat.dealt_in = seat.folded = True
             self.last_bet_boards = self.boards
+            self.actions.append((self.round, seat, FOLD, 0))
         if cards:
             self.show(seat, cards)
 
@@ -246,6 +284,11 @@ class Hand:
         seat.left += amount
         seat.bet -= of_bet
         seat.ante -= amount - of_bet
+        if amount:
+            self.actions.append((self.actions[-1][0], seat, RETURN, -amount))
+
+    def able_to_bet(self) -> list[Seat]:
+        return [s for s in self.seats if s.dealt_in and s.left and not (s.folded or s.capped)]
 
     # Cards
 
@@ -300,22 +343,37 @@ class Hand:
             if len(board) == before or (street == FLOP and len(board) == 1):
                 break
         else:
-            if len(self.boards[0]) < street:
+            if len(self.boards[0]) >= street:
+                run, board = len(self.boards), self.boards[0][:before]
+            elif len(cards) == street and self._was_all_in_or_fold():
+                run, board = 0, self.boards[0]
+            else:
                 raise Unreadable("the board is dealt out of order")
-            run, board = len(self.boards), self.boards[0][:before]
         if len(cards) == street - before:
             cards = board[:before] + cards
         elif len(cards) != street:  # the site left a card out, and its summary may have it
             cards = board + (UNKNOWN_CARD,) * (street - len(board))
         if cards[: len(board)] != board:
-            raise Unreadable("two lines give different boards")
+            cards = _with_flop_of(board, cards)
+            if cards[: len(board)] != board:
+                raise Unreadable("two lines give different boards")
         self.boards = (*self.boards[:run], cards, *self.boards[run + 1 :])
         self.end_betting()
+        if not run:
+            self.round = street - FLOP + 1
+
+    def _was_all_in_or_fold(self) -> bool:
+        """If so, no betting can belong to a street whose line is missing."""
+        turns = [seat for _, seat, action, _ in self.actions if action in DECISIONS]
+        return len(self.able_to_bet()) <= 1 and len(set(turns)) == len(turns)
 
     def end_betting(self) -> None:
+        owed = self.to_call
+        if not owed:
+            return
         for seat in self.seats:
-            owes = seat.street_bet < self.to_call and seat.left and not seat.capped
-            if owes and seat.dealt_in and not seat.folded:
+            is_behind = seat.street_bet < owed and not seat.folded
+            if is_behind and seat.dealt_in and seat.left and not seat.capped:
                 raise Unreadable("a player neither calls nor folds", seat.name)
             seat.street_bet = 0
         self.to_call = 0
@@ -323,9 +381,12 @@ class Hand:
     def confirm_board(self, cards: CardNames) -> None:
         """A summary's board. That of a later run may have only its own cards."""
         self.board_is_confirmed = True
-        if cards in self.boards or any(board[-len(cards) :] == cards for board in self.boards[1:]):
+        if cards in self.boards:
             return
         dealt = self.boards[0]
+        cards = _with_flop_of(dealt, cards)
+        if any(board[-len(cards) :] == _with_flop_of(board, cards) for board in self.boards[1:]):
+            return
         if len(dealt) != len(cards) or any(
             card not in (stated, UNKNOWN_CARD) for card, stated in zip(dealt, cards, strict=True)
         ):
@@ -340,14 +401,20 @@ class Hand:
     def choose_cash_out(self, seat: Seat) -> None:
         seat.cashed_out = True
 
+    def await_cash_out(self, seat: Seat) -> None:
+        """A site may offer a cash-out on each street, and settle each on its own."""
+        seat.cashed_out = seat.awaits_cash_out = True
+
     def receive_cash_out(self, seat: Seat, amount: int) -> None:
-        if seat.cash_out:
+        if seat.cash_out and not seat.awaits_cash_out:
             raise Unreadable("a player cashes out twice", seat.name)
-        seat.cashed_out, seat.cash_out = True, amount
+        seat.cashed_out, seat.awaits_cash_out = True, False
+        seat.cash_out += amount
 
     def repay_cash_out(self, seat: Seat, amount: int) -> None:
         """The site pays a winner the pot, and takes back what it holds above the cash-out."""
         self.receive_cash_out(seat, -amount)
+        seat.cash_out_risk += amount
 
     def receive_bonus(self, seat: Seat, amount: int) -> None:
         seat.bonus += amount
@@ -372,3 +439,8 @@ class Hand:
 
     def ignore(self, *_: object) -> None:
         """A line that moves no chips."""
+
+
+def _with_flop_of(board: CardNames, cards: CardNames) -> CardNames:
+    """`cards` with its flop in the order of `board`, if both have the same one."""
+    return board[:FLOP] + cards[FLOP:] if sorted(board[:FLOP]) == sorted(cards[:FLOP]) else cards

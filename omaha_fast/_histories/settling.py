@@ -15,6 +15,7 @@ from .ledger import (
     Seat,
     Unreadable,
 )
+from .lost_lines import check_no_line_is_lost
 
 CUT_SHORT = "the hand is cut short"
 NOT_OMAHA = "not Omaha"
@@ -31,10 +32,14 @@ def settle(hand: Hand) -> None:
     hand.seats = sorted([seat for seat in hand.seats if seat.dealt_in], key=attrgetter("number"))
     _check_cards(hand)
     _check_betting(hand)
+    # Any chips that go missing pass for rake, unless it is stated or there can be none.
+    may_hide_loss = hand.is_transcript and hand.rake is None and not hand.tournament
     _balance(hand)
     _check_winners(hand)
     _settle_big_blind(hand)
     _give_positions(hand)
+    if may_hide_loss:
+        check_no_line_is_lost(hand)
     if hand.tournament:
         hand.currency = TOURNAMENT_CHIPS
 
@@ -154,7 +159,7 @@ def _check_winners(hand: Hand) -> None:
     for seat in hand.seats:
         if seat.folded and (seat.collected or seat.cashed_out):
             raise Unreadable("a player who folded is paid", seat.name)
-        if seat.cashed_out and not seat.cash_out:
+        if seat.cashed_out and (seat.awaits_cash_out or not seat.cash_out):
             raise Unreadable("a cash-out has no amount", seat.name)
     for seat, net in hand.stated_nets.items():
         if seat.net != net:

@@ -5,6 +5,8 @@ from typing import Protocol
 
 from ..ledger import Hand
 from . import ipoker, ohh, phh
+from .bovada import BOVADA
+from .coinpoker import COINPOKER
 from .partypoker import OLD_PARTYPOKER, PARTYPOKER
 from .poker888 import POKER888
 from .pokerstars import GGPOKER, POKERSTARS
@@ -29,5 +31,7 @@ TEXT_FORMATS = {
     "partypoker": PARTYPOKER,
     "old_partypoker": OLD_PARTYPOKER,
     "poker888": POKER888,
+    "bovada": BOVADA,
+    "coinpoker": COINPOKER,
 }
 FORMATS: Mapping[str, Format] = {**TEXT_FORMATS, "ipoker": ipoker, "ohh": ohh, "phh": phh}

@@ -6,14 +6,28 @@ from datetime import datetime
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from ..._cards.deck import HOLE_SIZES
-from ..ledger import FLOP, PLAY_MONEY, RIVER, TURN, CardNames, Hand, Seat, Unreadable, Variant
+from ..ledger import (
+    FIXED_LIMIT,
+    FLOP,
+    NO_LIMIT,
+    PLAY_MONEY,
+    POT_LIMIT,
+    RIVER,
+    TURN,
+    CardNames,
+    Hand,
+    Seat,
+    Unreadable,
+    Variant,
+)
 from ..settling import CUT_SHORT, NOT_OMAHA
-from .values import GAME, cents, read_big_blind, read_cards, read_currency, read_variant
+from .values import GAME, cents, read_cards, read_currency, read_limit, read_stakes, read_variant
 
 START = r"<game\s|<session[\s>]|<root>"
 STREETS = {"Flop": FLOP, "Turn": TURN, "River": RIVER}
 DATES = ("%Y-%m-%d", "%d.%m.%Y", "%d-%b-%Y", "%Y/%m/%d", "%d/%m/%Y", "%d-%m-%Y")
 TIME_FORMATS = [f"{date} {clock}" for clock in ("%H:%M:%S", "%H:%M") for date in DATES]
+LIMITS = {"L": FIXED_LIMIT, "SL": NO_LIMIT, "LP": POT_LIMIT}  # besides the usual names
 FOLD, CHECK, SITS_OUT, COMES_BACK = "0", "4", "8", "9"
 
 
@@ -80,6 +94,8 @@ def _open(session: Element, game: Element) -> Hand:
     if size and size not in HOLE_SIZES:
         raise Unreadable(NOT_OMAHA)
     currency = session.findtext("tablecurrency") or read_currency(title)
+    if currency == "kr" and session.findtext("currency") in ("SEK", "NOK", "DKK"):
+        currency = session.findtext("currency", currency)
     stated_blind = game.findtext("general/bigblind") or session.findtext("bigblind")
     returns_uncalled = session.findtext("uncalled_bet_enabled") == "true"
     return Hand(
@@ -90,8 +106,10 @@ def _open(session: Element, game: Element) -> Hand:
         session.findtext("tablename"),
         tournament=any(session.findtext(tag) for tag in ("tournamentcode", "tournamentname")),
         currency=currency if session.findtext("mode", "real") == "real" else PLAY_MONEY,
-        big_blind=cents(stated_blind) if stated_blind else read_big_blind(title),
+        big_blind=cents(stated_blind) if stated_blind else max(read_stakes(title), default=0),
+        limit=next((LIMITS[word] for word in title.split() if word in LIMITS), read_limit(title)),
         counts_uncalled=(False, True) if returns_uncalled else None,
+        is_transcript=True,
     )
 
 

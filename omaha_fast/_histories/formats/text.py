@@ -1,28 +1,35 @@
 """Read a hand that is written in sentences. Each site's sentences are data for this one reader."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from copy import deepcopy
 from dataclasses import dataclass, field
-from datetime import datetime
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from ..ledger import LAST_SEAT_NUMBER, Hand, Seat, Unreadable, Variant
-from ..settling import CUT_SHORT
-from .values import CARD_NAMES, SIGN, cents, read_big_blind, read_currency, read_limit, read_variant
+from ..ledger import LAST_SEAT_NUMBER, POT_LIMIT, Hand, Seat, Unreadable, Variant
+from ..settling import CUT_SHORT, settle
+from .times import ZONES, read_times
+from .values import (
+    CARD_NAMES,
+    SYMBOL,
+    cents,
+    read_cap,
+    read_currency,
+    read_limit,
+    read_stakes,
+    read_variant,
+)
 from .wordings import LONGEST_LINE, Event, LineReader, Wordings, line_reader
 
 FEWEST_LINES = 6  # in any whole hand
 LABEL = len("Seat 1:")
 SEAT_LABELS = [f"Seat {number}:"[:LABEL] for number in range(LAST_SEAT_NUMBER + 1)]
-MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
-CLOCK = r"(?P<hour>\d\d?):(?P<minute>\d\d?)(?::(?P<second>\d\d?))?"
-YEAR_FIRST = rf"(?P<year>\d{{4}})[/-](?P<month>\d\d?)[/-](?P<day>\d\d?)[ -]+{CLOCK}"
 BUTTON = r"Seat #?(?P<button>\d{1,2}) is the button"
 
 # A line that no wording knows costs the hand if it may move chips or show cards.
 MAY_MATTER = re.compile(
-    rf"{SIGN} ?\d|\d ?{SIGN}|(?<![^\s(\[])\d[\d.,]*(?![^\s)\]])|\[ *\w\w[ ,\]]"
+    rf"{SYMBOL} ?\d|\d ?{SYMBOL}|\dkr\b|(?<![^\s(\[])\d[\d.,]*(?![^\s)\]])|\[ *\w\w[ ,\]]"
     r"|\b(?:folds|checks)$|^:? (?:posts|calls|bets|raises|shows|collected|wins)\b"
     r"|(?i:cash.?out|insurance)"
 )
@@ -39,7 +46,8 @@ class TextFormat:
     site: str
     start: str  # begins a hand's first line; is quickest if each alternative begins with a letter
     # Matches up to the first seat. Its groups: id, title (the game and stakes), year to second,
-    # and if the site has them, table, button and tournament.
+    # zone, and if the site has them, table, button, tournament, play (money), eastern (a second
+    # time) and stakes (if the title's would mislead).
     header: str
     seat: str  # a line with the groups: number, name, stack
     actions: Wordings  # what follows a player's name
@@ -50,54 +58,94 @@ class TextFormat:
     counts_uncalled: tuple[bool, ...] = (False, True)
     currency: str | None = None  # if no amount shows it
     card_names: Mapping[str, str] = field(default_factory=lambda: CARD_NAMES)
-    prefix: str | None = None  # stands before the name on a player's lines
+    zones: Mapping[str, str] = field(default_factory=lambda: ZONES)
+    unnamed_limit: str = POT_LIMIT
+    empty_stack: int = 0  # what a stack of 0 stands for
+    prepare: Callable[[str], str] | None = None  # rewrites a hand's text before it is read
+    finish: Callable[[Hand, str], None] | None = None  # settles what no single line tells
 
     def hand_id(self, text: str) -> str | None:
         found = re.search(r"(?:#|Game |ID: )([A-Z]*\d[\w-]*)", text[:LONGEST_LINE])
         return found and found[1]
 
     def read(self, text: str) -> Hand:
+        """Where a line has two readings, the hand takes the first under which it adds up."""
+        if self.prepare:
+            text = self.prepare(text)
+        hand, body = self._open(text)
+        try:
+            self._play(hand, body)
+            if hand.is_in_doubt:
+                settle(deepcopy(hand))
+        except Unreadable as first_fault:
+            if not hand.is_in_doubt:
+                raise
+            hand, body = self._open(text)
+            hand.takes_rarer_reading = True
+            try:
+                self._play(hand, body)
+                settle(deepcopy(hand))
+            except Unreadable:
+                raise first_fault from None
+        return hand
+
+    def _open(self, text: str) -> tuple[Hand, str]:
+        """The hand with its seats, and the text that follows them."""
         grammar = _compiled(self)
         header = grammar.header.match(text, 0, LONGEST_LINE)
         if header is None:
             is_cut = text.rstrip().count("\n") < FEWEST_LINES
             raise Unreadable(CUT_SHORT if is_cut else "the first lines are not understood")
-        hand = self._open(header)
+        fields = header.groupdict()
+        title = _read_title(fields["title"], fields.get("stakes"), self.unnamed_limit)
+        time, utc = read_times(header, self.zones)
+        button = fields.get("button")
+        hand = Hand(
+            self.site,
+            fields["id"],
+            title.variant,
+            time,
+            fields.get("table"),
+            tournament=bool(fields.get("tournament")),
+            big_blind=title.big_blind,
+            button=int(button) if button else None,
+            limit=title.limit,
+            utc=utc,
+            cap=title.cap,
+            counts_uncalled=self.counts_uncalled,
+            is_transcript=True,
+            stakes=title.stakes,
+        )
         at, sign = header.end(), ""
         while seat := grammar.seat.match(text, at, at + LONGEST_LINE):
             number, name, stack = seat.groups()
             if stack:
-                hand.sit(int(number), name, cents(stack))
+                hand.sit(int(number), name, cents(stack) or self.empty_stack)
                 sign = sign or stack.strip("0123456789.,")
             at = seat.end()
         if not hand.seats:
             raise Unreadable("the seats are not understood" if text[at:].strip() else CUT_SHORT)
-        hand.currency = self.currency or _currency(header["title"], sign)
-        body = text[at:] if self.prefix is None else re.sub(f"(?m)^ *{self.prefix}", "", text[at:])
-        _play(hand, body.split("\n"), grammar)
+        if not fields.get("play"):
+            hand.currency = self.currency or _currency(fields["title"], sign)
+        return hand, text[at:]
+
+    def _play(self, hand: Hand, body: str) -> None:
+        _play_lines(hand, body.split("\n"), _compiled(self))
+        if self.finish:
+            self.finish(hand, body)
         if self.states_rake and hand.rake is None:
             raise Unreadable(CUT_SHORT)
         # With a cash-out, nothing else would show that the rake's line lost its end.
         if not hand.board_is_confirmed and any(seat.cash_out for seat in hand.seats):
             raise Unreadable(CUT_SHORT)
-        return hand
 
-    def _open(self, header: re.Match[str]) -> Hand:
-        fields = header.groupdict()
-        variant, limit, big_blind = _read_title(fields["title"])
-        button = fields.get("button")
-        return Hand(
-            self.site,
-            fields["id"],
-            variant,
-            _read_time(header),
-            fields.get("table"),
-            tournament=bool(fields.get("tournament")),
-            big_blind=big_blind,
-            button=int(button) if button else None,
-            limit=limit,
-            counts_uncalled=self.counts_uncalled,
-        )
+
+class Title(NamedTuple):
+    variant: Variant
+    limit: str
+    stakes: tuple[int, ...]
+    big_blind: int
+    cap: int
 
 
 class Grammar(NamedTuple):
@@ -121,7 +169,7 @@ def _compiled(site: TextFormat) -> Grammar:
     )
 
 
-def _play(hand: Hand, lines: list[str], grammar: Grammar) -> None:
+def _play_lines(hand: Hand, lines: list[str], grammar: Grammar) -> None:
     """Most lines are a name and an action that has been seen before, so that is tried first."""
     _, _, separator, read_action, read_recap, read_other = grammar
     by_name, names = hand.by_name, tuple(hand.by_name)
@@ -167,22 +215,13 @@ def _check_harmless(hand: Hand, line: str) -> None:
 
 
 @lru_cache(maxsize=256)
-def _read_title(title: str) -> tuple[Variant, str, int]:
-    return read_variant(title), read_limit(title), read_big_blind(title)
+def _read_title(title: str, stakes: str | None, unnamed_limit: str) -> Title:
+    variant, amounts = read_variant(title), read_stakes(stakes or title)
+    limit = read_limit(title, unnamed_limit)
+    return Title(variant, limit, amounts, max(amounts, default=0), read_cap(title))
 
 
 @lru_cache(maxsize=256)
 def _currency(title: str, sign: str) -> str:
     """The stacks' sign, unless the title has a code: several currencies write $."""
     return read_currency(f"{title} {sign}" if sign else "")
-
-
-def _read_time(header: re.Match[str]) -> datetime:
-    year, month, day, hour, minute, second = header.group(
-        "year", "month", "day", "hour", "minute", "second"
-    )
-    try:
-        number = int(month) if month.isdigit() else MONTHS.index(month[:3]) + 1
-        return datetime(int(year), number, int(day), int(hour), int(minute), int(second or 0))
-    except ValueError:
-        raise Unreadable("the date is not understood") from None

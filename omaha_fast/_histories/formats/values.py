@@ -15,39 +15,66 @@ from ..settling import NOT_OMAHA
 
 MOST_CENTS = 10**14
 DEEPEST_NESTING = 32
-CURRENCIES = {"$": "USD", "€": "EUR", "£": "GBP", "¥": "CNY", "₹": "INR", "C$": "CAD", "₩": "KRW"}
+CURRENCIES = {
+    "$": "USD",
+    "US$": "USD",
+    "C$": "CAD",
+    "CA$": "CAD",
+    "A$": "AUD",
+    "R$": "BRL",
+    "€": "EUR",
+    "£": "GBP",
+    "¥": "CNY",
+    "₹": "INR",
+    "Rs.": "INR",
+    "Rs": "INR",
+    "₩": "KRW",
+    "₮": "USDT",
+    "₱": "PHP",
+    "₽": "RUB",
+    "₺": "TRY",
+    "₴": "UAH",
+    "zł": "PLN",
+    "Kč": "CZK",
+    "lei": "RON",
+}
 
-SIGN = "(?:[A-Z]{0,2}[$]|[€£¥₹₩₮₱₽])"
-CODE = "(?:USD|EUR|GBP|CAD|CNY|INR|AUD|SEK)"
+SYMBOL = "(?:[A-Z]{0,2}[$]|[€£¥₹₩₮₱₽₺₴])"
+SIGN = rf"(?:{SYMBOL}|Rs\.?|kr|zł|Kč|lei)"
+CODE = "(?:USDT?|EUR|GBP|CAD|CNY|INR|AUD|SEK|NOK|DKK|CHF|PLN|CZK|RON|BRL|RUB)"
 SPACES = " \u00a0\u202f"
+BEFORE_NUMBER = rf"(?:{SIGN}[{SPACES}]?)?"
 AFTER_NUMBER = rf"(?:[{SPACES}]?{SIGN})?(?: {CODE})?"
 # Finds an amount in a line, loosely, so that `cents` can name one that is malformed.
-AMOUNT = rf"{SIGN}?\d(?:[\d.,'\u2019{SPACES}]{{0,20}}\d)?{AFTER_NUMBER}"
-WELL_FORMED = re.compile(rf"{SIGN}?[{SPACES}]?{NUMBER}{AFTER_NUMBER}")
+AMOUNT = rf"{BEFORE_NUMBER}\d(?:[\d.,'\u2019{SPACES}]{{0,20}}\d)?{AFTER_NUMBER}"
+WELL_FORMED = re.compile(rf"{BEFORE_NUMBER}{NUMBER}{AFTER_NUMBER}\.?")
+CAP = re.compile(rf"- ({AMOUNT}) Cap\b")
 STAKES = re.compile(rf"{AMOUNT}(?:/{AMOUNT})+")
 GAME = re.compile(
     r"(?P<other>Hold ?.?em|Stud|Razz|Draw|Badugi|Fusion|Short ?Deck(?: Omaha)?|6\+ Omaha|\bNLH)"
     r"|(?:(?P<before>[456])[ -]Cards? )?(?P<name>Omaha|Courchevel|\bPLO)"
-    r"(?:-?(?P<after>[456])| (?P<cards>[456])[ -]Cards?)?"
+    r"(?:(?:-?|(?<=PLO) (?=\d[ (]))(?P<after>[456])| (?P<cards>[456])[ -]Cards?)?"
     r"(?P<hilo>[ -]?(?:Hi(?:gh)?[-/ ]?Lo|H/?L\b)|8|/8)?",
     re.IGNORECASE,
 )
 LIMIT = re.compile(
-    r"(?P<pot>\bPL(?:O\d?)?\b|pot[ -]?limit)|(?P<no>\bNLO?\b|no[ -]?limit)"
-    r"|(?P<fixed>\bFLO?\b|limit)",
+    r"(?P<pot>\bPL(?:O\d?)?\b|pot[ -]?limit)|(?P<no>\bNL(?:O\d?)?\b|no[ -]?limit)"
+    r"|(?P<fixed>\bFL(?:O\d?)?\b|limit)",
     re.IGNORECASE,
 )
 STRINGS = re.compile(r""""(?:[^"\\\n]|\\.)*+"|'[^'\n]*'|#.*""")
 
 
-def card_names(other_ranks: Mapping[str, str] | None = None) -> dict[str, str]:
+def card_names(
+    other_ranks: Mapping[str, str] | None = None, other_suits: Mapping[str, str] | None = None
+) -> dict[str, str]:
     """Our name for each way to write a card."""
     ranks = {rank: rank for rank in "23456789TJQKA"} | {"10": "T", **(other_ranks or {})}
+    suits = {suit: suit.lower() for suit in "cdhsCDHS"} | dict(other_suits or {})
     return {
-        written + spelling: rank + suit
-        for written, rank in ranks.items()
-        for suit in "cdhs"
-        for spelling in (suit, suit.upper())
+        written_rank + written_suit: rank + suit
+        for written_rank, rank in ranks.items()
+        for written_suit, suit in suits.items()
     }
 
 
@@ -93,14 +120,19 @@ def _within_limit(amount: int) -> int:
 
 def read_currency(text: str) -> str:
     """The currency that `text` names by a code or a sign."""
-    found = re.search(rf"\b{CODE}\b", text) or re.search(SIGN, text)
+    found = re.search(rf"\b{CODE}\b", text) or re.search(rf"(?<![a-z]){SIGN}(?![a-z])", text)
     return CURRENCIES.get(found[0], found[0]) if found else PLAY_MONEY
 
 
-def read_big_blind(title: str) -> int:
-    """The largest of the last stakes in a title, as in (25/100/200), or 0 if it has none."""
+def read_stakes(title: str) -> tuple[int, ...]:
+    """The last stakes in a title, as in (25/100/200). The largest is the big blind."""
     stakes = STAKES.findall(title)
-    return max(map(cents, stakes[-1].split("/"))) if stakes else 0
+    return tuple(map(cents, stakes[-1].split("/"))) if stakes else ()
+
+
+def read_cap(title: str) -> int:
+    found = CAP.search(title)
+    return cents(found[1]) if found else 0
 
 
 def read_variant(title: str) -> Variant:
@@ -115,10 +147,10 @@ def read_variant(title: str) -> Variant:
     return Variant(int(size) if size else None, bool(game["hilo"]))
 
 
-def read_limit(title: str) -> str:
-    """The last limit that a title names. Omaha is pot-limit unless it is said not to be."""
+def read_limit(title: str, unnamed: str = POT_LIMIT) -> str:
+    """The last limit that a title names."""
     named = [found.lastgroup for found in LIMIT.finditer(title)]
-    return (named and named[-1]) or POT_LIMIT
+    return (named and named[-1]) or unnamed
 
 
 def in_utc(time: datetime, zone: str) -> datetime | None:

@@ -1,7 +1,8 @@
 """Winamax. An uncalled bet stays in the pot, and its owner collects it."""
 
 from ..ledger import Hand
-from .text import BUTTON, YEAR_FIRST, TextFormat
+from .text import BUTTON, TextFormat
+from .times import YEAR_FIRST, ZONE
 from .values import AMOUNT
 
 RUN = r"\*\*\* (?:FIRST |SECOND )?"
@@ -13,7 +14,7 @@ WINAMAX = TextFormat(
     start=r"Winamax Poker - .*HandId",
     header=(
         r"Winamax Poker - (?P<tournament>Tournament)?.*HandId: #(?P<id>[\w-]+) - (?P<title>.*?) - "
-        rf"{YEAR_FIRST}.*\s+Table:? '(?P<table>.*)'(?:.*{BUTTON})?.*\n"
+        rf"{YEAR_FIRST}{ZONE}.*\s+Table:? '(?P<table>.*)'(?:.*{BUTTON})?.*\n"
     ),
     seat=rf"Seat (\d\d?): (.+) \(({AMOUNT})?(?:, [^()\n]*bounty)?\)",
     counts_uncalled=(True, False),
@@ -29,7 +30,7 @@ WINAMAX = TextFormat(
         r"posts small blind {amount}(?: and is all-in)?": Hand.post_small_blind,
         r"posts big blind {amount}(?: and is all-in)?": Hand.post_big_blind,
         r"posts ante {amount}(?: and is all-in)?": Hand.post_ante,
-        r"(?:posts )?straddles? {amount}{all_in}": Hand.raise_to,
+        r"(?:posts )?straddles? {amount}{all_in}": Hand.straddle_to,
         r"shows {cards}(?: \(.*\))?": Hand.show,
         r"collected {amount} from (?:main |side )?pot(?: \d+)?(?: ?\(\w+\))?": Hand.collect,
     },
@@ -39,7 +40,7 @@ WINAMAX = TextFormat(
         RUN + r"RIVER \*\*\*:? {board}": Hand.deal_river,
         r"Dealt to {player} (?=\[\w\w(?: \w\w)+\]$){cards}": Hand.deal_hero,
         r"Uncalled bet \({amount}\) returned to {player}": Hand.take_back,
-        r"Escape to Pot ?: total {amount}": Hand.add_to_pot,
+        r"(?:Escape|Hold-?[Uu]p) to [Pp]ot ?: total {amount}": Hand.add_to_pot,
         r"Total pot {amount}{fees}(?: \| No rake)?": Hand.state_total,
         r"Board: {board}": Hand.confirm_board,
         r".+ den(?:y|ies) .*": Hand.ignore,  # a blind, when asked for it

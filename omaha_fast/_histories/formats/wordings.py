@@ -54,7 +54,9 @@ def _placeholders(card_names: Mapping[str, str]) -> Placeholders:
 
     return {
         "player": (r"(.+?)", str),
+        "newcomer": (r"([^\s:]+)", str),
         "cards": (f"({BRACKETS})", cards),
+        "joined_cards": (r"\[(\w{4} \w\w)\]", lambda text: cards(f"[{text[:2]} {text[2:]}]")),
         "any_cards": (f"({BRACKETS})?", cards),
         "board": (f"({BRACKETS}(?: ?{BRACKETS})*)", cards),
         "amount": (f"({AMOUNT})", cents),
@@ -63,7 +65,7 @@ def _placeholders(card_names: Mapping[str, str]) -> Placeholders:
         "pots": (rf"((?: (?:Main|Side) pot(?:-\d+)? {AMOUNT}\.?)*)", _amounts),
         "labelled_amounts": (r"(.*)", _labelled_amounts),
         "number": (r"(\d{0,2})", lambda text: int(text or 0)),
-        "all_in": (r"( and is all-in| and has reached the cap)?", bool),
+        "all_in": (r"((?:,? and (?:is all[- ]in|has reached the (?:.{1,20} )?cap))*)", bool),
     }
 
 

@@ -1,11 +1,16 @@
 """The Winning Poker Network, in its newer and its older format."""
 
-from ..ledger import CardNames, Hand, Seat
-from .text import BUTTON, YEAR_FIRST, TextFormat
-from .values import AMOUNT
+import re
+from functools import partial
+
+from ..ledger import BET, CENTS, FIXED_LIMIT, NO_LIMIT, POT_LIMIT, RAISE, CardNames, Hand, Seat
+from .text import BUTTON, TextFormat
+from .times import YEAR_FIRST, ZONE
+from .values import AMOUNT, cents
 
 BLINDS = r"(?:\((?:button|small blind|big blind)\) )*"
 RESULT = r"\.? ?Bets: \S+\. Collects: {amount}\. (?:Wins|Loses): \S+\."
+MOST_UNSTATED_FEE = CENTS  # jackpot tables took 25 or 50 cents a hand
 
 
 def _state_main_pot(hand: Hand, run: int, amount: int) -> None:
@@ -28,12 +33,55 @@ def _show_and_collect(hand: Hand, seat: Seat, cards: CardNames, amount: int) -> 
     hand.collect(seat, amount)
 
 
+def _finish_old(hand: Hand, body: str) -> None:
+    if not hand.table:
+        hand.table = None
+        hand.tournament = not re.search(r"(?m)^ *Pot: .*Rake", body)
+    _add_unstated_fee(hand, body)
+    hand.limit = hand.limit or _limit_by_betting(hand)
+
+
+def _add_unstated_fee(hand: Hand, body: str) -> None:
+    """Early files leave out the jackpot fee. Each player's summary must then confirm their net."""
+    paid = sum(seat.collected for seat in hand.seats)
+    taken = sum(seat.stack - seat.left for seat in hand.seats) - paid
+    if hand.rake is None or hand.tournament or paid != hand.stated_total:
+        return
+    if not 0 < taken - hand.rake <= MOST_UNSTATED_FEE:
+        return
+    for seat in hand.seats:
+        result = rf"(?m)^{re.escape(seat.name)} .*(Wins|Loses): ({AMOUNT})\.\s*$"
+        stated = re.search(result, body)
+        if stated is None and not seat.dealt_in:
+            continue
+        if stated is None or cents(stated[2]) != (seat.net if stated[1] == "Wins" else -seat.net):
+            return
+    hand.rake = taken
+
+
+def _limit_by_betting(hand: Hand) -> str:
+    """The stakes of a fixed-limit game are its bets, and only no-limit allows an overbet."""
+    if hand.stakes[:1] == (hand.big_blind,) and hand.stakes[-1] == 2 * hand.big_blind:
+        return FIXED_LIMIT
+    pot, top = 0, 0
+    put_in = dict.fromkeys(hand.seats, 0)
+    for _, seat, action, amount in hand.actions:
+        owed = top - put_in[seat]
+        # The small blind may count as a whole one.
+        if action in (BET, RAISE) and amount > pot + 2 * owed + hand.big_blind // 2:
+            return NO_LIMIT
+        pot += amount
+        put_in[seat] += amount
+        top = max(top, put_in[seat])
+    return POT_LIMIT
+
+
 WPN = TextFormat(
     site="WPN",
     start=r"Hand #\d+ - |Game Hand #\d+ - ",
     header=(
         r"[^#]*#(?P<id>\d+) - (?=(?P<tournament>.*Tournament )?)(?P<title>.*?) ?- "
-        rf"{YEAR_FIRST}.*\s+(?:Table ')?(?P<table>.*?)'?(?: \d+-max)? {BUTTON}.*\n"
+        rf"{YEAR_FIRST}{ZONE}.*\s+(?:Table ')?(?P<table>.*?)'?(?: \d+-max)? {BUTTON}.*\n"
     ),
     seat=rf"Seat (\d\d?): (.+?) (?:\(({AMOUNT})\)(?: is sitting out)?|will be allowed to play .*)",
     actions={
@@ -47,7 +95,7 @@ WPN = TextFormat(
         r"posts the big blind {amount}(?: and is all-in)?": Hand.post_big_blind,
         r"posts (?:the )?ante {amount}(?: and is all-in)?": Hand.post_ante,
         r"posts (?:dead )?{amount}(?: and is all-in)?": Hand.post_to_enter,
-        r"(?:posts (?:the )?)?straddles? {amount}{all_in}": Hand.bet,
+        r"(?:posts (?:the )?)?straddles? {amount}{all_in}": Hand.post_live,
         r"shows {cards}(?: \(.*\))?": Hand.show,
         r"mucks hand": Hand.muck,
         r"collected {amount} from (?:main |side )?pot(?:-\d+)?(?: \d)?": Hand.collect,
@@ -75,18 +123,22 @@ OLD_WPN = TextFormat(
     site="WPN",
     start=r"Game started at: ",
     header=(
-        rf"Game started at: {YEAR_FIRST}\s+Game ID: (?P<id>\d+) "
-        r"(?=(?P<tournament>.*, Table \d)?)(?P<title>\S+ (?P<table>.*) \([^()]*\)).*\s+"
+        rf"Game started at: {YEAR_FIRST}{ZONE}\s+Game ID: (?P<id>\d+) (?P<stakes>\S+) "
+        r"(?=(?P<play>PM )?)(?=(?P<tournament>.*, Table \d)?)"
+        r"(?P<title>(?P<table>.*?) ?\([^()\n]*\))[^(\n]*\n\s*"
         rf"(?:{BUTTON}.*\n)?"
     ),
     seat=rf"Seat (\d\d?): (.+) \(({AMOUNT})\)\.",
-    prefix=r"\*?Player ",
+    prepare=partial(re.compile(r"(?m)^ *\*?Player ").sub, ""),
+    finish=_finish_old,
+    unnamed_limit="",
     currency="USD",
     actions={
         r"folds": Hand.fold,
         r"checks": Hand.check,
         r"calls \({amount}\)": Hand.call,
-        r"(?:bets|raises|straddles?) \({amount}\)": Hand.bet,
+        r"(?:bets|raises) \({amount}\)": Hand.bet,
+        r"straddles? \({amount}\)": Hand.post_live,
         r"(?:caps|allin) \({amount}\)": Hand.go_all_in,
         r"allin": Hand.go_all_in,
         r"has small blind \({amount}\)": Hand.post_small_blind,
@@ -106,6 +158,6 @@ OLD_WPN = TextFormat(
         r"Uncalled bet \({amount}\) returned to {player}": Hand.take_back,
         r"Pot: {amount}{fees}\.?": Hand.state_total,
         r"Board: {board}": Hand.confirm_board,
-        r"Game ended at: .*|.+Bets: 0\. Collects: 0\. Wins: 0\.": Hand.ignore,
+        r"Game ended at: .*|.+Bets: 0\. Collects: 0\. (?:Wins|Loses): 0\.": Hand.ignore,
     },
 )
