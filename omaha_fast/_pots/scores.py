@@ -49,6 +49,7 @@ def _score_in_vectors(seated: Seated, chunk: Chunk, game: Game, highs: Any, lows
     deals, cards = chunk.size * seated.players, chunk.hole.shape[-1]
     if deals < WORTH_VECTORS or any(side.padded for side in sides):
         return False
+    # So many deals are far more than the kernel's GROUP of tables, at any number of players.
     hands = filled(chunk.hole, chunk.size).reshape(deals, cards)
     more_boards = (narrowed(chunk.part_of(more.ids, 1)) for more in seated.more_boards)
     for number, board in enumerate([filled(chunk.board, chunk.size), *more_boards]):

@@ -157,7 +157,8 @@ def look_up(table: Memory, offsets: Memory, start: Lanes, at: Lanes, out: Memory
 
 @vectorised(Width)
 def share_a_card(width: Width, hands: Memory, place: Lanes, other: Lanes) -> Lanes:
-    return lanes.any_equal(product(*(stored(hands, one, width.cards) for one in (place, other))))
+    first, second = stored(hands, place, width.cards), stored(hands, other, width.cards)
+    return lanes.any_equal(product(first, second))
 
 
 @inlined
