@@ -11,15 +11,16 @@ import numpy as np
 from .._cards.deck import DECK, DECK_SIZE, ids_of
 from .._cards.rows import packed_rows
 from .._cards.sets import IdsOut, Sets
-from .._compile.arguments import IntRows, IntRowsOut, Ints
+from .._compile.arguments import Bytes, BytesOut, IntRows, IntRowsOut, Ints
+from .._compile.helpers import inlined
 from .._compile.kernels import kernel
 from .._compile.primitives import stack_array
 from .._compile.vectors import LANES, Lanes, Memory, lanewise, vectorised
-from .streams import INCREMENT, nth_number, scaled_lanes, scramble, top_of_number
+from .streams import INCREMENT, below, new_stream, nth_number, scramble
 
 BLOCK = 512  # rows
 WORD = 8  # bytes: a hand's ids travel in one number, the first id lowest
-ROUGH_BITS = 26  # of a fraction, whose product with the deck's size fits in 32
+DIGIT_BITS = 26  # of a random fraction at a time; their product with the deck's size fits in 32
 OFFSETS = np.arange(BLOCK, dtype=np.uint64) * INCREMENT  # of a block's streams from its first
 SWAP_ROOM, HAND_ROOM, HALVES_ROOM = DECK_SIZE * BLOCK, WORD * BLOCK, 2 * BLOCK
 
@@ -33,7 +34,7 @@ def draw_words(
 ) -> IntRows:
     """[hand, row]: hands of these sizes, with no card of `taken`: one set for all rows, or each.
 
-    Each random number gives `per_number` cards, and each of them uses up under six of its 64 bits.
+    Each random number gives `per_number` cards, and each uses up under six of the 52 bits kept.
     """
     words = np.empty((len(sizes), len(rows) + LANES), dtype=np.int64)
     draw_rows(key, rows.start, taken, np.array(sizes, dtype=np.int64), per_number, words)
@@ -55,14 +56,14 @@ def as_word(cards: int) -> int:
 def draw_rows(
     key: int, first_row: int, taken: Sets, sizes: Ints, per_number: int, words: IntRowsOut
 ) -> None:
-    states, fractions = stack_array(BLOCK, np.uint64), stack_array(BLOCK, np.uint64)
+    states, fractions = stack_array(HALVES_ROOM, np.uint32), stack_array(HALVES_ROOM, np.uint32)
     gone, free = stack_array(BLOCK, np.int64), stack_array(FREE_ROOM, np.uint8)
-    halves, left = stack_array(HALVES_ROOM, np.uint32), stack_array(BLOCK, np.uint8)
+    left = stack_array(BLOCK, np.uint8)
     swaps, hand_cards = stack_array(SWAP_ROOM, np.uint8), stack_array(HAND_ROOM, np.uint8)
     length, whole_deck = words.shape[1] - LANES, len(taken) == 1 and taken[0] == 0
     for start in range(0, length, BLOCK):
         rows = min(BLOCK, length - start)
-        start_streams(rows, OFFSETS, key, first_row + start, states, halves)
+        start_streams(rows, OFFSETS, key, first_row + start, states)
         if start == 0 or len(taken) > 1:  # one set for all rows is listed once
             for row in range(rows):
                 gone[row] = taken[np.uint64(start + row)] if len(taken) > 1 else taken[0]
@@ -72,12 +73,12 @@ def draw_rows(
         for hand in range(len(sizes)):
             for place in range(sizes[hand]):
                 swap, cards = swaps[step * BLOCK :], hand_cards[place * BLOCK :]
-                number = step // per_number + 1
-                keeps_fraction = per_number > 1  # for the next cards
-                if keeps_fraction or choose_roughly(rows, halves, number, left, step, swap, cards):
+                if per_number > 1:
                     if step % per_number == 0:
-                        next_fraction(rows, states, number, fractions)
+                        next_fraction(rows, states, step // per_number + 1, fractions)
                     choose_swap(rows, fractions, left, step, swap, cards)
+                elif choose_roughly(rows, states, left, step, swap, cards):
+                    choose_exactly(rows, key, first_row + start, left, step, swap, cards)
                 for earlier in range(step - 1, -1, -1):
                     undo_swap(rows, swaps[earlier * BLOCK :], earlier, cards)
                 if not whole_deck:
@@ -88,14 +89,11 @@ def draw_rows(
 
 
 @lanewise
-def start_streams(
-    offsets: Memory, key: Lanes, first_row: Lanes, states: Memory, halves: Memory
-) -> None:
-    """As `new_stream`. `halves` gets the states' lower halves, and a block later their upper."""
+def start_streams(offsets: Memory, key: Lanes, first_row: Lanes, states: Memory) -> None:
+    """As `new_stream`. The states' lower halves come first, and a block later their upper."""
     state = scramble(offsets.load() + (key + first_row * int(INCREMENT)))
-    states.store(state)
-    halves.store(state.resized(32))
-    halves.after(BLOCK).store((state >> 32).resized(32))
+    states.store(state.resized(32))
+    states.after(BLOCK).store((state >> 32).resized(32))
 
 
 @vectorised()
@@ -112,30 +110,46 @@ def list_free_cards(gone: Memory, row: Lanes, free: Memory, left: Memory) -> Non
 
 
 @lanewise
-def choose_roughly(
-    halves: Memory, number: Lanes, left: Memory, step: Lanes, swaps: Memory, cards: Memory
-) -> Lanes:
-    """As `next_fraction` and `choose_swap`, from only the top bits of the fraction.
-
-    Gives 0 unless the other bits could make a difference, as for about one row in a million.
-    """
-    top = top_of_number(halves.load(), halves.after(BLOCK).load(), number) >> (32 - ROUGH_BITS)
-    product = top * (left.load() - step).resized(32)
-    _store_place((product >> ROUGH_BITS).resized(8) + step, swaps, cards)
-    return ((product + DECK_SIZE) ^ product) >> ROUGH_BITS
-
-
-@lanewise
-def next_fraction(states: Memory, number: Lanes, fractions: Memory) -> None:
-    fractions.store(nth_number(states.load(), number))
+def next_fraction(states: Memory, count: Lanes, fractions: Memory) -> None:
+    """Two digits of DIGIT_BITS from each stream's number after `count` moves, the lower first."""
+    for at, half in enumerate(nth_number(states.load(), states.after(BLOCK).load(), count)):
+        fractions.after(at * BLOCK).store(half >> (32 - DIGIT_BITS))
 
 
 @lanewise
 def choose_swap(fractions: Memory, left: Memory, step: Lanes, swaps: Memory, cards: Memory) -> None:
-    """Draw a place from `step` on, as `below` does. The rest of the fraction serves the next."""
-    offset, rest = scaled_lanes(fractions.load(), (left.load() - step).resized(64))
-    fractions.store(rest)
-    _store_place(offset.resized(8) + step, swaps, cards)
+    """Draw a place from `step` on. The rest of the fraction serves the next card."""
+    places = (left.load() - step).resized(32)
+    carried = places.like(0)
+    for digits in (fractions, fractions.after(BLOCK)):
+        product = digits.load() * places + carried
+        digits.store(product & ((1 << DIGIT_BITS) - 1))
+        carried = product >> DIGIT_BITS
+    _store_place(carried.resized(8) + step, swaps, cards)
+
+
+@lanewise
+def choose_roughly(
+    states: Memory, left: Memory, step: Lanes, swaps: Memory, cards: Memory
+) -> Lanes:
+    """As `choose_exactly`, from only the first digit of each random number.
+
+    Gives 0 unless the other bits could make a difference, as for about one row in a million.
+    """
+    _, high = nth_number(states.load(), states.after(BLOCK).load(), step + 1)
+    product = (high >> (32 - DIGIT_BITS)) * (left.load() - step).resized(32)
+    _store_place((product >> DIGIT_BITS).resized(8) + step, swaps, cards)
+    return ((product + DECK_SIZE) ^ product) >> DIGIT_BITS
+
+
+@inlined
+def choose_exactly(
+    rows: int, key: int, first_row: int, left: Bytes, step: int, swaps: BytesOut, cards: BytesOut
+) -> None:
+    """Draw a place from `step` on, with a random number of its own. This is what a seed fixes."""
+    for row in range(rows):
+        state = new_stream(key, first_row + row) + np.uint64(step) * INCREMENT
+        swaps[row] = cards[row] = step + below(state, np.int64(left[row]) - step)[1]
 
 
 def _store_place(place: Lanes, swaps: Memory, cards: Memory) -> None:
@@ -155,10 +169,10 @@ def find_free_card(free: Memory, cards: Memory) -> None:
     place, bits = cards.load(), free.load()
     first_card = passed = place.like(0)
     for number in range(1, PARTS):
-        below = free.after(BELOW + number * BLOCK).load()
-        reached = place >= below
+        fewer = free.after(BELOW + number * BLOCK).load()
+        reached = place >= fewer
         bits = free.after(number * BLOCK).load().where(reached, bits)
-        passed = below.where(reached, passed)
+        passed = fewer.where(reached, passed)
         first_card += place.like(8).where(reached, 0)
     for dropped in range(1, 8):
         bits &= bits + bits.like(-1).where(place - passed >= dropped, 0)

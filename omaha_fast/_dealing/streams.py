@@ -51,14 +51,8 @@ def below(state: Any, limit: int) -> tuple[Any, int]:
     return state, scaled(scramble(state), limit)
 
 
-def nth_number(states: Lanes, count: Lanes) -> Lanes:
-    """The random number that each stream gives after moving on `count` times."""
-    number: Lanes = scramble(states + count * int(INCREMENT))
-    return number
-
-
-def top_of_number(low: Lanes, high: Lanes, count: Lanes) -> Lanes:
-    """The upper half of `nth_number`, right but for its lowest bit, from the states' halves.
+def nth_number(low: Lanes, high: Lanes, count: Lanes) -> tuple[Lanes, Lanes]:
+    """`scramble` of states that have moved on `count` times, all in halves of 32 bits.
 
     Most processors' vectors multiply only 32 bits at a time, and hold twice as many of those.
     """
@@ -66,12 +60,15 @@ def top_of_number(low: Lanes, high: Lanes, count: Lanes) -> Lanes:
     low += step
     high += (low < step).resized(32) + (step >> 32)
     for shift, factor in ((30, int(FIRST_FACTOR)), (27, int(SECOND_FACTOR))):
-        low ^= (low >> shift) | (high << (32 - shift))
-        high ^= high >> shift
+        low, high = _xor_shifted(low, high, shift)
         factor_high, factor_low = divmod(factor, 1 << 32)
         carried = ((low.resized(64) * factor_low) >> 32).resized(32)
         low, high = low * factor_low, carried + low * factor_high + high * factor_low
-    return high
+    return _xor_shifted(low, high, 31)
+
+
+def _xor_shifted(low: Lanes, high: Lanes, shift: int) -> tuple[Lanes, Lanes]:
+    return low ^ ((low >> shift) | (high << (32 - shift))), high ^ (high >> shift)
 
 
 def scaled_lanes(fraction: Lanes, limit: Lanes) -> tuple[Lanes, Lanes]:

@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import omaha_fast as of
+from omaha_fast._dealing.drawing import draw_words
 from omaha_fast._dealing.pools import make_pools
 from omaha_fast._dealing.seating import seat_ranges
 
@@ -52,6 +53,15 @@ def test_a_row_is_the_top_of_a_shuffle(seed, rows, hole_cards, players, dead_car
 def test_a_card_that_the_top_bits_of_its_number_would_get_wrong(seed, row):
     hands, boards = of.deal(row + 1, seed=seed)
     assert [*hands[row], *boards[row]] == shuffled(seed, row, [], 9)
+
+
+def test_five_cards_from_one_random_number_are_fair():
+    live = [0, 7, 8, 23, 24, 40, 51]
+    taken = np.array([(1 << 52) - 1 - sum(1 << card for card in live)])
+    (words,) = draw_words(1, range(252_000), taken, [7], per_number=5)
+    assert (np.sort(words.view(np.uint8).reshape(-1, 8)[:, :7]) == live).all()
+    counts = np.unique(words, return_counts=True)[1]
+    assert len(counts) == 5040 and ((counts - 50) ** 2).sum() / 50 < 5540
 
 
 def test_two_hands_from_one_random_number_are_independent():
