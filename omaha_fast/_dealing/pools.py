@@ -71,10 +71,15 @@ def _pool(held: Range, deck: int, odds: Odds | None, codes: NDArray[np.uint32]) 
     run_chances, run_sizes, filled = [], [], 0
     for part in members(held, deck):
         chances = part.weights if odds is None else part.weights * odds(part.sets)
-        order = np.argsort(chances, kind="stable")
-        codes[filled : filled + len(order)] = part.places[order] | (part.top << TOP_SHIFT)
-        filled += len(order)
-        chances, sizes = _runs(chances[order], np.ones(len(order), dtype=np.int64))
+        places, sizes = part.places, np.array([len(chances)])
+        if (chances == chances[0]).all():  # as is usual, and then nothing needs sorting
+            chances = chances[:1]
+        else:
+            order = np.argsort(chances, kind="stable")
+            places = places[order]
+            chances, sizes = _runs(chances[order], np.ones(len(order), dtype=np.int64))
+        codes[filled : filled + len(places)] = places | (part.top << TOP_SHIFT)
+        filled += len(places)
         run_chances.append(chances)
         run_sizes.append(sizes)
     chances, sizes = _runs(np.concatenate(run_chances), np.concatenate(run_sizes))

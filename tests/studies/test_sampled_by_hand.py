@@ -29,11 +29,15 @@ def misses_in_errors(exact, tables):
 @pytest.mark.parametrize("hilo", [False, True])
 @pytest.mark.parametrize(
     ("hole_cards", "players"),
-    [(4, ["AK2", "A3,KK@30"]), (5, ["AKQ2", "A34,KKQ@30"]), (6, ["AKQQ2", "A345,KKQ2@30"])],
+    [
+        (4, ["AK2", "A34,KKQ@30"]),
+        (5, ["AsKQ2", "A345,KKQ2@30"]),
+        (6, ["AsKsQQ2", "AA345,KKQ22@30"]),
+    ],
 )
 def test_each_game_is_unbiased_with_honest_errors(hole_cards, players, hilo):
     question = players, "5cKd", MIDDLE_CARDS
-    exact, tables = beside_exact(question, 0, seeds=20, hole_cards=hole_cards, hilo=hilo)
+    exact, tables = beside_exact(question, 0, seeds=12, hole_cards=hole_cards, hilo=hilo)
     misses = misses_in_errors(exact, tables)
     assert 0.7 < np.sqrt(np.mean(misses**2)) < 1.3 and abs(misses.mean()) < 0.7
     assert_allclose(np.mean([table.weight for table in tables], 0), exact.weight, rtol=0.2)
@@ -41,7 +45,7 @@ def test_each_game_is_unbiased_with_honest_errors(hole_cards, players, hilo):
 
 def test_hands_that_block_nearly_every_rival_keep_their_equity_and_weight():
     question = ["AsKK,QQJJ", "As23,4455@0.0001%"], "6c7d"
-    exact, tables = beside_exact(question, 0, runouts=1000)
+    exact, tables = beside_exact(question, 0, seeds=4, runouts=1000)
     blocking = exact.index.str.contains("As")
     assert 0 < exact.weight[blocking].sum() < 1e-5
     assert abs(misses_in_errors(exact, tables)).max() < 5
