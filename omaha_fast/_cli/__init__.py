@@ -4,16 +4,13 @@ import os
 import signal
 import sys
 import threading
-import warnings
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import click
 
 from .._paths.formats import closed_pipe
-from .._runtime.errors import InputWarning, OptionError, TableError
+from .._runtime.errors import OptionError, TableError
 from .._runtime.escaping import printable_lines
 from .._runtime.progress import announce_compiling
 from . import checks, equity, files, flops, hands, history, ranges
@@ -42,7 +39,7 @@ class _Commands(click.Group):
             _unwind_when_killed()
         announce_compiling(on_terminal())
         try:
-            with closed_pipe(), _warnings_as_notes():
+            with closed_pipe():
                 result = super().invoke(context)
                 sys.stdout.flush()
         except BrokenPipeError:  # the reader has had enough, as `| head` does
@@ -70,13 +67,6 @@ def _refuse_repeated_flags(context: click.Context, arguments: list[str]) -> None
                 f"{option.opts[-1]} was given {times} times, but takes one value. Give it once.",
                 context,
             )
-
-
-@contextmanager
-def _warnings_as_notes() -> Iterator[None]:
-    with warnings.catch_warnings(action="always", category=InputWarning):
-        warnings.showwarning = lambda message, *_, **__: warn(f"Note: {as_flags(str(message))}")
-        yield
 
 
 def _unwind_when_killed() -> None:

@@ -24,6 +24,7 @@ ALL_IN_COLUMNS = [
     "hand",
     "time",
     "hole",
+    "all_in_street",
     "all_in_board",
     "board",
     "equity",
@@ -70,7 +71,7 @@ def history(
     """
     from .._files.formats.writing import write_tables
     from .._histories.reading import read_histories
-    from .._histories.tables import blocks_with_hands
+    from .._histories.seat_rows import blocks_with_hands
     from .plot import save_plot
 
     if output is None and (for_spreadsheet or raw):
@@ -90,7 +91,10 @@ def history(
         blocks = blocks_with_hands(found.seats, found.hands, HANDS_PER_BLOCK)
         write_tables(blocks, output, for_spreadsheet, raw)
     with redirect_stdout(sys.stderr if output == STANDARD_STREAM else sys.stdout):
-        (_print_as_json if as_json else _print_as_text)(found, report, listed)
+        if as_json:
+            _print_as_json(found, report, listed)
+        else:
+            _print_as_text(found, player, report, listed)
 
 
 def _check_outputs(
@@ -123,16 +127,30 @@ def _report(found: "Histories", player: str | None, needed: bool) -> "Report | N
 
 
 def _print_as_text(
-    found: "Histories", report: "Report | None", all_ins: list[dict[str, Any]] | None
+    found: "Histories",
+    player: str | None,
+    report: "Report | None",
+    all_ins: list[dict[str, Any]] | None,
 ) -> None:
+    from .._histories.result import count_hands_without
+
     if report is not None:
         print(report, end="\n\n")
-        played = sum(row.hands for row in report.rows if row.by == "total")
-        if others := len(found.hands) - played:
+        if others := count_hands_without(found, player):
             print(f"The report leaves out {others:,} of the hands, which this player was not in.")
     if all_ins:
-        headings = ["hand", "time", "hole", "all in on", "equity", "won", "expected", ""]
-        print_table(headings, map(_all_in_cells, all_ins), left=(0, 1, 2, 3, 7))
+        headings = [
+            "hand",
+            "time",
+            "hole",
+            "all in on",
+            "valued on",
+            "equity",
+            "won",
+            "expected",
+            "",
+        ]
+        print_table(headings, map(_all_in_cells, all_ins), left=(0, 1, 2, 3, 4, 8))
         print()
     elif all_ins is not None:
         print("The player has no all-in with known hands before the river.\n")
@@ -144,6 +162,7 @@ def _all_in_cells(row: dict[str, Any]) -> list[str]:
         row["hand"],
         f"{row['time']:%Y-%m-%d %H:%M}" if row["time"] else "",
         row["hole"],
+        row["all_in_street"],
         row["all_in_board"] or "preflop",
         f"{row['equity']:.1%}",
         f"{row['net']:+z,.2f}",

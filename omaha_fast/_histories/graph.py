@@ -4,10 +4,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from .._runtime.escaping import printable
+from .columns import as_numbers
 from .report import by_currency
-from .tables import numbers
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -17,11 +18,12 @@ TRACKER_COLOURS = ("#1a8a3c", "#d9730d")  # of winnings, and of expected winning
 
 def draw_winnings(player: str, played: pa.Table, axes: "Axes") -> "Axes":
     """`played` has the player's seats, with their hands' columns."""
-    groups, time = by_currency(played), numbers(played["time"].cast(pa.int64()))
+    groups = by_currency(played)
+    time = as_numbers(pc.coalesce(played["utc"], played["time"]).cast(pa.int64()))
     alone = len(groups) == 1
     # Currencies share an axis only as big blinds.
-    unit = 1 if alone else numbers(played["big_blind"])
-    won, expected = numbers(played["net"]) / unit, numbers(played["expected_net"]) / unit
+    unit = 1 if alone else as_numbers(played["big_blind"])
+    won, expected = as_numbers(played["net"]) / unit, as_numbers(played["expected_net"]) / unit
     for number, (currency, rows) in enumerate(groups):
         in_order = rows[np.argsort(time[rows], kind="stable")]
         colours = TRACKER_COLOURS if alone else (f"C{number}",) * 2

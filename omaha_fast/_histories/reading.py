@@ -2,7 +2,6 @@
 
 import gc
 import os
-import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
@@ -12,13 +11,24 @@ from .._runtime.errors import OptionError
 from .._runtime.processes import map_in_processes
 from .._runtime.progress import progress_bar
 from .._types import FilePath
+from .cutting import (
+    NO_FORMAT,
+    STRAY_HAND,
+    STRAY_TEXT,
+    HandText,
+    Skipped,
+    cut_at_seams,
+    cut_off_tail,
+    stray_rows,
+)
 from .formats import FORMATS
+from .joining import in_larger_parts, join_parts
 from .ledger import Hand, Unreadable
 from .result import Histories
 from .settling import settle
 from .showdowns import judge_showdowns
-from .sources import SEAT_LINE, STRAY_TEXT, HandText, Skipped, hand_texts, stray_hands
-from .tables import Part, in_larger_parts, join_parts, make_part
+from .sources import hand_texts
+from .tables import Part, make_part
 
 Batch = list[HandText | Skipped]
 
@@ -32,8 +42,9 @@ def read_histories(
 ) -> Histories:
     """Read the Omaha hands in poker sites' hand histories, and value the all-ins exactly.
 
-    It reads PokerStars, GGPoker, Winamax, WPN, PartyPoker, 888poker, iPoker, Open Hand History and
-    PHH, and tells them apart by their content. A hand that is in two files counts once.
+    It reads PokerStars, GGPoker, Winamax, WPN, PartyPoker, 888poker, iPoker, Bovada, CoinPoker,
+    Open Hand History and PHH, and tells them apart by their content. A hand that is in two files
+    counts once, with the cards that either shows.
 
     Parameters
     ----------
@@ -132,27 +143,34 @@ def _read_batch(batch: Batch) -> Part:
 
 
 def _read_text(found: HandText | Skipped) -> list[Hand | Skipped]:
-    """A hand that fails is tried again without what follows it after an empty line."""
+    """Text that cannot be read as one hand may be several that ran together."""
     if isinstance(found, Skipped):
         return [found]
     whole = _read_hand(found)
     if isinstance(whole, Hand):
         return [whole]
-    text = found.text.rstrip()
-    seat = SEAT_LINE.search(text)
-    gap = seat and re.compile(r"\n\s*\n").search(text, seat.end())
-    if not gap:
+    pieces = cut_at_seams(found)
+    if len(pieces) == 1:
+        return _without_tail(found, whole)
+    return [result for piece in pieces for result in _without_tail(piece, _read_hand(piece))]
+
+
+def _without_tail(found: HandText, whole: Hand | Skipped) -> list[Hand | Skipped]:
+    """A hand that failed is tried again without the text after it, which is then listed."""
+    if found.format == NO_FORMAT:
+        return [*stray_rows(found)]
+    if isinstance(whole, Hand) or not (pieces := cut_off_tail(found)):
         return [whole]
-    line = found.line + text.count("\n", 0, gap.end())
-    strays = list(stray_hands(found.file, line, text[gap.end() :]))
-    alone = _read_hand(found._replace(text=text[: gap.start() + 1]))
-    if isinstance(alone, Hand) or strays:
-        return [alone, *(strays or [Skipped(found.file, line, None, STRAY_TEXT)])]
-    return [whole]
+    alone, strays = _read_hand(pieces[0]), stray_rows(pieces[1])
+    tail_has_hands = any(row.cause == STRAY_HAND for row in strays)
+    is_apart = isinstance(alone, Hand) or tail_has_hands or found.format == "ohh"
+    return [alone, *strays] if is_apart else [whole]
 
 
 def _read_hand(found: HandText) -> Hand | Skipped:
     file, line, format_name, text = found
+    if format_name == NO_FORMAT:
+        return Skipped(file, line, None, STRAY_TEXT)
     try:
         hand = FORMATS[format_name].read(text)
         settle(hand)

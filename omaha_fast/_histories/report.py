@@ -8,23 +8,25 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from .._runtime.arrow import to_numpy
 from .._runtime.display import frame, html_table
 from .._runtime.escaping import printable
+from .columns import as_codes, as_numbers
+from .ledger import FIXED_LIMIT, NO_LIMIT, POT_LIMIT
 from .settling import MOST_SEATS, positions
-from .tables import numbers, whole
 
 if TYPE_CHECKING:
     import pandas as pd
 
 Rows = NDArray[np.intp]
 TOURNAMENTS = "tournament chips"
+BEFORE_RAKE = "before rake"
+OTHER_LIMITS = (NO_LIMIT, FIXED_LIMIT)  # Omaha is pot-limit unless it is said not to be
 HEADINGS = ["", "hands", "won", "expected", "luck", "bb/100", "exp. bb/100", "all-ins"]
 ORDER_OF_PLAY = (*positions(MOST_SEATS)[2:], "SB", "BB")
 
 
 class Row(NamedTuple):
-    currency: str  # or TOURNAMENTS
+    currency: str  # may end in BEFORE_RAKE, or be TOURNAMENTS
     by: str  # "total", "stake" or "position"
     group: str
     hands: int
@@ -64,10 +66,12 @@ class Report:
 
 def make_report(player: str, played: pa.Table) -> Report:
     """`played` has the player's seats, with their hands' columns."""
-    net, expected, big_blind = (numbers(played[n]) for n in ("net", "expected_net", "big_blind"))
-    all_in = numbers(played["equity"].is_valid())
-    games = 2 * numbers(played["hole_cards"]) + numbers(played["hilo"])
-    position, position_names = _codes(played["position"])
+    net, expected, big_blind = (as_numbers(played[n]) for n in ("net", "expected_net", "big_blind"))
+    all_in = as_numbers(played["equity"].is_valid())
+    hole_cards, hilo = as_numbers(played["hole_cards"]), as_numbers(played["hilo"])
+    limit = _limits(played)
+    games = (2 * hole_cards + hilo) * (len(OTHER_LIMITS) + 1) + limit
+    position, position_names = as_codes(played["position"])
 
     def summed(currency: str, by: str, group: str, rows: Rows) -> Row:
         won, worth = round(float(net[rows].sum()), 2), float(expected[rows].sum())
@@ -85,8 +89,12 @@ def make_report(player: str, played: pa.Table) -> Report:
         )
 
     def stake(row: int) -> str:
-        hole_cards, hilo = divmod(int(games[row]), 2)
-        return f"big blind {big_blind[row]:,.2f}, {hole_cards} cards{' hi-lo' * hilo}"
+        game = f"{hole_cards[row]} cards{' hi-lo' * int(hilo[row])}"
+        name = f"big blind {big_blind[row]:,.2f}, {game}"
+        return f"{name}, {limit_name(row)}" if limit[row] else name
+
+    def limit_name(row: int) -> str:
+        return f"{(POT_LIMIT, *OTHER_LIMITS)[limit[row]]} limit"
 
     report = []
     place = np.array([ORDER_OF_PLAY.index(name) for name in position_names], np.int8)[position]
@@ -97,6 +105,8 @@ def make_report(player: str, played: pa.Table) -> Report:
                 report += [
                     summed(currency, "stake", stake(g[0]), g) for g in _split(at_blind, games)
                 ]
+        elif limit[rows].any():
+            report += [summed(currency, "stake", limit_name(g[0]), g) for g in _split(rows, limit)]
         for group in _split(rows, place):
             report.append(summed(currency, "position", ORDER_OF_PLAY[place[group[0]]], group))
     return Report(player, tuple(report))
@@ -104,9 +114,10 @@ def make_report(player: str, played: pa.Table) -> Report:
 
 def by_currency(played: pa.Table) -> list[tuple[str, Rows]]:
     """The rows that may be added up together, the largest group first."""
-    codes, names = _codes(played["currency"])
-    names.append(TOURNAMENTS)
-    codes = np.where(numbers(played["tournament"]), len(names) - 1, codes)
+    codes, currencies = as_codes(played["currency"])
+    names = [*currencies, *(f"{currency}, {BEFORE_RAKE}" for currency in currencies), TOURNAMENTS]
+    codes = np.where(as_numbers(played["rake"].is_null()), codes + len(currencies), codes)
+    codes = np.where(as_numbers(played["tournament"]), len(names) - 1, codes)
     groups = sorted(_split(np.arange(len(played)), codes), key=len, reverse=True)
     return [(names[codes[rows[0]]], rows) for rows in groups]
 
@@ -117,9 +128,11 @@ def _split(rows: Rows, keys: NDArray[np.number]) -> Iterator[Rows]:
     return (rows[keys == key] for key in np.unique(keys))
 
 
-def _codes(column: pa.ChunkedArray) -> tuple[NDArray[np.int32], list[str]]:
-    encoded = whole(column)
-    return to_numpy(encoded.indices), encoded.dictionary.to_pylist()
+def _limits(played: pa.Table) -> NDArray[np.int8]:
+    """0 for pot limit, and from 1 the place in OTHER_LIMITS."""
+    codes, names = as_codes(played["limit"])
+    places = [OTHER_LIMITS.index(name) + 1 if name in OTHER_LIMITS else 0 for name in names]
+    return np.array([*places, 0], np.int8)[codes]
 
 
 def _cells(row: Row) -> Sequence[str]:

@@ -13,9 +13,12 @@ from .._pickles import public
 from .._runtime.arrow import decoded, from_numpy, strings
 from .._runtime.display import axes_for, html_table, optional
 from .._runtime.errors import quoted
+from .columns import as_numbers
 from .graph import draw_winnings
+from .joining import as_part, join_parts
 from .report import Report, make_report
-from .tables import as_part, join_parts, with_hands
+from .seat_rows import hand_row_of_seats, seats_with_hands
+from .tables import with_all_columns
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -24,7 +27,7 @@ if TYPE_CHECKING:
 SUGGESTED_PLAYERS = 3
 SUMMED_COLUMNS = (
     *("player", "position", "net", "expected_net", "equity"),
-    *("time", "tournament", "currency", "big_blind", "hole_cards", "hilo"),
+    *("time", "utc", "tournament", "currency", "rake", "big_blind", "limit", "hole_cards", "hilo"),
 )
 
 
@@ -40,10 +43,11 @@ class Histories:
     hands : pyarrow.Table
         A row for each hand: `site`, `hand`, `time`, `table`, `tournament`, `currency`, `big_blind`,
         `hole_cards`, `hilo`, `button`, `board`, `more_boards`, `total_pot`, `rake`,
-        `all_in_board`, `file` and `line`. A hand is known by `site` and `hand`.
+        `all_in_board`, `file`, `line`, `limit` and `utc`. A hand is known by `site` and `hand`.
     seats : pyarrow.Table
         A row for each seat that was dealt in: `site`, `hand`, `seat`, `player`, `hero`, `position`,
-        `stack`, `hole`, `folded`, `put_in`, `won`, `net`, `equity` and `expected_net`.
+        `stack`, `hole`, `folded`, `put_in`, `won`, `net`, `equity`, `expected_net` and
+        `all_in_street`.
     skipped : pyarrow.Table
         A row for each hand or file that was not read: `file`, `line`, `hand` and `cause`.
 
@@ -71,7 +75,7 @@ class Histories:
 
     @staticmethod
     def concat(parts: Iterable["Histories"]) -> "Histories":
-        """Join results, keeping the first copy of each hand.
+        """Join results. A hand that is in several counts once, with the cards that any shows.
 
         Parameters
         ----------
@@ -112,8 +116,8 @@ class Histories:
         Returns
         -------
         Report
-            An object that prints as a table and has `to_frame()`. Each currency, and tournament
-            chips, have rows of their own.
+            An object that prints as a table and has `to_frame()`. Each currency, tournament chips,
+            and winnings before rake have rows of their own.
 
         Raises
         ------
@@ -153,7 +157,7 @@ class Histories:
         '6c5cAh8h'
         """
         chosen = pc.and_(self._seats_of(player), self.seats["equity"].is_valid())
-        return with_hands(self.seats, self.hands, chosen).sort_by("equity")
+        return seats_with_hands(self.seats, self.hands, chosen).sort_by("equity")
 
     def plot(self, player: str | None = None, ax: "Axes | None" = None) -> "Axes":
         """Draw a player's winnings and all-in expected winnings, hand by hand, in order of time.
@@ -201,7 +205,11 @@ class Histories:
         -114.68
         """
         optional("pandas", "to_frame()")
-        return with_hands(self.seats, self.hands).to_pandas()
+        return seats_with_hands(self.seats, self.hands).to_pandas()
+
+    def __setstate__(self, state: dict[str, pa.Table]) -> None:
+        hands, seats = with_all_columns(state["hands"], state["seats"])
+        vars(self).update(state, hands=hands, seats=seats)
 
     def __repr__(self) -> str:
         return f"<Histories: {self._counts()}>"
@@ -218,7 +226,7 @@ class Histories:
 
     def _played(self, player: str | None) -> tuple[str, pa.Table]:
         """The player's names, and their seats with the hands' columns."""
-        played = with_hands(self.seats, self.hands, self._seats_of(player), SUMMED_COLUMNS)
+        played = seats_with_hands(self.seats, self.hands, self._seats_of(player), SUMMED_COLUMNS)
         shown = _most_seen(played)
         others = len(pc.unique(played["player"])) - len(shown)
         return ", ".join(shown) + f" and {others:,} more" * (others > 0), played
@@ -243,6 +251,12 @@ class Histories:
         )
         most_seen = ", ".join(map(quoted, _most_seen(self.seats)))
         raise ValueError(f"{fault}. Those with the most hands are {most_seen}")
+
+
+def count_hands_without(found: Histories, player: str | None) -> int:
+    """Merged copies may give a hand several heroes, so their seats cannot just be counted."""
+    rows = hand_row_of_seats(found.seats, found.hands)
+    return len(found.hands) - len(np.unique(rows[as_numbers(found._seats_of(player))]))
 
 
 def _most_seen(seats: pa.Table) -> list[str]:

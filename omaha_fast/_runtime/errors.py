@@ -66,18 +66,15 @@ class RangeError(ValueError):
 
 @public
 class InputWarning(UserWarning):
-    """A part of the input was left out.
+    """A warning about input, which no call gives.
 
-    `read_histories` gives it for a hand that has the id of an earlier, different hand. Input with
-    two readings never gets a warning: it raises an error.
+    Input with two readings raises an error, and a hand history that cannot be read is listed in
+    `Histories.skipped`. The name is there for warning filters and pickles that mention it.
 
     Examples
     --------
-    To stop at such input instead:
-
-    >>> import warnings
-    >>> with warnings.catch_warnings(action="error", category=of.InputWarning):
-    ...     found = of.read_histories("examples/sample_hands.txt")
+    >>> issubclass(of.InputWarning, UserWarning)
+    True
     """
 
 

@@ -69,13 +69,6 @@ def test_the_first_copy_is_kept(tmp_path):
     assert found.hands["line"].to_pylist() == [1, 32, 32, 63]
 
 
-def test_two_hands_with_one_id_are_warned_of(tmp_path):
-    other = edited(POKERSTARS, ("$100 |", "$101 |"), ("$97", "$98"))
-    other = edited(other, ("*** HOLE", "Ann: posts small blind $1\n*** HOLE"))
-    with pytest.warns(of.InputWarning, match="hand 1001 at .*line 32"):
-        assert read_text(tmp_path, POKERSTARS + other).hands["total_pot"].to_pylist() == [100]
-
-
 def test_a_hand_without_an_id_is_known_by_its_text(tmp_path):
     text = edited(PHH, ("hand = 1001\n", ""))
     (tmp_path / "a.phh").write_text(text)
@@ -232,8 +225,3 @@ def test_each_hand_with_an_unknown_first_line_is_listed(first, tmp_path):
     found = read_text(tmp_path, text)
     lines = [text.split("\n")[line - 1][:4] for line in found.skipped["line"].to_pylist()]
     assert len(found.hands) == 1 and lines == ["Mano"] * 3
-
-
-def test_one_id_at_two_tables_is_warned_of(tmp_path):
-    with pytest.warns(of.InputWarning, match="another pot or table"):
-        read_text(tmp_path, POKERSTARS + POKERSTARS.replace("Oak", "Elm"))

@@ -47,6 +47,7 @@ def test_every_format_gives_the_same_hand(name, tmp_path):
     assert found.seats["hero"].to_pylist() == [False, name != "phh", False]
     (hand,) = found.hands.to_pylist()
     assert "1001" in hand.pop("hand") and hand.pop("site")
+    del hand["utc"]  # it depends on the site
     assert hand == {
         "time": datetime(2024, 3, 9, 8, 5, 7),
         "table": "Oak",
@@ -63,6 +64,7 @@ def test_every_format_gives_the_same_hand(name, tmp_path):
         "all_in_board": "2d5cQhJs",
         "file": str(tmp_path / "hands"),
         "line": 7 if name == "ipoker" else 1,
+        "limit": "pot",
     }
 
 

@@ -2,11 +2,11 @@
 
 import json
 import re
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any
 
 from ..ledger import FLOP, PLAY_MONEY, RIVER, TURN, CardNames, Hand, Seat, Unreadable
-from .values import cents_of_number, check_nesting, read_cards, read_variant, text_hash
+from .values import cents_of_number, check_nesting, read_cards, read_limit, read_variant, text_hash
 
 START = r'\{\s*"ohh"\s*:'
 STREETS = {"flop": FLOP, "turn": TURN, "river": RIVER}
@@ -15,8 +15,8 @@ BETS = {  # an amount is always what the action adds
     "post sb": Hand.post_small_blind,
     "post bb": Hand.post_big_blind,
     "post dead": Hand.post_dead,
-    "post extra blind": Hand.bet,
-    "straddle": Hand.bet,
+    "post extra blind": Hand.post_live,
+    "straddle": Hand.post_live,
     "bet": Hand.bet,
     "raise": Hand.bet,
 }
@@ -26,7 +26,9 @@ CARDS = {
     "mucks cards": Hand.muck,
     "fold": Hand.fold,
 }
-NO_CHIPS = ("added chips", "sits down", "stands up")
+NO_CHIPS = ("sits down", "stands up")
+PLAIN_NUMBER = re.compile(r"\s*\d+(?:\.\d+)?\s*")
+WORD = re.compile(r"\w")
 
 
 def hand_id(text: str) -> str | None:
@@ -37,14 +39,18 @@ def hand_id(text: str) -> str | None:
 def read(text: str) -> Hand:
     check_nesting(text)
     try:
-        fields = json.JSONDecoder().raw_decode(text)[0]["ohh"]
+        document, end = json.JSONDecoder().raw_decode(text)
     except ValueError:
         raise Unreadable("the JSON is damaged or cut short") from None
+    if WORD.search(text, end):
+        raise Unreadable("other text follows the hand")
+    fields = document["ohh"]
     hand, seats = _open(fields), {}
     for player in fields["players"]:
-        stack = cents_of_number(player["starting_stack"])
-        seat = seats[player["id"]] = hand.sit(int(player["seat"]), str(player["name"]), stack)
-        seat.hero = player["id"] == fields.get("hero_player_id")
+        stack = _cents(player["starting_stack"])
+        seat = hand.sit(int(player["seat"]), str(player["name"]), stack)
+        seats[str(player["id"])] = seat
+        seat.hero = str(player["id"]) == str(fields.get("hero_player_id"))
     for betting in fields["rounds"]:
         street, cards = betting["street"].lower(), _cards(betting)
         if street in STREETS:
@@ -58,30 +64,54 @@ def read(text: str) -> Hand:
     return hand
 
 
+def start_of_tail(text: str) -> int | None:
+    """Where the hand's object ends, if it is whole and other words follow it."""
+    try:
+        check_nesting(text)
+        end = json.JSONDecoder().raw_decode(text)[1]
+    except (Unreadable, ValueError):
+        return None
+    return end if WORD.search(text, end) else None
+
+
 def _open(fields: dict[str, Any]) -> Hand:
-    time, table = fields.get("start_date_utc"), fields.get("table_name")
-    button = fields.get("dealer_seat")
-    return Hand(
+    table, button = fields.get("table_name"), fields.get("dealer_seat")
+    network, limit = fields.get("network_name"), fields.get("bet_limit") or {}
+    is_stated = fields.get("tournament") is not None
+    hand = Hand(
         str(fields.get("site_name") or "OHH"),
         str(fields.get("game_number") or text_hash(fields)),
         read_variant(fields["game_type"][:100]),
-        datetime.fromisoformat(time).replace(tzinfo=None) if time else None,
-        None if table is None else str(table),
-        tournament=bool(fields.get("tournament") or fields.get("tournament_info")),
+        table=None if table is None else str(table),
+        tournament=_flag(fields, "tournament")
+        if is_stated
+        else bool(fields.get("tournament_info")),
         currency=str(fields.get("currency") or PLAY_MONEY),
         big_blind=_amount(fields, "big_blind_amount"),
         button=None if button is None else int(button),
+        limit=read_limit((limit.get("bet_type") or "")[:100]),
+        cap=_amount(limit, "bet_cap"),
+        network=str(network) if network else None,
     )
+    if written := fields.get("start_date_utc"):
+        time = datetime.fromisoformat(written)
+        hand.time = time.replace(tzinfo=None)
+        hand.utc = time.astimezone(UTC).replace(tzinfo=None) if time.tzinfo else time
+    return hand
 
 
-def _play(hand: Hand, seats: dict[object, Seat], action: dict[str, Any]) -> None:
+def _play(hand: Hand, seats: dict[str, Seat], action: dict[str, Any]) -> None:
     kind, amount = action["action"].lower(), _amount(action, "amount")
-    if kind in NO_CHIPS:
+    player = str(action.get("player_id"))
+    if kind in NO_CHIPS or (kind == "added chips" and player not in seats):
         return
     if kind in ("add to pot", "added to pot"):
-        hand.add_to_pot(amount)
+        if player in seats:
+            hand.post_dead(seats[player], amount)
+        else:
+            hand.add_to_pot(amount)
         return
-    seat, all_in = seats[action["player_id"]], bool(action.get("is_allin"))
+    seat, all_in = seats[player], _flag(action, "is_allin")
     if kind in BETS:
         BETS[kind](hand, seat, amount)
         seat.capped = seat.capped or all_in
@@ -89,18 +119,21 @@ def _play(hand: Hand, seats: dict[object, Seat], action: dict[str, Any]) -> None
         CARDS[kind](hand, seat, _cards(action))
     elif kind == "call":
         hand.call(seat, amount, all_in)
+    elif kind == "added chips":
+        hand.add_to_stack(seat, amount)
     elif kind == "check":
         hand.check(seat)
     else:
         raise Unreadable("an action is not understood", action["action"])
 
 
-def _pay(hand: Hand, seats: dict[object, Seat], number: int, pot: dict[str, Any]) -> None:
+def _pay(hand: Hand, seats: dict[str, Seat], number: int, pot: dict[str, Any]) -> None:
     fees = _amount(pot, "rake") + _amount(pot, "jackpot")
     hand.rake = (hand.rake or 0) + fees
     hand.state_pot(number, 0, _amount(pot, "amount") - fees)
     for win in pot["player_wins"]:
-        seat = seats[win["player_id"]]
+        seat = seats[str(win["player_id"])]
+        hand.receive_bonus(seat, _amount(win, "bonus_amount"))
         if cash_out := _amount(win, "cashout_amount"):  # paid in place of the pot
             hand.choose_cash_out(seat)
             seat.cash_out += cash_out
@@ -109,7 +142,18 @@ def _pay(hand: Hand, seats: dict[object, Seat], number: int, pot: dict[str, Any]
 
 
 def _amount(fields: dict[str, Any], name: str) -> int:
-    return cents_of_number(fields.get(name) or 0)
+    return _cents(fields.get(name) or 0)
+
+
+def _cents(value: object) -> int:
+    """Some converters put their numbers in quotes."""
+    is_quoted = isinstance(value, str) and PLAIN_NUMBER.fullmatch(value)
+    return cents_of_number(float(str(value)) if is_quoted else value)
+
+
+def _flag(fields: dict[str, Any], name: str) -> bool:
+    value = fields.get(name)
+    return bool(value) and str(value).lower() not in ("false", "0")
 
 
 def _cards(fields: dict[str, Any]) -> CardNames:

@@ -1,5 +1,6 @@
 """PHH, the TOML that pokerkit writes: one hand, or several under [headings]."""
 
+import math
 import re
 import tomllib
 from datetime import date, datetime, time
@@ -7,9 +8,12 @@ from typing import Any
 
 from ..ledger import (
     CENTS,
+    FIXED_LIMIT,
     FLOP,
+    POT_LIMIT,
     RIVER,
     TOURNAMENT_CHIPS,
+    UNKNOWN_STACK,
     CardNames,
     Hand,
     Seat,
@@ -17,11 +21,12 @@ from ..ledger import (
     Variant,
 )
 from ..settling import CUT_SHORT, NOT_OMAHA
-from .values import cents_of_number, check_nesting, read_cards, text_hash
+from .values import cents_of_number, check_nesting, in_utc, read_cards, text_hash
 
-MARK = r"""(?m:^[ \t]*variant[ \t]*=[ \t]*["'])"""
-START = r"""\[(?!_)[\w"' -]+\](?=[ \t]*(?:#.*)?(?:\n|\Z))"""
+VARIANT_LINE = r"""variant[ \t]*=[ \t]*["']"""
+HEADING = r"""\[(?!_)[\w"' -]+\](?=[ \t]*(?:#.*)?(?:\n|\Z))"""
 VARIANTS = {"PO": Variant(), "FO/8": Variant(hilo=True)}
+LIMITS = {"PO": POT_LIMIT, "FO/8": FIXED_LIMIT}
 
 
 def hand_id(text: str) -> str | None:
@@ -59,12 +64,15 @@ def _open(fields: dict[str, Any]) -> Hand:
         str(fields["table"]) if "table" in fields else None,
         tournament="level" in fields,
         currency=str(fields.get("currency") or TOURNAMENT_CHIPS),
+        limit=LIMITS[fields["variant"]],
     )
+    if hand.time and "time" in fields and "time_zone" in fields:
+        hand.utc = in_utc(hand.time, str(fields["time_zone"]))
     stacks = fields["starting_stacks"]
     numbers = fields.get("seats") or range(1, len(stacks) + 1)
     names = fields.get("players") or [""] * len(stacks)
     for at, (number, name, stack) in enumerate(zip(numbers, names, stacks, strict=True), 1):
-        hand.deal_in(hand.sit(int(number), str(name or f"p{at}"), cents_of_number(stack)))
+        hand.deal_in(hand.sit(int(number), str(name or f"p{at}"), _stack(stack)))
     hand.button = hand.seats[-1].number
     return hand
 
@@ -81,7 +89,7 @@ def _post_forced_bets(hand: Hand, fields: dict[str, Any]) -> None:
             hand.post_dead(seat, ante)
     blinds = [cents_of_number(abs(blind)) for blind in fields["blinds_or_straddles"]]
     for seat, ante, blind in zip(seats, antes, blinds, strict=True):
-        hand.bet(seat, min(seat.stack - ante, blind))
+        hand.post_live(seat, min(seat.stack - ante, blind))
     smallest_bet = cents_of_number(fields.get("min_bet") or fields.get("small_bet") or 0)
     hand.big_blind = max(blinds[:2]) or smallest_bet
     if any(blinds[:2]):
@@ -102,7 +110,8 @@ def _play(hand: Hand, words: list[str], waiting: set[Seat]) -> None:
             seat = _seat(hand, player)
             if owed := min(seat.left, hand.to_call - seat.street_bet):
                 hand.call(seat, owed)
-            hand.check(seat)
+            else:
+                hand.check(seat)
         case [player, "cbr", amount]:
             hand.raise_to(_seat(hand, player), cents_of_number(float(amount)))
         case [player, "sm"]:
@@ -131,12 +140,10 @@ def _deal_board(hand: Hand, cards: CardNames) -> None:
 
 
 def _pay(hand: Hand, fields: dict[str, Any], waiting: set[Seat]) -> None:
-    if "finishing_stacks" in fields:
+    if collected := _paid_by_stacks(hand, fields):
         hand.counts_uncalled = (True,)
-        for seat, stack in zip(hand.seats, fields["finishing_stacks"], strict=True):
-            if cents_of_number(stack) < seat.left:
-                raise Unreadable("the summary gives a player another result", seat.name)
-            hand.collect(seat, cents_of_number(stack) - seat.left)
+        for seat, amount in collected.items():
+            hand.collect(seat, amount)
     elif any(fields.get("winnings") or ()):
         hand.counts_uncalled = None
         for seat, amount in zip(hand.seats, fields["winnings"], strict=True):
@@ -147,6 +154,27 @@ def _pay(hand: Hand, fields: dict[str, Any], waiting: set[Seat]) -> None:
             raise Unreadable(CUT_SHORT)
         amounts = [amount for seat in hand.seats for amount in (seat.stack, seat.left, seat.bet)]
         hand.odd_chip = 1 if any(amount % CENTS for amount in amounts) else CENTS
+
+
+def _paid_by_stacks(hand: Hand, fields: dict[str, Any]) -> dict[Seat, int]:
+    """What the finishing stacks say was paid. It is nothing if an unknown stack may have won."""
+    if "finishing_stacks" not in fields:
+        return {}
+    paid = {}
+    for seat, stack in zip(hand.seats, map(_stack, fields["finishing_stacks"]), strict=True):
+        if UNKNOWN_STACK not in (stack, seat.stack):
+            if stack < seat.left:
+                raise Unreadable("the summary gives a player another result", seat.name)
+            paid[seat] = stack - seat.left
+    if all(seat in paid or seat.folded for seat in hand.seats):
+        return paid
+    # A stack that grew won something. If that is not the whole pot, the chips will not add up.
+    has_grown = any(seat.left + amount > seat.stack for seat, amount in paid.items())
+    return paid if has_grown and not any(fields.get("winnings") or ()) else {}
+
+
+def _stack(value: object) -> int:
+    return UNKNOWN_STACK if value == math.inf else cents_of_number(value)
 
 
 def _seat(hand: Hand, player: str) -> Seat:
