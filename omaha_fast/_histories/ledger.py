@@ -190,6 +190,8 @@ class Hand:
 
     def post_big_blind(self, seat: Seat, amount: int) -> None:
         if self.big_blind_seat is not None and amount > self.big_blind:
+            if self.limit != FIXED_LIMIT and amount == max(self.stakes, default=0):
+                raise Unreadable("two big blinds differ", seat.name)
             self.post_to_enter(seat, amount)
             return
         self.bet(seat, amount, False, POST)
@@ -278,11 +280,11 @@ class Hand:
     def take_back(self, seat: Seat, amount: int) -> None:
         """An uncalled bet that the site returns in so many words."""
         of_bet = min(amount, seat.bet)
-        called = max([other.bet for other in self.seats if other is not seat], default=0)
-        if amount > seat.bet + seat.ante or seat.bet - of_bet < called:
-            raise Unreadable("a bet that was called comes back", seat.name)
-        seat.left += amount
         seat.bet -= of_bet
+        for other in self.seats:
+            if other.bet > seat.bet or amount - of_bet > seat.ante:
+                raise Unreadable("a bet that was called comes back", seat.name)
+        seat.left += amount
         seat.ante -= amount - of_bet
         if amount:
             self.actions.append((self.actions[-1][0], seat, RETURN, -amount))

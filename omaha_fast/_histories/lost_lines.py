@@ -2,14 +2,15 @@
 
 from itertools import groupby
 
-from .ledger import DECISIONS, FOLD, POST, Hand, Seat, Unreadable
+from .ledger import ANTE, DECISIONS, FOLD, POST, Hand, Seat, Unreadable
 
 NO_TURN = "a player's turn is missing"
 
 
 def check_no_line_is_lost(hand: Hand) -> None:
     """The hand is settled: its seats are in order, and have their positions."""
-    _check_forced_bets(hand)
+    if not hand.tournament:  # there no chip is raked, so the sums show a lost post
+        _check_forced_bets(hand)
     able = hand.able_to_bet()
     top = max(seat.bet for seat in hand.seats)
     for seat in able:
@@ -40,6 +41,9 @@ def check_no_line_is_lost(hand: Hand) -> None:
 def _check_forced_bets(hand: Hand) -> None:
     if hand.big_blind_seat is None and hand.small_blind_seat is not None:
         raise Unreadable("a blind is missing")
+    posts = [action for action in hand.actions if action[2] in (ANTE, POST)]
+    if len(set(posts)) < len(posts):
+        raise Unreadable("a player posts twice")
     has_antes = sum(seat.ante > 0 for seat in hand.seats) > 1
     for seat in hand.seats:
         if seat.position == "SB" and hand.big_blind_seat and not hand.small_blind_seat:

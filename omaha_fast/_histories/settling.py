@@ -32,8 +32,8 @@ def settle(hand: Hand) -> None:
     hand.seats = sorted([seat for seat in hand.seats if seat.dealt_in], key=attrgetter("number"))
     _check_cards(hand)
     _check_betting(hand)
-    # Any chips that go missing pass for rake, unless it is stated or there can be none.
-    may_hide_loss = hand.is_transcript and hand.rake is None and not hand.tournament
+    # Unless the rake is stated, chips that go missing pass for it, or for an uncalled bet.
+    may_hide_loss = hand.is_transcript and hand.rake is None
     _balance(hand)
     _check_winners(hand)
     _settle_big_blind(hand)
@@ -62,7 +62,8 @@ def _check_cards(hand: Hand) -> None:
     for seat in hand.seats:
         if seat.cards:
             seen += seat.cards
-            longest = max(longest, len(seat.cards))
+            if len(seat.cards) > longest:
+                longest = len(seat.cards)
             heroes += seat.hero
     hand.hole_cards = hand.variant.hole_cards or max(longest, HOLE_SIZES[0])
     if longest > hand.hole_cards or hand.hole_cards not in HOLE_SIZES:
@@ -81,17 +82,23 @@ def _check_cards(hand: Hand) -> None:
 
 def _check_betting(hand: Hand) -> None:
     seats = hand.seats
-    if not hand.odd_chip and not any(seat.collected or seat.cash_out for seat in seats):
+    is_paid, still_in, numbers = bool(hand.odd_chip), 0, set()
+    for seat in seats:
+        if seat.collected or seat.cash_out:
+            is_paid = True
+        if not seat.folded:
+            still_in += 1
+        numbers.add(seat.number)
+    if not is_paid:
         raise Unreadable(CUT_SHORT)
     if not 2 <= len(seats) <= MOST_SEATS:
         raise Unreadable(f"a hand needs 2 to {MOST_SEATS} players")
-    if len({seat.number for seat in seats}) < len(seats):
+    if len(numbers) < len(seats):
         raise Unreadable("two players have one seat")
-    still_in = [seat for seat in seats if not seat.folded]
     if not still_in:
         raise Unreadable("every player folds")
     hand.end_betting()
-    if len(still_in) > 1 and any(len(board) < RIVER for board in hand.boards):
+    if still_in > 1 and any(len(board) < RIVER for board in hand.boards):
         raise Unreadable(CUT_SHORT)
 
 

@@ -28,6 +28,10 @@ def _straddle(hand: Hand, seat: Seat, amount: int) -> None:
 def _finish(hand: Hand, body: str) -> None:
     if hand.rake is None or hand.stated_total is None:
         return
+    summary = summary_wins(hand, body)
+    for seat, won in summary.items():
+        if won and not seat.collected:  # the sums would not show that a cash-out's line is lost
+            raise Unreadable("the summary gives a player another result", seat.name)
     put_in = sum(seat.stack - seat.left for seat in hand.seats)
     paid = sum(seat.collected for seat in hand.seats)
     if paid + hand.rake == put_in + hand.added == hand.stated_total:
@@ -37,13 +41,13 @@ def _finish(hand: Hand, body: str) -> None:
     hand.added = 0
     if paid + hand.rake == put_in <= hand.stated_total:
         hand.stated_total = put_in
-    elif _shows_cash_out(hand, body, put_in):
+    elif _shows_cash_out(hand, summary, put_in):
         for seat in _who_cashed_out(hand, put_in - hand.rake):
             hand.receive_cash_out(seat, seat.collected)
             seat.collected = 0
 
 
-def _shows_cash_out(hand: Hand, body: str, put_in: int) -> bool:
+def _shows_cash_out(hand: Hand, summary: dict[Seat, int], put_in: int) -> bool:
     """An all-in whose payments miss the pot, though the summary confirms every amount."""
     return (
         put_in == hand.stated_total
@@ -51,7 +55,7 @@ def _shows_cash_out(hand: Hand, body: str, put_in: int) -> bool:
         and not hand.before_rake
         and len(hand.last_bet_boards[0]) < RIVER
         and len(hand.able_to_bet()) <= 1
-        and all(seat.collected == won for seat, won in summary_wins(hand, body).items())
+        and all(seat.collected == won for seat, won in summary.items())
     )
 
 

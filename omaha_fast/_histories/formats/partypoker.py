@@ -26,7 +26,7 @@ SEATING = rf"[-\s]+(?:{BUTTON}\s+)?(?:Total number of players.*\n)?"
 TOURNAMENT = r"(?=(?P<tournament>.*(?:Trny|Tourn|Buy-?[Ii]n))?)"
 BRACKETED = r" ?[\[(] ?{amount} ?[\])]\.?"
 HELD = r" ?{any_cards}(?: ?\[.*\])?"
-POT_NAME = re.compile(r"(?m)^[^:\n]+ wins .* from the (main pot|side pot ?\d*)")
+POT_WON = re.compile(r"(?m)^([^:\n]+ wins +(?:Lo)?).* from the (main pot|side pot ?\d*)")
 UNNUMBERED = LAST_SEAT_NUMBER  # a newcomer's seat, until the order of play shows where it is
 LARGEST_TABLE = 10
 
@@ -89,9 +89,14 @@ def _drop_small_blind(hand: Hand) -> None:
 
 def _finish_old(hand: Hand, body: str) -> None:
     _number_newcomers(hand, body)
-    # The lost line of a small side pot would pass for rake.
+    if hand.tournament:
+        return
+    # The lost or repeated line of a small side pot would hide in the rake.
+    wins = POT_WON.findall(body) if " from the " in body else []
+    if len(set(wins)) < len(wins):
+        raise Unreadable("a pot is paid twice")
     pots = {seat.bet for seat in hand.seats if seat.dealt_in and not seat.folded}
-    if len(pots) > 1 and not hand.tournament and 0 < len(set(POT_NAME.findall(body))) < len(pots):
+    if 0 < len({pot for _, pot in wins}) < len(pots):
         raise Unreadable("a pot has no winner")
 
 

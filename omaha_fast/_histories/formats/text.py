@@ -184,13 +184,20 @@ def _play_lines(hand: Hand, lines: list[str], grammar: Grammar) -> None:
             seat = by_label[label]
         elif line.startswith(names) and (found := _read_any_name(hand, line, grammar)):
             seat, event = found
-        elif event := read_other(line):
-            event[0](hand, *event[1])
-            continue
         else:
-            _check_harmless(hand, line)
+            if event := read_other(line):
+                event[0](hand, *event[1])
+            else:
+                _check_harmless(hand, line)
             continue
-        event[0](hand, seat, *event[1])
+        method, arguments = event
+        # Python calls a function much faster if no * unpacks its arguments.
+        if len(arguments) == 1:
+            method(hand, seat, arguments[0])
+        elif len(arguments) == 2:
+            method(hand, seat, arguments[0], arguments[1])
+        else:
+            method(hand, seat, *arguments)
 
 
 def _read_any_name(hand: Hand, line: str, grammar: Grammar) -> tuple[Seat, Event] | None:

@@ -49,7 +49,9 @@ def read_times(
     eastern = header["eastern"] if "eastern" in header.re.groupindex else None
     try:
         start = _hour(year, month, day, hour)
-        time = start.replace(minute=int(minute), second=int(second or 0))
+        time = datetime(
+            start.year, start.month, start.day, start.hour, int(minute), int(second or 0)
+        )
         if eastern:
             *eastern_hour, minute, second = eastern.replace("/", " ").replace(":", " ").split()
             start, zone = _hour(*eastern_hour), "ET"

@@ -13,7 +13,7 @@ from ..ledger import CardNames, Hand
 from .values import AMOUNT, cents, read_cards
 
 Wordings = Mapping[str, Callable[..., None]]
-Event = tuple[Callable[..., None], tuple[Any, ...]]  # a method and its arguments
+Event = tuple[Callable[..., None], list[Any]]  # a method and its arguments
 LineReader = Callable[[str], Event | None]
 Placeholders = dict[str, tuple[str, Callable[[str], Any]]]  # a pattern, and what reads its text
 
@@ -42,7 +42,10 @@ def line_reader(wordings: Wordings, card_names: Mapping[str, str]) -> LineReader
         if match is None:
             return None
         method, arguments = meanings[match.lastindex or 0]
-        return method, tuple([convert(match[at] or "") for at, convert in arguments])
+        values = []
+        for at, convert in arguments:
+            values.append(convert(match[at] or ""))
+        return method, values
 
     return read
 
@@ -75,6 +78,7 @@ def _net(text: str) -> int:
     return cents(amount.lstrip("+-")) * (-1 if word == "lost" or amount[0] == "-" else 1)
 
 
+@lru_cache(maxsize=1024)
 def _amounts(text: str) -> tuple[int, ...]:
     return tuple(map(cents, AMOUNTS.findall(text)))
 
@@ -85,10 +89,12 @@ def _labelled_amounts(text: str) -> tuple[int, ...]:
 
 
 def _by_name(method: Callable[..., None], placeholders: list[str]) -> Callable[..., None]:
-    """For lines such as "Dealt to NAME [cards]", in which the name may stand anywhere."""
-    at = placeholders.index("player")
+    """For lines such as "Dealt to NAME [cards]", in which the name follows other words."""
 
-    def call(hand: Hand, *arguments: Any) -> None:
-        method(hand, hand.seat_of(arguments[at]), *arguments[:at], *arguments[at + 1 :])
+    def name_first(hand: Hand, name: str, *others: Any) -> None:
+        method(hand, hand.seat_of(name), *others)
 
-    return call
+    def name_second(hand: Hand, other: Any, name: str) -> None:
+        method(hand, hand.seat_of(name), other)
+
+    return name_first if placeholders[0] == "player" else name_second
