@@ -235,6 +235,7 @@ class Hand:
         seat.dealt_in = True
         seat.bet += amount
         seat.street_bet += amount
+        seat.last_bet_street = len(self.boards[0])
         if seat.street_bet > self.to_call:
             action = action or (RAISE if self.to_call else BET)
             self.to_call = seat.street_bet
