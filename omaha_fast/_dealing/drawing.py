@@ -149,7 +149,7 @@ def choose_exactly(
     """Draw a place from `step` on, with a random number of its own. This is what a seed fixes."""
     for row in range(rows):
         state = new_stream(key, first_row + row) + np.uint64(step) * INCREMENT
-        swaps[row] = cards[row] = step + below(state, np.int64(left[row]) - step)[1]
+        swaps[row] = cards[row] = step + below(state, int(left[row]) - step)[1]
 
 
 def _store_place(place: Lanes, swaps: Memory, cards: Memory) -> None:

@@ -8,7 +8,7 @@ and card, a hand is never scored: it combines a few rows, each for a whole block
 from functools import reduce
 from itertools import combinations, product
 from operator import add, or_
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -113,7 +113,8 @@ def _table_blockers(board: int, rivals: Sets, column: Ints) -> None:
 
 
 @inlined
-def _pair_number(lower: int, higher: int) -> int:
+def _pair_number(lower: Any, higher: Any) -> Any:
+    """For numbers and for `Lanes`."""
     return ((higher * (higher - 1)) >> 1) + lower
 
 
