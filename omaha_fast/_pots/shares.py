@@ -1,6 +1,6 @@
 """Each seat's share of the pot at many tables: find the winners, and copy the split for those."""
 
-from functools import lru_cache
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -24,17 +24,19 @@ def fill_shares(highs: Any, lows: Any, hilo: bool, shares: NDArray[np.float64]) 
         if hilo:
             low_winners = _winners(low.astype(np.uint16), NO_LOW)
             parts.append(np.where(low_winners, low_winners, high_winners))
-    splits = _splits(shares.shape[1], len(parts))
+    splits = _splits(shares.shape[1])
     splits.take(parts[0], axis=0, out=shares, mode="clip")  # the default mode fills a copy first
     for part in parts[1:]:
         shares += splits.take(part, axis=0)
+    if len(parts) > 1:
+        shares /= len(parts)  # last, so that a scoop comes to exactly 1
 
 
-@lru_cache(maxsize=16)
-def _splits(seats: int, parts: int) -> NDArray[np.float64]:
-    """[mask of winners, seat]: the seat's share of one of the pot's parts."""
+@cache
+def _splits(seats: int) -> NDArray[np.float64]:
+    """[mask of winners, seat]: the seat's share of what they win."""
     wins = (np.arange(1 << seats)[:, None] >> np.arange(seats)) & 1
-    return wins * PART[wins.sum(axis=1, keepdims=True)] / parts
+    return wins * PART[wins.sum(axis=1, keepdims=True)]
 
 
 def _winners(scores: ScoreRows, nothing: int) -> NDArray[np.int64]:

@@ -127,3 +127,9 @@ def test_a_large_showdown_splits_each_half_among_its_best(players):
     assert_array_equal(shown.low, low)
     assert np.allclose(shown.shares, np.mean(halves, axis=0))
     assert np.allclose(of.showdown(hands, boards, folded=folded).shares, halves[0])
+
+
+def test_a_scoop_of_three_boards_is_exactly_the_pot():
+    boards = ["KsQsJs", "KhQhJh", "KdQdJd"]
+    shown = of.showdown(["AsAhAdAc", "2c3c4c6d"], boards[0], more_boards=boards[1:], hilo=True)
+    assert shown.shares.tolist() == [1, 0]
