@@ -7,13 +7,14 @@ board and on the `hand_size` of the other players.
 import re
 from collections.abc import Iterable, Mapping, Sequence, Set
 from itertools import islice
+from numbers import Number
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from .._cards.deck import BAD_SET, HOLE_SIZES, MOST_CARDS, MOST_PLAYERS
+from .._cards.deck import BAD_SET, DECK_SIZE, HOLE_SIZES, MOST_CARDS, MOST_PLAYERS
 from .._cards.spelling import CARD_PATTERN, encoded, set_from_text
-from .._inputs.faults import read_set, seat_name
+from .._inputs.faults import HAND, read_ids, read_set, seat_name
 from .._inputs.one_hand import plain_set
 from .._lookup.game import Game, check_hole_cards
 from .._runtime.errors import CardError, RangeError, quoted
@@ -62,6 +63,26 @@ def _listed(players: Any, name: str) -> Sequence[Any]:
     if len(listed) > MOST_PLAYERS + 1:
         raise CardError(f"too few cards: the deck cannot seat more than {MOST_PLAYERS} players")
     return listed
+
+
+def listed_rivals(versus: Any) -> list[Any]:
+    """The players of a `versus`, which is one player or a list of them."""
+    if hasattr(versus, "__array__") and not hasattr(versus, "columns"):
+        versus = np.asarray(versus).tolist()
+    if isinstance(versus, str | bytes | Range | Mapping) or not isinstance(versus, Iterable):
+        return [versus]
+    items = list(islice(versus, DECK_SIZE + 1))
+    if not items:
+        raise CardError("versus must have at least one player; for no rival, leave it out")
+    is_one_hand = any(isinstance(item, Number) for item in items) or all(map(_is_one_card, items))
+    return [items] if is_one_hand else items
+
+
+def _is_one_card(item: Any) -> bool:
+    try:
+        return len(read_ids([item], HAND)) == 1
+    except CardError:
+        return False
 
 
 def known_cards(text: str) -> int | None:

@@ -1,1 +1,1 @@
-"""A hand's equity against random hands. Start at calls.py, or at table.py for a whole board."""
+"""A hand's equity against unknown hands. Start at calls.py, or at table.py for a whole board."""

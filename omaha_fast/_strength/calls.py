@@ -1,8 +1,8 @@
 """`hand_strength`: read the deals, and choose between counting, sweeping and sampling."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from typing import Any, overload
+from typing import Any, NamedTuple, TypeAlias, overload
 
 import numpy as np
 
@@ -21,19 +21,29 @@ from .._dealing.streams import check_seed, stream_key
 from .._equity.counting.against_any import count_strengths, counting_cost
 from .._equity.reading import check_enough_cards
 from .._inputs.batch import Chunk, Deals
+from .._inputs.cards import Index
+from .._inputs.convert import as_cards
 from .._inputs.faults import BOARD, HAND
+from .._inputs.foreign import as_numbers
 from .._inputs.routing import Operand, is_dask_array, route
 from .._lookup.game import Game, read_game
+from .._ranges.players import Holding, Player, listed_rivals, read_players
+from .._ranges.range import Range
 from .._runtime.checks import check_count, check_flag
-from .._runtime.errors import CardError, OptionError, as_row
+from .._runtime.errors import CardError, OptionError, RowIndex, as_row, quoted
 from .._runtime.threads import run_spans, run_tasks, units_per_task
-from .._types import CardBatch, Cards, FloatArray, OneSet, Rules, Seed
+from .._types import CardBatch, Cards, FloatArray, OneSet, Rules, Seed, SupportsArray
+from .blocks import CARDS_FOR_HANDS, MOST_TRIALS
 from .rivers import most_points
 from .runouts import Question, runouts_of_a_hand, sum_by_class
-from .sampled import Sampling, sample_strengths
+from .sampled import Rows, Sampling, sample_strengths
+from .versus import strengths_versus
 
 WORTH_A_SWEEP = 1000  # hands on one board, from which sweeping all classes beats counting each hand
-MOST_TRIALS = 10**11  # for a row: over an hour of work, and its sum still fits a float exactly
+IS_SAMPLED = "is sampled: give trials, such as trials=10_000"
+
+RivalCounts: TypeAlias = int | SupportsArray | Sequence["RivalCounts"]
+Versus: TypeAlias = Range | SupportsArray | Iterable[Player | int] | None
 
 
 @overload
@@ -44,6 +54,7 @@ def hand_strength(
     hilo: bool = ...,
     rules: Rules = ...,
     rivals: int = ...,
+    versus: Versus = ...,
     trials: int | None = ...,
     seed: Seed = ...,
     threads: int | None = ...,
@@ -56,7 +67,8 @@ def hand_strength(
     *,
     hilo: bool = ...,
     rules: Rules = ...,
-    rivals: int = ...,
+    rivals: RivalCounts = ...,
+    versus: Versus = ...,
     trials: int | None = ...,
     seed: Seed = ...,
     threads: int | None = ...,
@@ -69,7 +81,8 @@ def hand_strength(
     *,
     hilo: bool = ...,
     rules: Rules = ...,
-    rivals: int = ...,
+    rivals: RivalCounts = ...,
+    versus: Versus = ...,
     trials: int | None = ...,
     seed: Seed = ...,
     threads: int | None = ...,
@@ -82,7 +95,8 @@ def hand_strength(
     *,
     hilo: bool = ...,
     rules: Rules = ...,
-    rivals: int = ...,
+    rivals: RivalCounts = ...,
+    versus: Versus = ...,
     trials: int | None = ...,
     seed: Seed = ...,
     threads: int | None = ...,
@@ -94,16 +108,17 @@ def hand_strength(
     *,
     hilo: bool = False,
     rules: Rules = "standard",
-    rivals: int = 1,
+    rivals: RivalCounts = 1,
+    versus: Versus = None,
     trials: int | None = None,
     seed: Seed = None,
     threads: int | None = None,
     progress: bool = False,
 ) -> float | FloatArray:
-    """Give each hand's equity against random hands, over the cards to come.
+    """Give each hand's equity against random hands or ranges, over the cards to come.
 
-    It is exact against one rival from the flop on. With `trials` it is an estimate, which also
-    serves before the flop and against several rivals.
+    It is exact against one random rival from the flop on. With `trials` it is an estimate, which
+    also serves before the flop, against several rivals and against ranges.
 
     Parameters
     ----------
@@ -116,8 +131,13 @@ def hand_strength(
         Whether the best eight-or-better low takes half the pot.
     rules : {"standard", "no-wheel"}, default "standard"
         Whether A-2-3-4-5 is a straight.
-    rivals : int, default 1
-        The number of random hands to play against. More than one needs `trials`.
+    rivals : int or array_like of int, default 1
+        The number of random hands to play against, for all rows or for each. More than one needs
+        `trials`.
+    versus : range or list of ranges, optional
+        The rivals, in place of random ones: each is range text, a `Range` or known cards. They are
+        drawn together around each row's cards, which needs `trials`. Words such as "set" need one
+        board for all rows.
     trials : int, optional
         The number of random deals to play for each row. The default is to count every deal.
     seed : int, numpy.random.Generator or numpy.random.SeedSequence, optional
@@ -135,9 +155,12 @@ def hand_strength(
     Raises
     ------
     CardError
-        If a deal is not legal, or the deck is too small for all the rivals. It names the row.
+        If a deal is not legal, the deck is too small for all the rivals, or the ranges cannot be
+        seated around a row's cards. It names the row.
+    RangeError
+        If a range is empty or cannot be read.
     ValueError
-        If there are several rivals and no `trials`.
+        If `versus` or several rivals come without `trials`, or `versus` comes with `rivals`.
 
     Examples
     --------
@@ -145,34 +168,83 @@ def hand_strength(
     0.6971
     >>> round(of.hand_strength("AsAhKsKh", "", rivals=5, trials=100_000, seed=1), 1)
     0.3
+    >>> flops = ["Qs7d2h", "9c8c7d"]
+    >>> of.hand_strength("AsAhKsKh", flops, versus="15%", trials=100_000, seed=1).round(1)
+    array([0.7, 0.3])
     """
     progress = check_flag("progress", progress)
-    game, sampling = read_game(hilo, rules), _read_sampling(rivals, trials, seed)
+    game, sampling = read_game(hilo, rules), _read_sampling(trials, seed)
     if sampling and (board is None or (isinstance(board, list | tuple) and not board)):
         board = ""  # as in `equity`; an empty list would otherwise be a batch of no boards
+    if not sampling and versus is not None:
+        raise OptionError(f"strength against a range {IS_SAMPLED}")
     if not sampling and isinstance(board, str) and not board:
         raise CardError("the board has no cards but needs 3 to 5; before the flop, give trials")
-    call = partial(_read_and_answer, game, sampling, progress)
-    operands = [Operand(hole, HAND), Operand(board, BOARD)]
+    players = None if versus is None else read_players(listed_rivals(versus), "versus", first=1)
+    counts = _read_rivals(rivals, players)
+    if not sampling and not counts.shape:  # now, where Dask would wait
+        _refuse_several(int(counts))
+    operands = [Operand(hole, HAND), Operand(board, BOARD), Operand(counts, "rivals", cards=False)]
+    is_lazy = any(is_dask_array(operand.value) for operand in operands)
+    # A block of Dask's cannot tell whether the other blocks have its board.
+    shared_board = _shared_board(board) if players and is_lazy else None
+    call = partial(_read_and_answer, Request(game, sampling, players, shared_board, progress))
     (strengths,) = route(call, operands, [np.float64], threads)
-    if sampling and is_dask_array(strengths):  # each block needs random streams of its own
+    if sampling and is_lazy:  # each block needs random streams of its own
         numbers = Operand(_lazy_row_numbers(strengths), "the row numbers", cards=False)
         (strengths,) = route(call, [*operands, numbers], [np.float64], threads)
     return strengths
 
 
-def _read_sampling(rivals: int, trials: int | None, seed: Seed) -> Sampling | None:
-    rivals = check_count("rivals", rivals)
+class Request(NamedTuple):
+    """What holds for every row."""
+
+    game: Game
+    sampling: Sampling | None
+    versus: list[Holding] | None
+    shared_board: int | None  # 0 if the rows have none; None if that is yet to be seen
+    progress: bool
+
+
+def _read_sampling(trials: int | None, seed: Seed) -> Sampling | None:
     if trials is None:
         check_seed(seed)
-        if rivals > 1:
-            raise OptionError(
-                f"strength against {rivals} rivals is sampled: give trials, such as trials=10_000"
-            )
         return None
     if check_count("trials", trials) > MOST_TRIALS:
         raise OptionError(f"trials must be at most {MOST_TRIALS:,}, not {trials:,}")
-    return Sampling(rivals, int(trials), stream_key(seed))
+    return Sampling(int(trials), stream_key(seed))
+
+
+def _read_rivals(rivals: Any, versus: list[Holding] | None) -> Any:
+    """The number of rivals, or an array of whole numbers whose values are yet to be checked."""
+    if isinstance(rivals, str | bytes) or not (np.iterable(rivals) or hasattr(rivals, "__array__")):
+        counts: Any = np.array(min(check_count("rivals", rivals), np.iinfo(np.int64).max))
+    elif np.ma.is_masked(rivals):
+        raise TypeError("rivals must be a whole number for each row, and none may be masked")
+    else:
+        counts = rivals if is_dask_array(rivals) else as_numbers(rivals)
+    if counts.size and counts.dtype.kind not in "iu":
+        raise TypeError(f"rivals must be a whole number, or one for each row, not {quoted(rivals)}")
+    if versus is None:
+        return counts
+    if counts.shape or int(counts) not in (1, len(versus)):
+        raise OptionError(
+            "versus takes the place of rivals, so give only one of them; for two rivals with one "
+            "range, write versus=['15%', '15%']"
+        )
+    return np.array(len(versus))
+
+
+def _shared_board(board: Any) -> int:
+    if not is_dask_array(board):
+        return _only_board(np.ravel(as_cards(board, BOARD).sets()))
+    is_one = board.size == (board.shape[-1] if board.ndim and board.dtype.kind in "iu" else 1)
+    return _shared_board(board.compute()) if is_one else 0
+
+
+def _only_board(boards: Sets) -> int:
+    """The board that all of these are, or 0."""
+    return max(0, int(boards[0])) if len(boards) and (boards == boards[0]).all() else 0
 
 
 def _lazy_row_numbers(lazy: Any) -> Any:
@@ -182,26 +254,23 @@ def _lazy_row_numbers(lazy: Any) -> Any:
 
 
 def _read_and_answer(
-    game: Game,
-    sampling: Sampling | None,
-    progress: bool,
+    request: Request,
     hole: Any,
     board: Any,
+    rivals: Any,
     row_numbers: Ints | None = None,
     *,
     threads: int | None,
 ) -> list[Any]:
+    game, sampling, _, _, progress = request
     deals = Deals(hole, board, ANY_BOARD if sampling else BOARD_SIZES)
+    deals.widen(np.shape(rivals), "rivals")
     holes, boards = _checked_sets(deals, threads)
+    counts = _checked_counts(rivals, holes, deals.shape, is_sampled=sampling is not None)
     if sampling:
-        _check_room(holes, sampling.rivals, deals.shape)
-        numbers = np.arange(deals.size) if row_numbers is None else np.ravel(row_numbers)
-        sizes, strengths = np.bitwise_count(holes), np.empty(deals.size)
-        for size in np.flatnonzero(np.bincount(sizes)).tolist():
-            rows, sized = sizes == size, game._replace(hole_cards=size)
-            strengths[rows] = sample_strengths(
-                holes[rows], boards[rows], numbers[rows], sampling, sized, threads, progress
-            )
+        numbers = np.arange(deals.size) if row_numbers is None else np.array(row_numbers).ravel()
+        rows = Rows(holes, boards, counts, numbers)
+        strengths = _sampled_strengths(rows, deals.shape, request, sampling, threads)
     else:
         strengths = _exact_strengths(holes, boards, game, threads, progress)
     return [strengths.reshape(deals.shape) if deals.shape else strengths.item()]
@@ -223,13 +292,49 @@ def _checked_sets(deals: Deals, threads: int | None) -> tuple[Sets, Sets]:
     return holes, boards
 
 
-def _check_room(holes: Sets, rivals: int, shape: tuple[int, ...]) -> None:
-    largest = (DECK_SIZE - FULL_BOARD) // (1 + rivals)
-    for row in np.flatnonzero(np.bitwise_count(holes) > largest)[:1].tolist():
+def _checked_counts(rivals: Any, holes: Sets, shape: Index, is_sampled: bool) -> Ints:
+    """The number of rivals in each row."""
+    counts = np.broadcast_to(np.array(rivals), shape).reshape(-1)  # a copy, as the cards are
+    most = CARDS_FOR_HANDS // np.bitwise_count(holes) - 1 if is_sampled else 1
+    for row in np.flatnonzero((counts < 1) | (counts > most))[:1].tolist():
+        count, place = int(counts[row]), _row_name(row, shape)
+        if count < 1:
+            raise CardError(f"rivals must be at least 1, not {count}", place)
+        if not is_sampled:
+            _refuse_several(count)
         try:
-            check_enough_cards(1 + rivals, int(holes[row]).bit_count(), [0], 0)
+            check_enough_cards(1 + count, int(holes[row]).bit_count(), [0], 0)
         except CardError as error:
-            raise CardError(error.cause, as_row(np.unravel_index(row, shape))) from None
+            raise CardError(error.cause, place) from None
+    return counts.astype(np.int64)
+
+
+def _refuse_several(rivals: int) -> None:
+    if rivals > 1:
+        raise OptionError(f"strength against {rivals} rivals {IS_SAMPLED}")
+
+
+def _row_name(row: int, shape: Index) -> RowIndex:
+    return as_row(np.unravel_index(row, shape))
+
+
+def _sampled_strengths(
+    rows: Rows, shape: Index, request: Request, sampling: Sampling, threads: int | None
+) -> FloatArray:
+    game, _, versus, shared_board, progress = request
+    if versus is None:
+        return sample_strengths(rows, sampling, game, threads, progress)
+    board = _only_board(rows.boards) if shared_board is None else shared_board
+    sizes, strengths = np.bitwise_count(rows.holes), np.empty(len(rows.holes))
+    for size in np.flatnonzero(np.bincount(sizes)).tolist():  # a range has hands of one size
+        places, sized = np.flatnonzero(sizes == size), game._replace(hole_cards=size)
+        try:
+            strengths[places] = strengths_versus(
+                rows.at(places), versus, board, sampling, sized, threads, progress
+            )
+        except CardError as error:
+            raise CardError(error.cause, _row_name(int(places[error.row]), shape)) from None
+    return strengths
 
 
 def _exact_strengths(

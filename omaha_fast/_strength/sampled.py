@@ -1,4 +1,4 @@
-"""Strength by playing random deals, against any number of random hands.
+"""Strength by playing random deals, against random hands and the hands of ranges.
 
 A row's trials are dealt in blocks, each from a random stream of its own. So a row's estimate does
 not depend on how the work is split, among threads or Dask's chunks.
@@ -8,133 +8,109 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._cards.deck import DECK, DECK_SIZE, FULL_BOARD
-from .._cards.sets import Sets
-from .._compile.arguments import BytesOut, Floats, IntRows, IntRowsOut, Ints, IntsOut
-from .._compile.helpers import inlined
+from .._cards.sets import SeatSets, SeatSetsOut, Sets
+from .._compile.arguments import Floats, Ints, IntsOut
+from .._compile.helpers import subroutine
 from .._compile.kernels import kernel
-from .._compile.primitives import lowest, popcount, scaled, stack_array
-from .._dealing.drawing import write_words
-from .._dealing.streams import INCREMENT, new_stream, scramble
-from .._equity.sampling.trials import judge_trials
-from .._equity.tally import pot_size
+from .._compile.primitives import stack_array
+from .._dealing.pools import HandPools
+from .._dealing.seating import seat_rows
+from .._dealing.streams import new_stream
 from .._lookup.game import Game
+from .._lookup.tables import TablesHolder
 from .._runtime.threads import run_spans
+from .blocks import BLOCK, POT, play_block
 
-BLOCK = 1024  # trials
-TRIALS_PER_TASK = 1 << 15
+TRIALS_PER_TASK = 1 << 16
+HEAD_START = 4  # trials' worth of draws, so that a slow start does not end a block
+
+_seat_block = subroutine(seat_rows.source)  # a kernel can call no other, but can share its source
 
 
 class Sampling(NamedTuple):
-    rivals: int
     trials: int  # for each row
     key: int
 
 
+class Rows(NamedTuple):
+    """Legal deals, each with room for its rivals."""
+
+    holes: Sets
+    boards: Sets
+    random_rivals: Ints
+    numbers: Ints  # in the whole batch; they pick the random streams
+
+    def at(self, index: Any) -> "Rows":
+        return Rows(*(column[index] for column in self))
+
+
+class RangeRivals(NamedTuple):
+    pools: HandPools
+    patience: int  # draws from each range for a trial, after which a row is given up
+
+
 def sample_strengths(
-    holes: Sets,
-    boards: Sets,
-    row_numbers: Ints,
+    rows: Rows,
     sampling: Sampling,
     game: Game,
     threads: int | None,
-    progress: bool,
+    progress: bool = False,
+    ranges: RangeRivals | None = None,
 ) -> Floats:
-    """Each row's mean share of the pot, for hands of the game's size.
+    """Each row's mean share of the pot, or NaN where the ranges were given up."""
+    per_row, won = -(-sampling.trials // BLOCK), np.zeros(len(rows.holes))
 
-    A row's number in the whole batch picks its random streams.
-    """
-    blocks, block_length = -(-sampling.trials // BLOCK), min(sampling.trials, BLOCK)
-    won = np.zeros(len(holes))
+    def task(span: slice) -> tuple[Ints, Floats]:
+        row, block = np.divmod(np.arange(span.start, span.stop), per_row)
+        blocks = rows.at(row)._replace(numbers=rows.numbers[row] * per_row + block)
+        lengths = np.minimum(BLOCK, sampling.trials - block * BLOCK)
+        seated = np.empty((ranges.pools.ranges if ranges else 0, lengths.sum()), np.int64)
+        if ranges:
+            seat_blocks(blocks, sampling.key, *ranges, lengths, seated)
+        points = np.empty(len(row), np.int64)
+        play_blocks(blocks, sampling.key, lengths, seated, game.hilo, game.holder, points)
+        return row, np.where(lengths > 0, points, np.nan)
 
-    def task(span: slice) -> tuple[slice, Floats]:
-        rows = slice(span.start // blocks, (span.stop - 1) // blocks + 1)
-        first, last = span.start - rows.start * blocks, span.stop - rows.start * blocks
-        words = np.empty((2 + sampling.rivals, (last - first) * block_length), np.int64)
-        ends = np.zeros(1 + rows.stop - rows.start, np.int64)
-        deals = holes[rows], boards[rows], row_numbers[rows]
-        deal_blocks(*deals, first, last, sampling, words, ends[1:])
-        shares = _our_shares(words[:, : ends[-1]], game)
-        return rows, np.add.reduceat(shares, ends[:-1])
-
-    def collect(result: tuple[slice, Floats]) -> None:
-        rows, shares = result
-        won[rows] += shares
-
-    step, label = TRIALS_PER_TASK // block_length, "Sampling" if progress else None
-    run_spans(task, len(holes) * blocks, step, threads, collect, label)
-    return won / (pot_size(1 + sampling.rivals) * sampling.trials)
-
-
-def _our_shares(words: IntRows, game: Game) -> Floats:
-    trials = words.shape[1]
-    board = write_words(words[0], np.empty((trials, FULL_BOARD), np.uint8))
-    hands = [write_words(seat, np.empty((trials, game.hole_cards), np.uint8)) for seat in words[1:]]
-    return judge_trials(hands, [board], trials, game).shares(0)
+    step = TRIALS_PER_TASK // min(max(sampling.trials, 16), BLOCK)
+    label = "Sampling" if progress else None
+    run_spans(task, len(won) * per_row, step, threads, lambda part: np.add.at(won, *part), label)
+    return won / (POT * sampling.trials)
 
 
 @kernel
-def deal_blocks(
-    holes: Sets,
-    boards: Sets,
-    row_numbers: Ints,
-    first: int,
-    last: int,
-    sampling: Sampling,
-    words: IntRowsOut,
-    ends: IntsOut,
+def seat_blocks(
+    blocks: Rows, key: int, pools: HandPools, patience: int, lengths: IntsOut, seated: SeatSetsOut
 ) -> None:
-    """Deal the blocks from `first` up to `last`, which run row by row, and note where rows end.
+    """Fill seated[range, trial], block after block. One that is given up gets a length of 0.
 
-    `words` is [the board, our hand or a rival's; trial], with an id in each byte of a word.
+    How many draws fail says nothing about the hands that fit, so giving up biases no other block.
     """
-    deck, start = stack_array(DECK_SIZE, np.uint8), 0
-    blocks = (sampling.trials + BLOCK - 1) // BLOCK
-    for number in range(first, last):
-        row, block = number // blocks, number % blocks
-        hole, board = holes[row], boards[row]
-        size, to_come = popcount(hole), FULL_BOARD - popcount(board)
-        hole_word, board_word = word_of(hole), word_of(board)
-        unseen = DECK & ~(hole | board)
-        in_deck = popcount(unseen)
-        for place in range(in_deck):
-            deck[place] = lowest(unseen)
-            unseen &= unseen - 1
-
-        state = new_stream(sampling.key, row_numbers[row] * blocks + block)
-        ends[row] = end = start + min(BLOCK, sampling.trials - block * BLOCK)
-        for trial in range(np.uint64(start), np.uint64(end)):
-            state, words[0, trial] = draw(state, deck, in_deck, to_come, board_word)
-            words[1, trial] = hole_word
-            left = in_deck - to_come
-            for rival in range(sampling.rivals):
-                state, words[2 + rival, trial] = draw(state, deck, left, size, np.int64(0))
-                left -= size
-        start = end
+    taken, start = stack_array(BLOCK, np.int64), 0
+    for block in range(len(lengths)):
+        length, gone = lengths[block], blocks.holes[block] | blocks.boards[block]
+        stream, out = blocks.numbers[block], seated[:, start : start + length]
+        found, _ = _seat_block(  # the key itself is for the other cards
+            ~key, stream, HEAD_START * patience, patience, pools, gone, taken[:length], out
+        )
+        lengths[block] = length if found == length else 0
+        start += lengths[block]
 
 
-@inlined
-def word_of(cards: int) -> int:
-    word = 0
-    while cards:
-        word = (word << 8) | lowest(cards)
-        cards &= cards - 1
-    return word
-
-
-@inlined
-def draw(state: Any, deck: BytesOut, left: int, count: int, word: Any) -> tuple[Any, int]:
-    """Add random cards to `word`, from the first `left` of the deck, and move them to their end.
-
-    One random number gives up to six cards, each uniform to one part in 2**29.
-    """
-    state += INCREMENT
-    fraction = scramble(state)
-    for _ in range(count):
-        place = np.uint64(scaled(fraction, left))
-        fraction *= np.uint64(left)
-        left -= 1
-        card = deck[place]
-        deck[place], deck[np.uint64(left)] = deck[np.uint64(left)], card
-        word = (word << 8) | np.int64(card)
-    return state, word
+@kernel
+def play_blocks(
+    blocks: Rows,
+    key: int,
+    lengths: Ints,
+    seated: SeatSets,
+    hilo: bool,
+    holder: TablesHolder,
+    points: IntsOut,
+) -> None:
+    start = 0
+    for block in range(len(lengths)):
+        state, length = new_stream(key, blocks.numbers[block]), lengths[block]
+        hole, board, rivals = blocks.holes[block], blocks.boards[block], blocks.random_rivals[block]
+        points[block] = play_block(
+            state, length, hole, board, rivals, seated[:, start:], hilo, holder[0]
+        )
+        start += length

@@ -1,26 +1,22 @@
 """The public call."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
-from itertools import islice
-from numbers import Number
-from typing import Any
 
 import numpy as np
 
-from ..._cards.deck import BOARD_SIZES, DECK_SIZE
+from ..._cards.deck import BOARD_SIZES
 from ..._cards.spelling import text_of
 from ..._dealing.streams import check_seed, stream_key
 from ..._equity.engines import check_method
 from ..._equity.reading import checked_matchup, read_dead, read_names
 from ..._equity.result import equities
 from ..._equity.tally import DEALS
-from ..._inputs.faults import BOARD, HAND, read_ids, read_set
+from ..._inputs.faults import BOARD, read_set
 from ..._lookup.game import read_game
-from ..._ranges.players import Player, read_players
+from ..._ranges.players import Player, listed_rivals, read_players
 from ..._ranges.range import Range
 from ..._runtime.checks import check_count, check_flag
-from ..._runtime.errors import CardError
 from ..._runtime.threads import thread_count
 from ..._types import Cards, FloatArray, Method, Rules, Seed, SupportsArray
 from .parts import WHOLE, Parts, counted_parts, sampled_parts, swept_parts
@@ -98,7 +94,7 @@ def breakdown(
     check_seed(seed)
     trials, threads = check_count("trials", trials), thread_count(threads)
     shown = read_set(board, BOARD, BOARD_SIZES)
-    rivals = [] if versus is None else _listed_rivals(versus)
+    rivals = [] if versus is None else listed_rivals(versus)
     players = read_players([player, *(rivals or ["*"])])
     matchup = checked_matchup(players, [shown], read_dead(dead), read_game(hilo, rules), hole_cards)
     labels = [seat.label for seat in matchup.seats[: 1 + len(rivals)]]
@@ -136,22 +132,3 @@ def breakdown(
         exact=totals.stderr is None,
         versus=tuple(rival_labels),
     )
-
-
-def _listed_rivals(versus: Any) -> list[Any]:
-    if hasattr(versus, "__array__") and not hasattr(versus, "columns"):
-        versus = np.asarray(versus).tolist()
-    if isinstance(versus, str | bytes | Range | Mapping) or not isinstance(versus, Iterable):
-        return [versus]
-    items = list(islice(versus, DECK_SIZE + 1))
-    if not items:
-        raise CardError("versus must have at least one player; for no rival, leave it out")
-    is_one_hand = any(isinstance(item, Number) for item in items) or all(map(_is_one_card, items))
-    return [items] if is_one_hand else items
-
-
-def _is_one_card(item: Any) -> bool:
-    try:
-        return len(read_ids([item], HAND)) == 1
-    except CardError:
-        return False
