@@ -1,8 +1,8 @@
 """The game's rules, for your own numba code.
 
-For an illegal deal, a function that returns a number gives -1, and one that fills `out` fills it
-with -1 or NaN. They work inside `prange` and with `cache=True`. Pass the tables to your function as
-an argument, because numba cannot cache code that has them as a global.
+For an illegal deal, a function gives -1 in place of each whole number and NaN in place of each
+float, in its result or in `out`. They work inside `prange` and with `cache=True`. Pass the tables
+to your function as an argument, because numba cannot cache code that has them as a global.
 """
 
 # Each function checks all that it gets, and then calls the code that the batch calls use. None
@@ -16,22 +16,30 @@ from numpy.typing import NDArray as _NDArray
 from ._cards.any_ids import cards_among as _cards_among
 from ._cards.any_ids import read_deal as _read_deal
 from ._cards.any_ids import read_hand as _read_hand
+from ._cards.deck import FULL_BOARD as _FULL_BOARD
 from ._cards.indexes import set_index as _set_index
 from ._compile.backend import for_users as _for_users
 from ._compile.helpers import inlined as _inlined
 from ._compile.sources import stamped as _stamped
+from ._equity.counting.rows import tables_with_facts as _tables_with_facts
+from ._equity.one_all_in import value_one_table as _value_one_table
 from ._indexing import numbering as _numbering
 from ._indexing.tables import IndexTables as _IndexTables
 from ._lookup import one_deal as _lookup
 from ._lookup import tables as _tables
 from ._made_hands.classes import made_hand_of as _made_hand_of
 from ._made_hands.nuts import nut_rank_of as _nut_rank_of
+from ._made_hands.outs import out_counts_of as _out_counts_of
 from ._pots.one_table import pay_one_table as _pay_one_table
+from ._solvers.compiled import _require_floats
 from ._solvers.compiled import node_values as _node_values
 from ._solvers.node_data import NodeData as _NodeData
+from ._strength.one_hand import sample_one_hand as _sample_one_hand
 from ._types import Rules as _Rules
 
 __all__ = [
+    "draws",
+    "expected_payouts",
     "hand_index",
     "high",
     "index",
@@ -40,6 +48,7 @@ __all__ = [
     "made_hand",
     "nut_rank",
     "payouts",
+    "strength",
     "values",
 ]
 
@@ -72,7 +81,8 @@ def load_tables(rules: _Rules = "standard") -> _NDArray[_np.void]:
     >>> jit.load_tables().flags.writeable
     False
     """
-    return _stamped(_tables.held_tables(rules))  # an array, as `prange` cannot pass a bare record
+    # An array, as `prange` cannot pass a bare record.
+    return _stamped(_tables_with_facts(_tables.check_rules(rules)))
 
 
 @_for_users
@@ -207,6 +217,84 @@ def nut_rank(hole: _Integers, board: _Integers, tables: _NDArray[_np.void]) -> i
 
 
 @_for_users
+def draws(hole: _Integers, board: _Integers, tables: _NDArray[_np.void]) -> tuple[int, int, int]:
+    """Count one hand's outs, as `omaha_fast.draws` does.
+
+    Parameters
+    ----------
+    hole : ndarray
+        Four to six card ids.
+    board : ndarray
+        Three or four card ids.
+    tables : ndarray
+        From `load_tables`.
+
+    Returns
+    -------
+    tuple of int
+        The straight, flush and nut outs. An illegal deal gives -1 for each, as does a river.
+
+    Examples
+    --------
+    >>> from omaha_fast import jit
+    >>> jit.draws(of.parse_cards("QsJs8d7c"), of.parse_cards("Ts9s4d"), jit.load_tables())
+    (20, 9, 12)
+    """
+    legal, held, shared = _read_deal(hole, board)
+    if not (legal and len(board) < _FULL_BOARD and len(tables)):
+        return _ILLEGAL, _ILLEGAL, _ILLEGAL
+    return _out_counts_of(held, shared, tables[0])
+
+
+@_for_users
+def strength(
+    hole: _Integers,
+    board: _Integers,
+    rivals: int,
+    trials: int,
+    seed: int,
+    hilo: bool,
+    tables: _NDArray[_np.void],
+) -> float:
+    """Estimate one hand's equity against random hands, as `hand_strength` does with `trials`.
+
+    Parameters
+    ----------
+    hole : ndarray
+        Four to six card ids.
+    board : ndarray
+        Zero to five card ids.
+    rivals : int
+        The number of random hands: at least 1, and no more than the deck has cards for.
+    trials : int
+        The number of random deals to play, from 1 to 10**11.
+    seed : int
+        Any integer. The same one gives the same estimate, so give each call its own. The deals are
+        not those of `hand_strength` with that seed.
+    hilo : bool
+        Whether the best eight-or-better low takes half.
+    tables : ndarray
+        From `load_tables`.
+
+    Returns
+    -------
+    float
+        The hand's share of the pot, from 0 to 1. It is NaN if the deal is illegal, or an argument
+        breaks a rule above.
+
+    Examples
+    --------
+    >>> from omaha_fast import jit
+    >>> hole, board = of.parse_cards("AsAhKsKh"), of.parse_cards("Qs7d2h")
+    >>> round(jit.strength(hole, board, 1, 10_000, 1, False, jit.load_tables()), 1)
+    0.7
+    """
+    if not len(tables):
+        return _np.nan
+    return _sample_one_hand(hole, board, rivals, trials, seed, hilo, tables[0])
+
+
+@_for_users
 def hand_index(hole: _Integers) -> int:
     """Find one hand's row in `all_hands`, as `omaha_fast.hand_index` does.
 
@@ -317,6 +405,54 @@ def payouts(
         and _pay_one_table(hands, board, bets, folded, pot, button, hilo, tables[0], out)
     ):
         out.fill(_ILLEGAL)
+
+
+@_for_users
+def expected_payouts(
+    hands: _Integers,
+    board: _Integers,
+    bets: _Integers,
+    folded: _NDArray[_np.bool_],
+    pot: int,
+    hilo: bool,
+    tables: _NDArray[_np.void],
+    out: _NDArray[_np.float64],
+) -> None:
+    """Write one table's exact mean payouts to `out`, as `omaha_fast.expected_payouts` does.
+
+    Parameters
+    ----------
+    hands : ndarray
+        Card ids of shape ``(players, cards)``, for up to 12 players.
+    board : ndarray
+        Zero to five card ids. The deck must have enough cards left to finish it.
+    bets : ndarray of int
+        The chips that each seat put in over the hand. None may be negative.
+    folded : ndarray of bool
+        The seats that have folded. Their cards are dead: for those that are not known, end the
+        hand with `NO_CARD`, which is 255. One seat at least must be left.
+    pot : int
+        Chips in the middle that nobody has to match.
+    hilo : bool
+        Whether the best eight-or-better low takes half.
+    tables : ndarray
+        From `load_tables`.
+    out : ndarray of float64
+        Of shape ``(players,)``. It is overwritten with the chips that each seat expects back. It
+        is filled with NaN if the cards are illegal, or an argument breaks a rule above.
+
+    Examples
+    --------
+    >>> from omaha_fast import jit
+    >>> hands, board = of.parse_cards(["5dQsQc7d", "KdKhAdKs"]), of.parse_cards("2d5cQhJs")
+    >>> bets, folded, out = np.array([400, 500]), np.zeros(2, bool), np.empty(2)
+    >>> jit.expected_payouts(hands, board, bets, folded, 0, False, jit.load_tables(), out)
+    >>> out
+    array([700., 200.])
+    """
+    _require_floats(out)
+    if not (len(tables) and _value_one_table(hands, board, bets, folded, pot, hilo, tables, out)):
+        out.fill(_np.nan)
 
 
 @_for_users

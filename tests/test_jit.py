@@ -3,13 +3,16 @@
 import math
 import pkgutil
 import shutil
+from itertools import combinations
 from pathlib import Path
 
 import numba
 import numpy as np
+import oracle
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from numpy.testing import assert_allclose
 
 import omaha_fast as of
 from omaha_fast import jit
@@ -80,6 +83,70 @@ print(len(play.stats.cache_hits))
 @pytest.mark.slow
 def test_each_function_equals_its_batch_call_in_prange_and_from_the_cache(python, tmp_path):
     (tmp_path / "program.py").write_text(PROGRAM)
+    assert [python("import program") for _ in range(2)] == ["0", "1"]
+
+
+BEFORE_THE_RIVER = """
+import numba
+import numpy as np
+from numpy.testing import assert_allclose, assert_array_equal
+
+import omaha_fast as of
+from omaha_fast import jit
+
+
+@numba.njit(parallel=True, cache=True)
+def play(hands, boards, bets, folded, hilo, tables, outs, strengths, values):
+    for row in numba.prange(len(hands)):
+        hole, board = hands[row, 0], boards[row]
+        outs[0, row], outs[1, row], outs[2, row] = jit.draws(hole, board, tables)
+        strengths[row] = jit.strength(hole, board, 2, 1100, row, hilo, tables)
+        jit.expected_payouts(
+            hands[row], board, bets[row], folded[row], 3, hilo, tables, values[row]
+        )
+
+
+def check(hole_cards, board_cards, hilo, rules, rows=300, seats=5):
+    sizes = {"hole_cards": hole_cards, "board_cards": board_cards}
+    hands, boards = of.deal(rows, players=seats, seed=1, **sizes)
+    generator, game = np.random.default_rng(1), {"hilo": hilo, "rules": rules}
+    bets, folded = generator.integers(0, 12, (rows, seats)), generator.random((rows, seats)) < 0.4
+    folded[:, 2] = False
+
+    def results(threads):
+        numba.set_num_threads(threads)
+        found = np.empty((3, rows), np.int64), np.empty(rows), np.empty((rows, seats))
+        play(hands, boards, bets, folded, hilo, jit.load_tables(rules), *found)
+        return found
+
+    outs, strengths, values = results(numba.config.NUMBA_NUM_THREADS)
+    assert_array_equal(results(1)[1], strengths)
+    assert_allclose(values, of.expected_payouts(hands, boards, bets, folded=folded, pot=3, **game))
+    misses = strengths - of.hand_strength(hands[:, 0], boards, rivals=2, trials=9000, seed=1, **game)
+    assert abs(misses).max() < 0.07 and abs(misses.mean()) < 0.004
+    if board_cards in (3, 4):
+        drawn = of.draws(hands[:, 0], boards, rules=rules)
+        assert_array_equal(outs, [drawn.straight_outs, drawn.flush_outs, drawn.nut_outs])
+    else:
+        assert (outs == -1).all()
+
+    hands[1::2, :, 0] = 52
+    outs, strengths, values = results(numba.config.NUMBA_NUM_THREADS)
+    assert (outs[:, 1::2] == -1).all() and np.isnan(strengths[1::2]).all()
+    assert np.isnan(values[1::2]).all() and np.isfinite(values[::2]).all()
+
+
+for board_cards in range(6):
+    check(4 + board_cards % 3, board_cards, board_cards % 2 == 0, "standard")
+check(4, 4, False, "no-wheel")
+check(6, 3, True, "no-wheel")
+print(len(play.stats.cache_hits))
+"""
+
+
+@pytest.mark.slow
+def test_the_cards_to_come_in_prange_and_from_the_cache(python, tmp_path):
+    (tmp_path / "program.py").write_text(BEFORE_THE_RIVER)
     assert [python("import program") for _ in range(2)] == ["0", "1"]
 
 
@@ -192,6 +259,134 @@ TABLE = {
 )
 def test_chips_the_button_and_lengths_are_checked(change, paid):
     assert pay(**TABLE | change) == paid
+
+
+@given(st.tuples(HOLE_SIZES, BOARD_SIZES).flatmap(lambda sizes: rows_of_ids(*sizes)))
+def test_outs_are_the_oracles_or_minus_one(deal):
+    hole, board = (tuple(side.tolist()) for side in deal)
+    outs = jit.draws(*deal, jit.load_tables())
+    if 4 <= len(hole) <= 6 and 3 <= len(board) <= 4 and are_cards(*deal):
+        straight, flush = (
+            oracle.straight_outs(hole, board, "standard"),
+            oracle.flush_outs(hole, board),
+        )
+        assert outs == (len(straight), len(flush), of.draws(hole, board).nut_outs)
+    else:
+        assert outs == (-1, -1, -1)
+    assert jit.draws(*deal, jit.load_tables()[:0]) == (-1, -1, -1)
+
+
+@pytest.mark.slow
+class TestStrength:
+    """Slow for compiling."""
+
+    @given(
+        st.tuples(HOLE_SIZES, st.integers(0, 7)).flatmap(lambda sizes: rows_of_ids(*sizes)),
+        st.integers(-1, 12) | st.just(2**62),
+        st.integers(-1, 70) | st.just(10**11 + 1),
+        st.integers(-(2**63), 2**63 - 1),
+    )
+    def test_it_is_nan_exactly_if_illegal(self, deal, rivals, trials, seed):
+        hole, board = deal
+        found = jit.strength(hole, board, rivals, trials, seed, True, jit.load_tables())
+        sized = 4 <= len(hole) <= 6 and len(board) <= 5 and (1 + rivals) * len(hole) <= 47
+        legal = sized and are_cards(hole, board) and rivals >= 1 and 1 <= trials <= 70
+        assert 0 <= found <= 1 if legal else np.isnan(found)
+        assert np.isnan(jit.strength(hole, board, 1, 1, 1, True, jit.load_tables()[:0]))
+
+    @pytest.mark.parametrize(("size", "hilo"), [(4, False), (4, True), (5, True), (6, False)])
+    def test_it_is_unbiased_with_neighbouring_seeds(self, size, hilo):
+        hole, board = np.int64(of.parse_cards("As2s7h8hKdKc"))[:size], np.array([12, 21, 31])
+        tables, exact = jit.load_tables(), of.hand_strength(hole, board, hilo=hilo)
+        singles = [jit.strength(hole, board, 1, 1, seed, hilo, tables) for seed in range(10_000)]
+        assert np.mean(singles) == pytest.approx(exact, abs=0.02)
+        assert abs(np.corrcoef(singles[1:], singles[:-1])[0, 1]) < 0.04
+        assert jit.strength(hole, board, 1, 10**6, 1, hilo, tables) == pytest.approx(
+            exact, abs=2e-3
+        )
+
+
+def value(hands, board, bets, folded, pot=0, hilo=True, out=None):
+    out = np.zeros(len(hands)) if out is None else out
+    stakes = np.int64(bets), np.array(folded, bool), pot
+    jit.expected_payouts(np.int64(hands), np.int64(board), *stakes, hilo, jit.load_tables(), out)
+    return out
+
+
+def enumerated_value(hands, board, bets, folded, pot, hilo):
+    """Each chip is played for by the live seats that matched it, on every runout."""
+    live = [seat for seat, gone in enumerate(folded) if not gone]
+    deck = set(range(52)) - {*board, *(card for hand in hands for card in hand)}
+    boards = [(*board, *runout) for runout in combinations(deck, 5 - len(board))]
+    values = np.zeros(len(hands))
+    for level in range(max(bets) + 1):
+        chips = sum(bet >= level for bet in bets) if level else pot
+        seats = [seat for seat in live if bets[seat] >= level]
+        shares = [oracle.shares([tuple(hands[s]) for s in seats], full, hilo) for full in boards]
+        values[seats] += chips * np.mean(np.array(shares, float), axis=0)
+    return values
+
+
+@pytest.mark.slow
+class TestExpectedPayouts:
+    """Slow for compiling."""
+
+    @pytest.mark.parametrize(
+        ("size", "shown", "hilo"),
+        [(4, 3, True), (4, 4, False), (5, 4, True), (6, 4, True), (6, 5, False)],
+    )
+    def test_side_pots_and_folded_cards_agree_with_enumeration(self, size, shown, hilo):
+        dealt = of.deal(1, players=6, hole_cards=size, board_cards=shown, seed=size + shown)
+        hands, board = (side[0].tolist() for side in dealt)
+        hands[1], hands[3][2:] = [255] * size, [255] * (size - 2)
+        table = hands, board, [1, 1, 2, 0, 3, 2], [0, 1, 0, 1, 0, 1], 5, hilo
+        assert_allclose(value(*table), enumerated_value(*table))
+
+    @given(st.data(), st.integers(2, 4) | st.integers(2, 14), HOLE_SIZES, st.integers(0, 7))
+    def test_it_is_the_batch_call_or_nan(self, data, seats, hole_cards, board_cards):
+        board, *hands = data.draw(rows_of_ids(board_cards, *[hole_cards] * seats))
+        folded = data.draw(st.lists(st.booleans(), min_size=seats, max_size=seats))
+        bets = data.draw(st.lists(st.integers(0, 4), min_size=seats, max_size=seats))
+        if any(gone and 255 in hand[-1:] for hand, gone in zip(hands, folded, strict=True)):
+            return  # an unknown card, which the batch call does not take
+        found = value(hands, board, bets, folded)
+        sized = 4 <= hole_cards <= 6 and board_cards <= 5 and seats * hole_cards <= 47
+        if sized and not all(folded) and are_cards(board, *hands):
+            expected = of.expected_payouts(np.array(hands), board, bets, folded=folded, hilo=True)
+            assert_allclose(found, expected)
+        else:
+            assert np.isnan(found).all()
+
+    @pytest.mark.parametrize(
+        "change",
+        [
+            {"bets": [100, -1]},
+            {"bets": [100]},
+            {"bets": [2**62, 2**62]},
+            {"folded": [False] * 3},
+            {"pot": -1},
+            {"out": np.zeros(3)},
+            {"hands": np.zeros((0, 4)), "out": np.zeros(2)},
+            {"hands": [[1, 2, 3, 4], [255] * 4]},
+            {"hands": [[1, 2, 3, 4], [255, 5, 6, 7]], "folded": [False, True]},
+            {"hands": [[1, 2, 3, 4], [1, 255, 255, 255]], "folded": [False, True]},
+            {"board": [0, 21, 30, 255, 255]},
+        ],
+    )
+    def test_what_breaks_a_rule_gives_nan(self, change):
+        assert value(**TABLE).tolist() == [200, 400]
+        assert np.isnan(value(**TABLE | change)).all()
+
+    def test_twelve_seats_fit_if_some_cards_are_unknown(self):
+        hands = np.arange(48).reshape(12, 4)
+        assert np.isnan(value(hands, [48, 49, 50], [1] * 12, [0] * 11 + [1])).all()
+        hands[-1] = 255
+        found = value(hands, [48, 49, 50], [1] * 12, [0] * 11 + [1])
+        assert_allclose(found[:-1], 12 * of.batch_equity(hands[:-1], [48, 49, 50], hilo=True))
+
+    def test_an_out_that_cannot_hold_nan_does_not_compile(self):
+        with pytest.raises(numba.TypingError, match="out must be"):
+            value(**TABLE, out=np.zeros(2, np.int64))
 
 
 CACHED = """

@@ -17,7 +17,16 @@ from ..._compile.helpers import inlined, subroutine
 from ..._compile.primitives import popcount
 from ..._compile.vectors import LANES, Lanes, Memory, lanewise, vectorised
 from ..._lookup.one_deal import low_ranks, pair_index
-from ..._lookup.tables import BOARD_ROWS, FIRST_ROW, NO_SCORE, PAIRS, folded, row_term
+from ..._lookup.tables import (
+    BOARD_ROWS,
+    FIRST_ROW,
+    NO_SCORE,
+    PAIRS,
+    _on_huge_pages,
+    folded,
+    held_tables,
+    row_term,
+)
 
 NO_RANK = len(RANKS)
 MOST_ROWS = comb(NO_RANK - 1 + MOST_CARDS, MOST_CARDS) + LANES  # a last vector runs past the end
@@ -63,6 +72,22 @@ def row_facts(rules: str) -> NDArray[np.void]:
             if size < FULL_BOARD:
                 facts["ranks"][grown, : size + 1] = ranks
     return holder
+
+
+@cache
+def tables_with_facts(rules: str) -> NDArray[np.void]:
+    """One read-only record with the fields of FOLDED and of ROW_FACTS, to pass for either."""
+    parts = {
+        name: holder[name]
+        for holder in (held_tables(rules), row_facts(rules))
+        for name in holder.dtype.names or ()
+    }
+    kind = np.dtype([(name, part.dtype, part.shape[1:]) for name, part in parts.items()], True)
+    joined = _on_huge_pages(kind.itemsize).view((np.record, kind))
+    for name, part in parts.items():
+        joined[name] = part
+    joined.flags.writeable = False
+    return joined
 
 
 @subroutine
