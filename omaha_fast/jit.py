@@ -291,7 +291,7 @@ def strength(
     """
     if not len(tables):
         return _np.nan
-    return _sample_one_hand(hole, board, rivals, trials, seed, hilo, tables[0])
+    return _sample_one_hand(hole, board, rivals, trials, seed, hilo, tables)
 
 
 @_for_users

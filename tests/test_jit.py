@@ -122,7 +122,8 @@ def check(hole_cards, board_cards, hilo, rules, rows=300, seats=5):
     outs, strengths, values = results(numba.config.NUMBA_NUM_THREADS)
     assert_array_equal(results(1)[1], strengths)
     assert_allclose(values, of.expected_payouts(hands, boards, bets, folded=folded, pot=3, **game))
-    misses = strengths - of.hand_strength(hands[:, 0], boards, rivals=2, trials=9000, seed=1, **game)
+    misses = of.hand_strength(hands[:, 0], boards, rivals=2, trials=9000, seed=1, **game)
+    misses -= strengths
     assert abs(misses).max() < 0.07 and abs(misses.mean()) < 0.004
     if board_cards in (3, 4):
         drawn = of.draws(hands[:, 0], boards, rules=rules)

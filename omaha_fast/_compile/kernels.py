@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable
 from functools import partial, update_wrapper
 from typing import Any, ClassVar, Generic, ParamSpec, TypeVar, cast, overload
 
+from .helpers import subroutine
+
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 Key = TypeVar("Key")
@@ -39,6 +41,11 @@ class Kernel(Generic[Arguments, Result]):
         with backend.LOCK:
             if self._run == self._before_compiling:
                 self._run, self.unchecked = backend.compiled(self.source, self.name)
+
+    def as_subroutine(self) -> Callable[Arguments, Result]:
+        """The same source, for compiled code to call. Ask once for each kernel."""
+        self.source.__qualname__ = self.name.rpartition(".")[2]  # variants need their own symbols
+        return subroutine(self.source)
 
     def could_be_cached(self) -> bool:
         """Whether this process has yet to compile the kernel, and another could do it instead."""

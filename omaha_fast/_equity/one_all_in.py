@@ -21,7 +21,7 @@ from .tally import DEALS, POT_SIZES, SHARE
 KEPT_COLUMNS = max(SHARE, DEALS) + 1
 KNOWN_ROOM, TOTALS_ROOM = 2 + MOST_PLAYERS, MOST_PLAYERS * KEPT_COLUMNS * MOST_PLAYERS
 
-_list_pots, _count_tables = subroutine(list_pots.source), subroutine(count_tables.source)
+_list_pots, _count_tables = list_pots.as_subroutine(), count_tables.as_subroutine()
 
 
 @numba.njit(nogil=True, error_model="numpy", _nrt=True)  # type: ignore[untyped-decorator]

@@ -1,6 +1,6 @@
 """Strength by playing random deals, against random hands and the hands of ranges.
 
-A row's trials are dealt in blocks, each from a random stream of its own. So a row's estimate does
+A row's trials are dealt in blocks, each from random streams of its own. So a row's estimate does
 not depend on how the work is split, among threads or Dask's chunks.
 """
 
@@ -10,21 +10,20 @@ import numpy as np
 
 from .._cards.sets import SeatSets, SeatSetsOut, Sets
 from .._compile.arguments import Floats, Ints, IntsOut
-from .._compile.helpers import subroutine
 from .._compile.kernels import kernel
 from .._compile.primitives import stack_array
 from .._dealing.pools import HandPools
 from .._dealing.seating import seat_rows
-from .._dealing.streams import new_stream
 from .._lookup.game import Game
 from .._lookup.tables import TablesHolder
 from .._runtime.threads import run_spans
+from .._scoring.staged import GROUP
 from .blocks import BLOCK, POT, play_block
 
 TRIALS_PER_TASK = 1 << 16
 HEAD_START = 4  # trials' worth of draws, so that a slow start does not end a block
 
-_seat_block = subroutine(seat_rows.source)  # a kernel can call no other, but can share its source
+_seat_block = seat_rows.as_subroutine()
 
 
 class Sampling(NamedTuple):
@@ -71,7 +70,7 @@ def sample_strengths(
         play_blocks(blocks, sampling.key, lengths, seated, game.hilo, game.holder, points)
         return row, np.where(lengths > 0, points, np.nan)
 
-    step = TRIALS_PER_TASK // min(max(sampling.trials, 16), BLOCK)
+    step = TRIALS_PER_TASK // min(max(sampling.trials, GROUP), BLOCK)
     label = "Sampling" if progress else None
     run_spans(task, len(won) * per_row, step, threads, lambda part: np.add.at(won, *part), label)
     return won / (POT * sampling.trials)
@@ -108,9 +107,10 @@ def play_blocks(
 ) -> None:
     start = 0
     for block in range(len(lengths)):
-        state, length = new_stream(key, blocks.numbers[block]), lengths[block]
+        number, length = blocks.numbers[block], lengths[block]
         hole, board, rivals = blocks.holes[block], blocks.boards[block], blocks.random_rivals[block]
-        points[block] = play_block(
-            state, length, hole, board, rivals, seated[:, start:], hilo, holder[0]
-        )
+        if length:
+            points[block] = play_block(
+                key, number, length, hole, board, rivals, seated[:, start:], hilo, holder
+            )
         start += length
