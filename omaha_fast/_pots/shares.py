@@ -14,10 +14,17 @@ from .._lookup.tables import NO_LOW, NO_SCORE, ScoreRows
 from .splitting import EVERY_SEAT, PART, admit, winners
 
 BLOCK = 128  # tables
+AT_ONCE = 1 << 15  # tables: the temporary arrays of more are slow to come by
 
 
 def fill_shares(highs: Any, lows: Any, hilo: bool, shares: NDArray[np.float64]) -> None:
     """Fill `shares` [table, seat] from scores [board, table, seat]."""
+    for start in range(0, len(shares), AT_ONCE):
+        tables = slice(start, start + AT_ONCE)
+        _fill_some(highs[:, tables], lows[:, tables], hilo, shares[tables])
+
+
+def _fill_some(highs: Any, lows: Any, hilo: bool, shares: NDArray[np.float64]) -> None:
     parts = []  # the winners of each equal part of the pot
     for high, low in zip(highs, lows, strict=True):
         parts.append(high_winners := _winners(high, NO_SCORE))

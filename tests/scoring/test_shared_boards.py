@@ -133,3 +133,9 @@ def test_a_scoop_of_three_boards_is_exactly_the_pot():
     boards = ["KsQsJs", "KhQhJh", "KdQdJd"]
     shown = of.showdown(["AsAhAdAc", "2c3c4c6d"], boards[0], more_boards=boards[1:], hilo=True)
     assert shown.shares.tolist() == [1, 0]
+
+
+def test_every_table_of_a_long_showdown_gets_its_shares():
+    shown = of.showdown(*of.deal(140_001, players=3, seed=1), threads=1)
+    best = shown.high == shown.high.min(axis=1, keepdims=True)
+    assert_array_equal(shown.shares, best / best.sum(axis=1, keepdims=True))
