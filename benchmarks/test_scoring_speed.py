@@ -114,7 +114,7 @@ def test_two_threads_against_the_bare_kernel(race):
 
     def bare(hole, board):
         def score(rows):
-            return score_ids(hole[rows], board[rows], False, False, "standard", DEALS, out[rows])
+            return score_ids(hole[rows], board[rows], False, "standard", DEALS, out[rows])
 
         list(pool.map(score, halves))
         return out

@@ -2,6 +2,7 @@
 
 from . import jit as jit
 from . import topcoder as topcoder
+from ._cards.deck import NO_CARD as NO_CARD
 from ._compile.warming import warm_up as warm_up
 from ._dealing.deal import deal as deal
 from ._equity.all_ins import batch_equity as batch_equity

@@ -21,8 +21,8 @@ MOST_PLAYERS = 12  # with four cards each, on a flop
 MOST_BOARDS = 44  # one river for each card that two players leave
 
 # In an array of ids:
-PADDING = 254  # fills up a short row of a batch whose rows differ in length
-NOT_A_CARD = 255
+NO_CARD = 255  # fills up a short row: a card that is not dealt. It may not come before a card
+NOT_A_CARD = 254  # stands for anything that could not be read
 
 DECK = (1 << DECK_SIZE) - 1
 DEUCES = 0b1111  # shifted by 4 * rank, the cards of that rank

@@ -5,10 +5,10 @@ from typing import Annotated, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._compile.arguments import Array, Bytes, BytesOut
+from .._compile.arguments import Array, Bytes, BytesOut, Ints
 from .._compile.kernels import kernel
 from .._compile.vectors import Lanes, Memory, vectorised
-from .deck import NOT_A_CARD
+from .deck import NO_CARD, NOT_A_CARD
 from .sets import Ids, IdsOut
 
 WORTH_A_KERNEL = 1 << 14  # ids
@@ -28,13 +28,18 @@ def narrowed(ids: NDArray[Any]) -> NDArray[np.uint8]:
         )
         return packed_rows(narrowed(span), stride, np.empty(ids.shape, np.uint8))
     if size == 1:
-        return np.ascontiguousarray(ids).view(np.uint8)
+        out = np.ascontiguousarray(ids).view(np.uint8)
+        has_minus_one = ids.dtype.kind == "i" and NO_CARD in out.tobytes()
+        return np.minimum(out, NOT_A_CARD) if has_minus_one else out
     unsigned = ids.view(ids.dtype.str.replace("i", "u"))  # negative ids become huge ones
     out = np.empty(ids.shape, np.uint8)
     if large and unsigned.dtype == np.uint64 and ids.flags.c_contiguous and ids.flags.aligned:
         narrow_words(unsigned.reshape(-1).view(np.uint64), out.reshape(-1))
         return out
-    return np.minimum(unsigned, NOT_A_CARD, out=out, casting="unsafe")
+    np.minimum(unsigned, NO_CARD, out=out, casting="unsafe")
+    if NO_CARD in out.tobytes():  # the quickest search, for few ids and for many
+        np.putmask(out, unsigned > NO_CARD, NOT_A_CARD)
+    return out
 
 
 def _has_short_gaps(ids: NDArray[Any]) -> bool:
@@ -55,6 +60,26 @@ def repeated_rows(ids: Ids, copies: int) -> Ids:
     out = np.empty((len(ids) * copies, ids.shape[1]), np.uint8)
     pack_rows(ids.reshape(-1), ids.shape[1], copies, out)
     return out
+
+
+def taken_rows(ids: Ids, rows: Ints, width: int) -> Ids:
+    """As `ids[rows, :width]`, which is slow for short rows. `rows` must ascend."""
+    if len(rows) * width < WORTH_A_KERNEL:
+        return np.ascontiguousarray(ids.take(rows, axis=0)[:, :width])
+    out = np.empty((len(rows), width), np.uint8)
+    take_rows(ids, rows, out)
+    return out
+
+
+@kernel
+def take_rows(ids: Ids, rows: Ints, out: IdsOut) -> None:
+    stride, width = ids.shape[1], out.shape[1]
+    roomy = max(0, len(rows) - WIDEST) if width <= WIDEST else 0  # as in `pack_rows`
+    for place in range(roomy):
+        move_bytes(ids, rows[np.uint64(place)] * stride, out, place * width)
+    for place in range(roomy, len(rows)):
+        for column in range(width):
+            out[place, column] = ids[rows[place], column]
 
 
 @kernel
@@ -80,4 +105,5 @@ def move_bytes(source: Memory, start: Lanes, target: Memory, place: Lanes) -> No
 @kernel
 def narrow_words(words: Words, out: BytesOut) -> None:
     for place in range(len(words)):
-        out[place] = min(words[place], np.uint64(NOT_A_CARD))
+        word = words[place]
+        out[place] = word if word <= np.uint64(NO_CARD) else np.uint64(NOT_A_CARD)

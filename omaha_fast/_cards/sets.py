@@ -1,7 +1,7 @@
 """Card sets in arrays and kernels, to and from rows of ids."""
 
 from functools import reduce
-from itertools import combinations
+from itertools import pairwise
 from operator import or_
 from typing import Annotated, Any, NamedTuple
 
@@ -13,7 +13,7 @@ from .._compile.helpers import inlined
 from .._compile.kernels import kernel
 from .._compile.primitives import lowest, popcount
 from .._compile.vectors import LANES, Memory, vectorised
-from .deck import BAD_SET, DECK_SIZE, FEWEST_BOARD, MOST_CARDS, PADDING
+from .deck import BAD_SET, DECK, DECK_SIZE, FEWEST_BOARD, MOST_CARDS, NO_CARD
 
 # Card sets are signed: numba turns a mix of signed and unsigned 64-bit integers into floats.
 Sets = Annotated[NDArray[np.int64], Array(np.int64)]
@@ -30,13 +30,13 @@ class Width(NamedTuple):
     cards: int
 
 
-def as_sets(ids: Ids, padded: bool = False) -> Sets:
-    """Each row as a card set, or BAD_SET if an id repeats or is no card."""
+def as_sets(ids: Ids) -> Sets:
+    """Each row as a card set, or BAD_SET if an id repeats, is bad, or follows NO_CARD."""
     sets, done = np.empty(len(ids), dtype=np.int64), 0
-    if len(ids) >= WORTH_VECTORS and not padded and FEWEST_BOARD <= ids.shape[1] <= MOST_CARDS:
+    if len(ids) >= WORTH_VECTORS and FEWEST_BOARD <= ids.shape[1] <= MOST_CARDS:
         done = to_sets_in_vectors(ids, sets)
     if done < len(ids):
-        to_sets(ids[done:], padded, sets[done:])
+        to_sets(ids[done:], sets[done:])
     return sets
 
 
@@ -74,20 +74,20 @@ def write_ids(cards: int, size: int, ids: Any) -> None:
 
 
 @kernel(plain=lambda ids, *_: ids.size + len(ids))
-def to_sets(ids: Ids, padded: bool, sets: SetsOut) -> None:
+def to_sets(ids: Ids, sets: SetsOut) -> None:
     for row in range(len(ids)):
-        sets[row] = checked_set(ids[row], padded)
+        sets[row] = checked_set(ids[row])
 
 
 @inlined
-def checked_set(ids: Any, padded: bool) -> int:
+def checked_set(ids: Any) -> int:
     cards, size, legal = 0, 0, True
     for place in range(len(ids)):
         card = int(ids[place])
-        present = not (padded and card == PADDING)
+        present = card != NO_CARD
         cards |= present << (card & 63)
+        legal &= (card < DECK_SIZE and size == place) or not present
         size += present
-        legal &= card < DECK_SIZE or not present
     return cards if legal and popcount(cards) == size else BAD_SET
 
 
@@ -110,10 +110,13 @@ def to_sets_in_vectors(ids: Ids, sets: SetsOut) -> int:
 @vectorised(Width)
 def sets_of_vector(width: Width, ids: Memory, sets: Memory) -> None:
     cards = ids.columns(width.cards)
-    faults = [card >= DECK_SIZE for card in cards]
-    faults += [first.equals(second) for first, second in combinations(cards, 2)]
+    dealt = [~card.equals(NO_CARD) for card in cards]
+    faults = [later & ~earlier for earlier, later in pairwise(dealt)]
+    for place, card in enumerate(cards):
+        bad_or_repeated = reduce(or_, map(card.equals, cards[:place]), card >= DECK_SIZE)
+        faults.append(dealt[place] & bad_or_repeated)
     bits = [(wide := (card & 63).resized(64)).like(1) << wide for card in cards]
-    sets.store(bits[0].like(BAD_SET).where(reduce(or_, faults), reduce(or_, bits)))
+    sets.store(bits[0].like(BAD_SET).where(reduce(or_, faults), reduce(or_, bits) & DECK))
 
 
 @inlined

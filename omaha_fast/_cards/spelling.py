@@ -7,12 +7,12 @@ from numpy.typing import NDArray
 
 from .._compile.helpers import inlined
 from .._compile.kernels import kernel
-from .deck import BAD_SET, DECK_SIZE, NOT_A_CARD, RANKS, SUITS
+from .deck import BAD_SET, DECK_SIZE, NO_CARD, NOT_A_CARD, RANKS, SUITS
 
 CARD_NAMES = tuple(rank + suit for rank in RANKS for suit in SUITS)
 SUIT_SYMBOLS = dict(zip("♠♡♢♣♤♥♦♧", "shdcshdc", strict=True))
 CARD_PATTERN = f"(?i:(?:[{RANKS}]|10)[{SUITS}{''.join(SUIT_SYMBOLS)}])"  # to spot one in other text
-_NAME_BYTES = np.array([*CARD_NAMES] + ["??"] * (256 - DECK_SIZE), dtype="S2").view(np.uint16)
+_NAME_BYTES = np.array([*CARD_NAMES, *["??"] * (NO_CARD - DECK_SIZE), ""], "S2").view(np.uint16)
 END = -1  # from `next_card`: only separators were left
 
 
@@ -107,7 +107,7 @@ def text_of(cards: int) -> str:
 
 
 def card_names(ids: NDArray[np.uint8]) -> NDArray[np.bytes_]:
-    """Each row of ids as one string, with ?? for an id that is no card."""
+    """Each row of ids as one string, with nothing for NO_CARD and ?? for a bad id."""
     if not ids.shape[-1]:
         return np.zeros(ids.shape[:-1], dtype="S1")
     return np.ascontiguousarray(_NAME_BYTES[ids]).view(f"S{2 * ids.shape[-1]}")[..., 0]

@@ -41,7 +41,8 @@ def batch_equity(
     Parameters
     ----------
     hands : cards
-        The hands of each table, as ``(..., players, cards)``.
+        The hands of each table, as ``(..., players, cards)``. A seat whose hand is None, "" or all
+        `NO_CARD` is empty: it gets 0, and takes no card from the deck.
     boards : cards
         Zero to five cards for each table, or one board for all.
     hilo : bool, default False
@@ -98,8 +99,8 @@ def expected_payouts(
     Parameters
     ----------
     hands : cards
-        The hands of one table, or of many as ``(..., players, cards)``. A seat whose hand is None
-        or "" has folded.
+        The hands of one table, or of many as ``(..., players, cards)``. A seat whose hand is None,
+        "" or all `NO_CARD` is empty, and counts as folded.
     board : cards
         Zero to five cards for each table.
     bets : array_like
@@ -171,7 +172,7 @@ def _read_payouts(
     *boards: Any,
     threads: int | None,
 ) -> list[FloatArray]:
-    seated = seat_players(hands, boards, folded, board_sizes=ANY_BOARD, vacancies=True, dead=dead)
+    seated = seat_players(hands, boards, folded, board_sizes=ANY_BOARD, dead=dead)
     return [table_equities(seated, bets, game, threads, progress, pot, by_pot)]
 
 
@@ -231,7 +232,7 @@ def _whole_tables(tables: TableSets) -> NDArray[np.int64]:
 
 def _nanoseconds_a_table(seated: Seated, game: Game) -> float:
     boards = [seated.board, *seated.more_boards]
-    fewest_cards = min(0 if board.padded else board.ids.shape[-1] for board in boards)
+    fewest_cards = min(int(np.bitwise_count(one.sets()).min(initial=FULL_BOARD)) for one in boards)
     sized = game._replace(hole_cards=seated.hole.ids.shape[-1])
     ranks_pass, suit_pass = pass_costs(seated.players, sized, max(0, FULL_BOARD - fewest_cards))
     return len(boards) * (ranks_pass + 4 * suit_pass)

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from .._cards.deck import DECK_SIZE
+from .._cards.deck import DECK_SIZE, NO_CARD
 from .._cards.rows import narrowed
 from .._cards.spelling import CARD_NAMES, card_names
 from .._inputs.arrow import from_column, is_id_list
@@ -42,7 +42,11 @@ class Places(NamedTuple):
 
 def card_column(ids: NDArray[Any]) -> pa.Array:
     """Rows of ids as text."""
-    names = card_names(narrowed(ids))
+    names = card_names(ids := narrowed(ids))
+    if (ids == NO_CARD).any():
+        text = names.view(np.uint8).reshape(len(ids), -1)
+        bounds = np.cumsum(np.count_nonzero(text, axis=1))
+        return from_text(text[text != 0], np.concatenate([[0], bounds]))
     return from_text(names.view(np.uint8), np.arange(len(ids) + 1) * 2 * ids.shape[1])
 
 
@@ -50,12 +54,19 @@ def as_card_text(column: Column) -> pa.Array:
     """Cards as text. An id out of range stays a number, for the error to show."""
     array = decoded(column)
     if is_list(array.type):
-        return join_lists(array, as_card_text(array.flatten()).fill_null(literal("null")), " ")
+        return joined_cards(array, as_card_text(array.flatten()))
     if not pa.types.is_integer(array.type):
         return without_null_words(cell_text(array))
     ids = narrowed(to_numpy(array))
     known = (ids < DECK_SIZE) & to_numpy(array.is_valid())
-    return pc.coalesce(strings(CARD_NAMES).take(from_numpy(ids * known, known)), cell_text(array))
+    names = pc.coalesce(strings(CARD_NAMES).take(from_numpy(ids * known, known)), cell_text(array))
+    return pc.if_else(from_numpy(ids == NO_CARD), pa.nulls(1, names.type)[0], names)
+
+
+def joined_cards(lists: pa.Array, cards: pa.Array) -> pa.Array:
+    """A text for each list, from all their `cards`. Nulls at its end are streets not dealt."""
+    texts = join_lists(lists, cards.fill_null(literal("null")), " ")
+    return pc.replace_substring_regex(texts, "(null *)+$", "") if cards.null_count else texts
 
 
 def without_null_words(texts: pa.Array) -> pa.Array:

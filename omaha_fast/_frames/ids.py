@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .._cards.deck import DECK_SIZE
+from .._cards.deck import DECK_SIZE, NO_CARD
 from .._cards.spelling import CARD_NAMES
 from .._runtime.arrow import (
     decoded,
@@ -16,21 +16,22 @@ from .._runtime.arrow import (
     is_list,
     is_text,
     list_lengths,
-    literal,
     strings,
     to_numpy,
 )
 from .._runtime.errors import quoted
-from .card_columns import NULL_WORDS, without_null_words
-from .cells import cell_text, join_lists
+from .card_columns import NULL_WORDS, joined_cards, without_null_words
+from .cells import cell_text
 
 _IDS = [f"{card}{ending}" for ending in ("", ".0") for card in range(DECK_SIZE)]
+NO_CARD_WORDS = (f"{NO_CARD}", f"{NO_CARD}.0")
 _BETWEEN = r"[\s,;|\[\](){}]+"
 
 
 def id_count(value: Any) -> int:
     """The ids in a cell, or 0 if it holds anything else."""
-    words = [word for word in re.split(_BETWEEN, str(value)) if word and word not in NULL_WORDS]
+    blanks = ("", *NULL_WORDS, *NO_CARD_WORDS)
+    words = [word for word in re.split(_BETWEEN, str(value)) if word not in blanks]
     return len(words) if all(word in _IDS for word in words) else 0
 
 
@@ -55,6 +56,7 @@ def spelt_ids(array: pa.Array) -> tuple[pa.Array, list[tuple[int, str]]]:
     if is_text(array.type):
         array = pc.split_pattern_regex(cell_text(array), _BETWEEN)
     words = without_null_words(cell_text(array.flatten() if is_list(array.type) else array))
+    words = pc.if_else(pc.is_in(words, strings(NO_CARD_WORDS)), pa.nulls(1, words.type)[0], words)
     names = strings([*CARD_NAMES, *CARD_NAMES]).take(pc.index_in(words, strings(_IDS)))
     unknown = np.flatnonzero(to_numpy(names.is_null()) & to_numpy(words.is_valid()))
     others = words.take(from_numpy(unknown))  # spelt cards pass, as does what fails as those
@@ -62,6 +64,5 @@ def spelt_ids(array: pa.Array) -> tuple[pa.Array, list[tuple[int, str]]]:
     wrong, spelt = words.take(from_numpy(numbers)).to_pylist(), pc.coalesce(names, words)
     if is_list(array.type):
         numbers = np.searchsorted(np.cumsum(list_lengths(array)), numbers, "right")
-        spelt = join_lists(array, spelt.fill_null(literal("null")), " ")
-        spelt = pc.replace_substring_regex(spelt, "(null *)+$", "")  # streets not dealt
+        spelt = joined_cards(array, spelt)
     return spelt, list(zip(numbers.tolist(), wrong, strict=True))

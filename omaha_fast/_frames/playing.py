@@ -118,7 +118,6 @@ def _seated(sets: TableSets, rows: Any, wanted: Wanted) -> Seated:
         CardRows.of_sets(sets.hands[rows]),
         board,
         board_sizes(wanted),
-        vacancies=True,
         more_boards=more_boards,
         uncontested=wanted.chip is not None,
     )

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from .._cards.deck import NOT_A_CARD
+from .._cards.deck import NO_CARD, NOT_A_CARD
 from .._cards.rows import narrowed
 from .._runtime.arrow import TEXT, decoded, is_list, list_lengths, literal, to_numpy, to_text
 from .cards import CardRows, Index, padded_rows
@@ -75,10 +75,7 @@ def from_id_columns(columns: list[pa.ChunkedArray]) -> CardRows:
     def given(index: Index) -> object:
         return without_last_nulls([column[int(index[0])].as_py() for column in columns])
 
-    if not columns[-1].null_count:
-        return CardRows(ids, given)
-    dealt = ~last_nulls(columns)
-    return padded_rows(ids[dealt], dealt.sum(axis=1), given)
+    return CardRows(ids, given)
 
 
 def last_nulls(columns: list[pa.ChunkedArray]) -> NDArray[np.bool_]:
@@ -88,7 +85,7 @@ def last_nulls(columns: list[pa.ChunkedArray]) -> NDArray[np.bool_]:
 
 
 def without_last_nulls(cells: list[Any]) -> list[Any]:
-    while cells and cells[-1] is None:
+    while cells and cells[-1] in (None, NO_CARD):
         cells.pop()
     return cells
 
@@ -110,7 +107,7 @@ def from_column(column: pa.ChunkedArray, null_is_empty: bool = False) -> CardRow
         cards = _from_lists(decoded(column), given)
     else:
         cards = parse(lambda: _pieces(column), (len(column),), given)
-    if null_is_empty or not cards.padded:  # a null was read as a row that is all padding
+    if null_is_empty or not column.null_count:  # a null was read as a row of NO_CARD
         return cards
     nulls = np.concatenate([to_numpy(decoded(chunk).is_null()) for chunk in column.chunks])
     cards.ids[nulls] = NOT_A_CARD
@@ -137,20 +134,12 @@ def _pieces(column: pa.ChunkedArray) -> Iterator[Piece]:
 
 def _from_lists(lists: pa.Array, given: Callable[[Index], object]) -> CardRows:
     values = lists.flatten()  # unlike `.values`, this honours slicing; it skips null rows
-    if not values.null_count:
-        if pa.types.is_fixed_size_list(lists.type) and not lists.null_count:
-            return CardRows(to_numpy(values).reshape(len(lists), lists.type.list_size), given)
-        return padded_rows(to_numpy(values), list_lengths(lists), given)
-
-    # Each list ends with its last value that is not null.
-    lengths = list_lengths(lists)
-    rows = np.arange(len(lists)).repeat(lengths)
-    places = np.arange(len(values)) - (np.cumsum(lengths) - lengths)[rows]
-    dealt = np.zeros_like(lengths)
-    np.maximum.at(dealt, rows, (places + 1) * to_numpy(values.is_valid()))
-    return padded_rows(_ids(values)[places < dealt[rows]], dealt, given)
+    if pa.types.is_fixed_size_list(lists.type) and not lists.null_count:
+        ids = _ids(values) if values.null_count else to_numpy(values)
+        return CardRows(ids.reshape(len(lists), lists.type.list_size), given)
+    return padded_rows(_ids(values), list_lengths(lists), given)
 
 
 def _ids(values: pa.Array) -> NDArray[np.uint8]:
     ids = narrowed(to_numpy(values))
-    return np.where(to_numpy(values.is_null()), NOT_A_CARD, ids) if values.null_count else ids
+    return np.where(to_numpy(values.is_null()), NO_CARD, ids) if values.null_count else ids

@@ -11,7 +11,7 @@ from .._cards.deck import ALL_LEGAL, BOARD_SIZES
 from .._cards.rows import narrowed
 from .._runtime.errors import CardError, as_row
 from .._runtime.threads import run_tasks, tapering, thread_count
-from .cards import NO_CARDS, CardRows, Index, sets_of
+from .cards import NO_SIDE, CardRows, Index, sets_of
 from .convert import as_cards
 from .faults import BOARD, HAND, explain
 
@@ -46,7 +46,7 @@ class Chunk(NamedTuple):
 
     def sets_of(self, cards: CardRows) -> NDArray[np.int64]:
         ids = _rows(_stretched(cards.ids, self.shape, 1)[self.place], 1)
-        return filled(sets_of(ids, cards.padded), self.size)
+        return filled(sets_of(ids), self.size)
 
 
 def broadcast(hole: Index, board: Index, name: str = "a batch of boards") -> Index:
@@ -85,13 +85,12 @@ class Deals:
 
     def _explain(self, index: Index) -> CardError:
         hand, board = self.hole.given_at(index), self.board.given_at(index)
-        hands = [] if self.hole is NO_CARDS else [(HAND, hand)]
+        hands = [] if self.hole is NO_SIDE else [(HAND, hand)]
         return explain(hands, [(BOARD, board)], as_row(index), self.board_sizes)
 
     def sets(self, chunk: Chunk) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """The card sets of a chunk's hands and boards, a full length of each."""
-        sides = sets_of(chunk.hole, self.hole.padded), sets_of(chunk.board, self.board.padded)
-        return filled(sides[0], chunk.size), filled(sides[1], chunk.size)
+        return filled(sets_of(chunk.hole), chunk.size), filled(sets_of(chunk.board), chunk.size)
 
     def run(
         self,

@@ -1,14 +1,14 @@
 """A batch of hands or boards, whatever form it came in."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from math import prod
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._cards.deck import DECK_SIZE, NOT_A_CARD, PADDING, ids_of
+from .._cards.deck import DECK_SIZE, NO_CARD, NOT_A_CARD, ids_of
 from .._cards.rows import narrowed
 from .._cards.sets import Sets, as_ids, as_sets
 
@@ -17,12 +17,15 @@ Index = tuple[int, ...]
 
 @dataclass(slots=True)
 class CardRows:
-    """Unchecked ids of shape (..., width). A row that could not be read holds NOT_A_CARD."""
+    """Unchecked ids of shape (..., width).
+
+    A short row ends in NO_CARD, and one that could not be read holds NOT_A_CARD.
+    """
 
     ids: NDArray[Any]
     given: Callable[[Index], object]  # a row as the user wrote it, for messages
-    padded: bool = False  # whether PADDING stands for no card
     ungrouped: "CardRows | None" = None  # if these were strings of one card each, a row for each
+    _padded: bool | None = field(default=None, init=False)
 
     @classmethod
     def of_ids(cls, ids: NDArray[Any]) -> "CardRows":
@@ -34,12 +37,19 @@ class CardRows:
         sizes = np.bitwise_count(sets)
         width = int(sizes.max(initial=1))
         ids = as_ids(sets.reshape(-1), width).reshape(*sets.shape, width)
-        ids[np.arange(width, 0, -1) > sizes[..., None]] = PADDING
-        return cls(ids, lambda index: ids_of(int(sets[index])), bool((sizes < width).any()))
+        ids[np.arange(width, 0, -1) > sizes[..., None]] = NO_CARD
+        return cls(ids, lambda index: ids_of(int(sets[index])))
 
     @property
     def shape(self) -> Index:
         return self.ids.shape[:-1]
+
+    @property
+    def padded(self) -> bool:
+        """Whether any row is short. The first asking reads every row, which a hot path avoids."""
+        if self._padded is None:
+            self._padded = bool((self.ids[..., -1:] == NO_CARD).any())
+        return self._padded
 
     def given_at(self, index: Index) -> object:
         """The row that broadcasts to `index`."""
@@ -51,13 +61,13 @@ class CardRows:
         return replace(self, ids=np.array(narrowed(self.ids)))
 
     def sets(self) -> NDArray[np.int64]:
-        return sets_of(self.ids, self.padded)
+        return sets_of(self.ids)
 
 
-def sets_of(ids: NDArray[Any], padded: bool = False) -> NDArray[np.int64]:
+def sets_of(ids: NDArray[Any]) -> NDArray[np.int64]:
     """The card set of each row of ids, or BAD_SET."""
     batch = ids.shape[:-1]
-    return as_sets(narrowed(ids).reshape(prod(batch), ids.shape[-1]), padded).reshape(batch)
+    return as_sets(narrowed(ids).reshape(prod(batch), ids.shape[-1])).reshape(batch)
 
 
 def padded_rows(
@@ -69,10 +79,10 @@ def padded_rows(
     if too_long.any():  # one such row must not widen all the others
         flat, lengths = flat[~too_long.repeat(lengths)], lengths * ~too_long
     width = max(1, int(lengths.max(initial=0)))
-    ids = np.full((len(lengths), width), PADDING, dtype=np.uint8)
-    ids[np.arange(width) < lengths[:, None]] = np.where(flat < DECK_SIZE, flat, NOT_A_CARD)
+    ids = np.full((len(lengths), width), NO_CARD, dtype=np.uint8)
+    ids[np.arange(width) < lengths[:, None]] = flat
     ids[too_long] = NOT_A_CARD
-    return CardRows(ids, given, padded=bool((lengths != width).any()))
+    return CardRows(ids, given)
 
 
-NO_CARDS = CardRows.of_ids(np.empty(0, dtype=np.uint8))  # for a side that a call does without
+NO_SIDE = CardRows.of_ids(np.empty(0, dtype=np.uint8))  # for a side that a call does without

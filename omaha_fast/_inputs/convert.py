@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._cards.deck import NOT_A_CARD
+from .._cards.deck import NO_CARD, NOT_A_CARD
+from .._cards.spelling import encoded, set_from_text
 from .._runtime.errors import CardError, quoted
 from .cards import CardRows, padded_rows
-from .faults import NULLS, is_id, read_ids
+from .faults import is_id, is_no_card, is_null, read_ids
 from .foreign import (
     as_list,
     as_numpy,
@@ -77,10 +78,11 @@ def _from_sequence(items: list[Any], name: str) -> CardRows:
         return _from_uneven_rows(cells)
     if any(issubclass(kind, str | bytes) for kind in kinds) or kinds == {type(None)}:
         return from_strings(cells)
-    if kinds == {int} and 0 <= cells.min() <= cells.max() <= NOT_A_CARD:
+    if kinds == {int} and 0 <= cells.min() <= cells.max() <= NO_CARD:
         ids = cells.astype(np.uint8)
     else:
-        ids = np.array([cell if is_id(cell) else NOT_A_CARD for cell in cells.flat], np.uint8)
+        known = (cell if is_id(cell) or is_no_card(cell) else NOT_A_CARD for cell in cells.flat)
+        ids = np.fromiter(known, np.uint8)
     return CardRows(ids.reshape(cells.shape), lambda index: cells[index].tolist())
 
 
@@ -100,9 +102,21 @@ def _without_nulls(value: Any) -> Any:
         if not value.size:  # a frame with no rows, whose columns are still its seats
             return np.zeros((*value.shape, 0), dtype=np.uint8)
         value = value.tolist()
-    if isinstance(value, list | tuple):
-        return [part if type(part) in (str, int) else _without_nulls(part) for part in value]
-    return "" if value is None or (not hasattr(value, "__len__") and str(value) in NULLS) else value
+    if not isinstance(value, list | tuple):
+        return "" if is_null(value) else value
+    if set(map(type, value)) <= {str, int}:
+        return value
+    last = next((at for at in reversed(range(len(value))) if not is_null(value[at])), 0)
+    if isinstance(value[last], int | np.integer):  # one hand, in which a null is no id
+        return value
+    if _is_one_card(value[last]):  # one hand, in which a null may not come before a card
+        return [*value[: last + 1], *[""] * (len(value) - last - 1)]
+    return [part if type(part) is str else _without_nulls(part) for part in value]
+
+
+def _is_one_card(value: Any) -> bool:
+    cards = set_from_text(encoded(value)) if isinstance(value, str) else 0
+    return cards > 0 and cards.bit_count() == 1
 
 
 def _from_uneven_rows(cells: NDArray[np.object_]) -> CardRows:
@@ -115,7 +129,7 @@ def _from_uneven_rows(cells: NDArray[np.object_]) -> CardRows:
     rows = [ids_in(row) for row in cells.flat]
     flat = np.fromiter(chain.from_iterable(rows), dtype=np.uint8)
     cards = padded_rows(flat, np.array([len(row) for row in rows]), cells.__getitem__)
-    return CardRows(cards.ids.reshape(*cells.shape, -1), cards.given, cards.padded)
+    return CardRows(cards.ids.reshape(*cells.shape, -1), cards.given)
 
 
 def _from_dataframe(value: Any, name: str, null_is_empty: bool) -> CardRows:
@@ -127,13 +141,15 @@ def _from_dataframe(value: Any, name: str, null_is_empty: bool) -> CardRows:
         return _from_table(value, name, null_is_empty)
     if arrow.is_id_list(column.type):
         return arrow.from_column(column, null_is_empty)
-    if null_is_empty:
-        return as_cards(np.asarray(value), name, null_is_empty)
+    if null_is_empty and column.null_count == len(column):  # of whatever type
+        return CardRows.of_ids(np.zeros((len(column), 0), dtype=np.uint8))
     if is_text(column.type):
-        return grouped_if_single(arrow.from_column(column))
+        cards = grouped_if_single(arrow.from_column(column, null_is_empty))
+        if cards.ungrouped is None or not null_is_empty:
+            return cards
     if arrow.holds_ids(column) and len(column):  # one hand or board
         return _from_sequence(as_list(column), name)
-    return _from_sequence(column.to_pylist(), name)
+    return as_cards(column.to_pylist(), name, null_is_empty)
 
 
 def _from_table(table: Any, name: str, null_is_empty: bool) -> CardRows:

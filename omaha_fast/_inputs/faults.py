@@ -12,6 +12,7 @@ from .._cards.deck import (
     DECK_SIZE,
     HOLE_SIZES,
     MOST_BOARDS,
+    NO_CARD,
     NOT_A_CARD,
     RANKS,
     ids_of,
@@ -61,6 +62,14 @@ def is_id(value: Any) -> bool:
     return whole and 0 <= value < DECK_SIZE
 
 
+def is_no_card(value: Any) -> bool:
+    return isinstance(value, int | np.integer) and bool(value == NO_CARD)
+
+
+def is_null(value: Any) -> bool:
+    return value is None or (not hasattr(value, "__len__") and str(value) in NULLS)
+
+
 def read_ids(value: object, name: str) -> list[int]:
     """The ids in one hand, given in any form. Repeats are left to the caller."""
     if is_foreign_array(type(value)):
@@ -76,6 +85,8 @@ def read_ids(value: object, name: str) -> list[int]:
             raise CardError(f"{name} {'are' if name == DEAD else 'is'} missing (null)")
         raise CardError(f"{name} must be text or card ids, not {quoted(value)}")
     ids, value = [], [own_card(card) for card in value]
+    while value and is_no_card(value[-1]):
+        value.pop()
     if any(map(is_id, value)) and any(isinstance(card, str | bytes) for card in value):
         raise CardError(f"{name} {quoted(value)} mixes ids and text; give one or the other")
     for card in value:
@@ -83,6 +94,8 @@ def read_ids(value: object, name: str) -> list[int]:
             ids += read_ids(card, name)
         elif is_id(card):
             ids.append(int(card))
+        elif is_no_card(card):
+            raise CardError(f"{NO_CARD} in {name} is NO_CARD, which may not come before a card")
         else:
             shown = card.item() if isinstance(card, np.generic) else card
             raise CardError(f"{quoted(shown)} in {name} is not a card id (0 to 51)")

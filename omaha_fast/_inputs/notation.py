@@ -6,7 +6,7 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from .._cards.deck import BAD_SET, DECK_SIZE, NOT_A_CARD, PADDING
+from .._cards.deck import BAD_SET, NO_CARD
 from .._cards.rows import narrowed
 from .._cards.spelling import card_names
 from .._types import CardBatch, CardIds, Cards, OneSet
@@ -58,7 +58,7 @@ def read_rows(value: Any, name: str) -> NDArray[np.uint8]:
     sizes = np.bitwise_count(sets)
     size = int(sizes.flat[0])
     refuse_first(cards, sizes != size, name, [size])
-    return ids[ids != PADDING].reshape(*cards.shape, size)
+    return ids[ids != NO_CARD].reshape(*cards.shape, size)
 
 
 @overload
@@ -74,8 +74,8 @@ def format_cards(ids: int | np.integer[Any] | Cards) -> str | NDArray[np.str_]:
     ----------
     ids : int or array_like
         One card id, the ids of one hand or board, or a batch of shape `(..., cards)`. Text is
-        taken too, and comes back in the usual spelling. A row of five `NO_LOW` in a `uint8`
-        array, which `best_five` gives for no low, becomes `""`.
+        taken too, and comes back in the usual spelling. `NO_CARD` at the end of a row is left
+        out, so an empty seat, or what `best_five` gives for no low, becomes `""`.
 
     Returns
     -------
@@ -99,13 +99,8 @@ def format_cards(ids: int | np.integer[Any] | Cards) -> str | NDArray[np.str_]:
     if is_foreign_array(type(ids)) and not is_arrow(ids) and not hasattr(ids, "__dask_graph__"):
         ids = np.asarray(ids)[()]
     cards = as_cards([ids] if isinstance(ids, int | np.integer) else ids, HAND)
-    wrong = cards.sets() == BAD_SET
-    if isinstance(ids, np.ndarray) and ids.dtype == np.uint8 and ids.shape[-1:] == (5,):
-        wrong = wrong & (ids != NOT_A_CARD).any(axis=-1)
-    refuse_first(cards, wrong, HAND)
+    refuse_first(cards, cards.sets() == BAD_SET, HAND)
     names = card_names(narrowed(cards.ids))
-    if (cards.ids >= DECK_SIZE).any():
-        names = np.asarray(np.strings.replace(names, b"??", b""))
     if not names.ndim:
         return names.item().decode()
     # Widening the bytes is many times quicker than numpy's cast, and they are all ASCII.

@@ -8,14 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._cards.deck import BAD_SET
-from .._cards.spelling import card_names
 from .._runtime.errors import CardError, as_row
 from .._runtime.threads import thread_count
 from .batch import broadcast
 from .convert import as_cards
 from .faults import refuse_first
 from .foreign import as_numpy
-from .notation import read_rows
 
 
 class Operand(NamedTuple):
@@ -96,12 +94,9 @@ def _in_whole_rows(operand: Operand) -> tuple[Any, list[str]]:
 
 
 def _as_array(value: Any, name: str) -> NDArray[Any]:
-    """Rows that differ in length, as an empty seat's does, travel as text."""
-    cards = as_cards(value, name, null_is_empty=True)
-    if not cards.padded:
-        return read_rows(cards, name)
+    cards = as_cards(value, name, null_is_empty=True).copied()
     refuse_first(cards, cards.sets() == BAD_SET, name)
-    return np.asarray(np.strings.replace(card_names(cards.ids), b"??", b""))
+    return cards.ids
 
 
 def _with_nones(call: Callable[..., Any], places: list[int], *given: Any, threads: int) -> Any:

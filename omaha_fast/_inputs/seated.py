@@ -17,7 +17,7 @@ from .convert import as_cards
 from .faults import BOARD, DEAD, HAND, board_name, explain, is_list_of_hands, seat_name
 from .foreign import rereadable
 
-ALL_FOLDED = "every seat has folded"
+ALL_FOLDED = "every seat has folded or is empty"
 UNEVEN_TABLES = "the tables of one batch must have the same number of players"
 
 
@@ -44,19 +44,15 @@ class Seated(Deals):
         board: Any,
         board_sizes: range = BOARD_SIZES,
         *,
-        vacancies: bool = False,
         more_boards: Sequence[Any] = (),
         dead: Any = None,
         folded: Any = None,
         uncontested: bool = False,
     ) -> None:
-        """With `vacancies` any seat may be empty, and without only a folded one.
-
-        With `uncontested`, a table with one seat left may have boards of any size.
-        """
-        self.vacancies, self.contested_sizes = vacancies, board_sizes
+        """With `uncontested`, a table with one seat left may have boards of any size."""
+        self.contested_sizes = board_sizes
         board_sizes = ANY_BOARD if uncontested else board_sizes
-        super().__init__(as_cards(hands, HAND, vacancies or folded is not None), board, board_sizes)
+        super().__init__(as_cards(hands, HAND, null_is_empty=True), board, board_sizes)
         self.players = self.hole.shape[-1]
         self.more_boards = [self._read_board(more) for more in more_boards]
         self.dead = None if dead is None else self._read_board(dead, DEAD)
@@ -115,9 +111,6 @@ class Seated(Deals):
         for board in boards if self.board_sizes != self.contested_sizes else ():
             if (short := np.bitwise_count(board) < self.contested_sizes[0]).any():
                 legal &= ~short | (np.count_nonzero(tables.live, axis=1) == 1)
-        may_be_empty = self.hole.padded or not self.hole.ids.shape[-1]
-        if may_be_empty and not self.vacancies and not hands.all():
-            legal &= (hands.astype(bool) | (False if folded is None else folded)).all(axis=1)
         if folded is not None:
             legal &= tables.live.any(axis=1)
         if dead is not None:
@@ -170,17 +163,12 @@ class Seated(Deals):
             return CardError(UNEVEN_TABLES)
         shape = (*self.shape, self.players)
         folded = np.broadcast_to(False if self.folded is None else self.folded, shape)[index]
-        empty = (
-            sets_of(
-                np.broadcast_to(self.hole.ids, (*shape, self.hole.ids.shape[-1]))[index],
-                self.hole.padded,
-            )
-            == 0
-        )
-        shown = np.flatnonzero(~(empty & (folded | self.vacancies)))
+        ids = np.broadcast_to(self.hole.ids, (*shape, self.hole.ids.shape[-1]))[index]
+        empty = sets_of(ids) == 0
+        shown = np.flatnonzero(~empty)
         hands = [(seat_name(seat), given[seat]) for seat in shown.tolist()]
         others = [(name, cards.given_at(index)) for name, cards in self._named()]
-        if not hands and (self.vacancies or folded.any()):
+        if not hands:
             return CardError(ALL_FOLDED, as_row(index))
         sizes = self.contested_sizes if np.count_nonzero(~empty & ~folded) > 1 else self.board_sizes
         return explain(hands, others, as_row(index), sizes, ALL_FOLDED)

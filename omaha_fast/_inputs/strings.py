@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._cards.deck import DECK_SIZE
+from .._cards.deck import DECK_SIZE, NO_CARD
 from .._cards.rows import packed_rows
 from .._cards.sets import WORTH_VECTORS, IdsOut
 from .._cards.spelling import encoded
@@ -29,7 +29,7 @@ class Spaced(NamedTuple):
     def rows(self) -> int:
         return len(self.lengths)
 
-    def read_into(self, ids: IdsOut) -> tuple[int, int]:
+    def read_into(self, ids: IdsOut) -> int:
         """As `parse_rows`, in vectors if every row is two characters a card."""
         rows, width = ids.shape
         text, stride = self.text, self.stride or 2 * width + 1
@@ -38,7 +38,7 @@ class Spaced(NamedTuple):
             if stride != 2 * width:
                 text = packed_rows(text, stride, np.empty((rows, 2 * width), np.uint8)).reshape(-1)
             if decode_packed(text, ids):
-                return width, width
+                return width
         lengths = self.lengths[:rows].astype(np.int64)
         starts = np.arange(rows) * stride if self.stride else np.cumsum(lengths + 1) - lengths - 1
         return parse_rows(self.text, starts, starts + lengths, ids)
@@ -54,11 +54,11 @@ class Bounded(NamedTuple):
     def rows(self) -> int:
         return len(self.bounds) - 1
 
-    def read_into(self, ids: IdsOut) -> tuple[int, int]:
+    def read_into(self, ids: IdsOut) -> int:
         """As `Spaced.read_into`."""
         rows, width = ids.shape
         if rows >= WORTH_VECTORS and bounded_decoder(self.bounds.itemsize)(*self, ids):
-            return width, width
+            return width
         bounds = self.bounds[: rows + 1].astype(np.int64)
         return parse_rows(self.text, bounds[:-1], bounds[1:], ids)
 
@@ -73,20 +73,20 @@ def parse(
     rows, width = int(np.prod(shape)), 1
     while True:
         ids = np.empty((rows, width), dtype=np.uint8)
-        done, padded = 0, False
+        done = 0
         for piece in pieces():
             part = ids[done : done + piece.rows]
             if width == 1:  # a glance at a few rows saves parsing a whole piece in vain
-                most = piece.read_into(part[:8])[1]
+                most = piece.read_into(part[:8])
                 if most > width:
                     break
-            fewest, most = piece.read_into(part)
+            most = piece.read_into(part)
             # More cards than the deck holds repeat one, which a row cut off there still shows.
             if most > width and width <= DECK_SIZE:
                 break
-            done, padded = done + len(part), padded or fewest < width
+            done += len(part)
         else:
-            return CardRows(ids.reshape(*shape, width), given, padded)
+            return CardRows(ids.reshape(*shape, width), given)
         width = min(most, DECK_SIZE + 1)
 
 
@@ -138,4 +138,7 @@ def grouped_if_single(cards: CardRows) -> CardRows:
         return cards
     width = cards.shape[-1]
     given = lambda index: [cards.given((*index, place)) for place in range(width)]  # noqa: E731
-    return CardRows(ids[..., 0], given, cards.padded, ungrouped=cards)
+    ids = ids[..., 0]
+    if cards.padded:  # an empty string adds no card, wherever it stands
+        ids = np.take_along_axis(ids, np.argsort(ids == NO_CARD, kind="stable"), axis=-1)
+    return CardRows(ids, given, ungrouped=cards)

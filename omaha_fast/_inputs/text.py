@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from .._cards.deck import DECK_SIZE, NOT_A_CARD, PADDING
+from .._cards.deck import DECK_SIZE, NO_CARD, NOT_A_CARD
 from .._cards.sets import IdsOut
 from .._cards.spelling import END, RANK_VALUE, SUIT_VALUE, next_card
 from .._compile.arguments import Bytes, Ints
@@ -13,13 +13,12 @@ from .._compile.kernels import kernel
 
 
 @kernel(plain=lambda text, starts, ends, ids: 5 * len(ids) + 2 * int(abs(ends - starts).sum()))
-def parse_rows(text: Bytes, starts: Ints, ends: Ints, ids: IdsOut) -> tuple[int, int]:
-    """Fill a row of `ids` from each stretch of text; return the fewest and most cards in one.
+def parse_rows(text: Bytes, starts: Ints, ends: Ints, ids: IdsOut) -> int:
+    """Fill a row of `ids` from each stretch of text; return the most cards in one.
 
-    A short row ends in PADDING and a long one is cut off. A misspelt row is all NOT_A_CARD.
+    A short row ends in NO_CARD and a long one is cut off. A misspelt row is all NOT_A_CARD.
     """
-    width = ids.shape[1]
-    fewest, most = width, 0
+    width, most = ids.shape[1], 0
     for number in range(len(ids)):
         row = ids[number]
         # The bounds may come from a user's Arrow buffer, which can hold anything.
@@ -37,9 +36,9 @@ def parse_rows(text: Bytes, starts: Ints, ends: Ints, ids: IdsOut) -> tuple[int,
             if card == NOT_A_CARD:
                 row[:] = NOT_A_CARD
                 continue
-            row[cards:] = PADDING
-        fewest, most = min(fewest, cards), max(most, cards)
-    return fewest, most
+            row[cards:] = NO_CARD
+        most = max(most, cards)
+    return most
 
 
 @inlined

@@ -61,8 +61,8 @@ def payouts(
     Parameters
     ----------
     hands : cards
-        The hands of one table, or of many as ``(..., players, cards)``. A seat whose hand is None
-        or "" has folded.
+        The hands of one table, or of many as ``(..., players, cards)``. A seat whose hand is None,
+        "" or all `NO_CARD` is empty, and counts as folded.
     board : cards
         Three to five cards for each table. If only one seat is left, it may be shorter or empty.
     bets : array_like
@@ -129,7 +129,7 @@ def _read_and_pay(
     *boards: Any,
     threads: int | None,
 ) -> list[NDArray[np.int64]]:
-    seated = seat_players(hands, boards, folded, vacancies=True, uncontested=True)
+    seated = seat_players(hands, boards, folded, uncontested=True)
     return [table_payouts(seated, bets, button, game, threads, pot, by_pot)]
 
 

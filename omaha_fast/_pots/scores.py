@@ -45,9 +45,8 @@ def score_tables(seated: Seated, chunk: Chunk, game: Game, highs: Any, lows: Any
 
 def _score_in_vectors(seated: Seated, chunk: Chunk, game: Game, highs: Any, lows: Any) -> bool:
     """Give the tables to the batch kernel, if they are many, full and plainly legal."""
-    sides = [seated.hole, seated.board, *seated.more_boards]
     deals, cards = chunk.size * seated.players, chunk.hole.shape[-1]
-    if deals < WORTH_VECTORS or any(side.padded for side in sides):
+    if deals < WORTH_VECTORS:
         return False
     # So many deals are far more than the kernel's GROUP of tables, at any number of players.
     hands = filled(chunk.hole, chunk.size).reshape(deals, cards)

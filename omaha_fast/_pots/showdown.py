@@ -76,7 +76,8 @@ def showdown(
     Parameters
     ----------
     hands : cards
-        The hands of one table, or of many as ``(..., players, cards)``.
+        The hands of one table, or of many as ``(..., players, cards)``. A seat whose hand is None,
+        "" or all `NO_CARD` is empty, and counts as folded.
     board : cards
         Three to five cards for each table.
     hilo : bool, default False
@@ -86,7 +87,7 @@ def showdown(
     threads : int, optional
         The most threads to use. The default is one for each core.
     folded : array_like of bool, optional
-        The seats that have folded, as ``(..., players)``. They win nothing and need no hand.
+        The seats that have folded, as ``(..., players)``. They win nothing.
     more_boards : list of cards, optional
         Further boards, each shaped like `board`. Every board plays for an equal part of the pot.
 

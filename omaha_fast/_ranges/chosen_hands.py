@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from .._cards.deck import FEWEST_HOLE, HOLE_SIZES, PADDING
+from .._cards.deck import FEWEST_HOLE, HOLE_SIZES, NO_CARD
 from .._cards.indexes import all_sets
 from .._cards.rows import narrowed
 from .._cards.sets import Sets
@@ -40,7 +40,7 @@ def read_hands(
         size = int(np.bitwise_count(sets[0])) if len(sets) else width
     refuse_sizes(cards, sets, HAND, [size] if size in HOLE_SIZES else HOLE_SIZES)
     _refuse_repeats(sets)
-    ids = cards.ids[cards.ids != PADDING].reshape(len(sets), size)
+    ids = cards.ids[cards.ids != NO_CARD].reshape(len(sets), size)
     ids.flags.writeable = False
     return ids, sets
 

@@ -7,7 +7,7 @@ from functools import cache
 
 import numpy as np
 
-from .._cards.deck import ALL_LEGAL, CLUBS, DEUCES, NOT_A_CARD, RANKS
+from .._cards.deck import ALL_LEGAL, CLUBS, DEUCES, NO_CARD, RANKS
 from .._cards.ranks import rank_counts
 from .._cards.sets import IdsOut, Sets, write_ids
 from .._compile.arguments import Ints
@@ -51,11 +51,11 @@ def needed_ranks(rules: str, low: bool) -> Ints:
 
 @kernel(plain=lambda holes, *_: 40 * len(holes))
 def pick_five(holes: Sets, boards: Sets, scores: Scores, needs: Ints, out: IdsOut) -> None:
-    """Of cards that serve equally, the highest ids play. A row with no low is NOT_A_CARD."""
+    """Of cards that serve equally, the highest ids play. A row with no low is NO_CARD."""
     for row in range(len(out)):
         hole, board, need = int(holes[row]), int(boards[row]), int(needs[scores[row]])
         if not need:
-            out[row] = NOT_A_CARD
+            out[row] = NO_CARD
             continue
         if need & SUITED:
             suit = flush_suit(board)

@@ -10,11 +10,12 @@ from .._cards.legality import mark_deals
 from .._inputs.batch import Deals
 from .._inputs.faults import BOARD, HAND
 from .._inputs.routing import Operand, is_dask_array, route
+from .._inputs.unanswered import FillableDeals, check_fill
 from .._lookup.game import Game, read_game
 from .._lookup.tables import check_rules
 from .._runtime.checks import check_choice, check_count, check_flag
 from .._types import CardBatch, CardIds, Cards, OneSet, Rules, ScoreArray
-from .batches import fill, score_batch
+from .batches import collect, score_batch
 from .best_five import find_best_five
 from .shortcuts import score_directly
 from .subsets import score_by_subsets
@@ -35,6 +36,7 @@ def evaluate(
     method: ScoringMethod = ...,
     threads: int | None = ...,
     out: None = ...,
+    fill: int | None = ...,
 ) -> int: ...
 @overload
 def evaluate(
@@ -45,6 +47,7 @@ def evaluate(
     method: ScoringMethod = ...,
     threads: int | None = ...,
     out: ScoreArray | None = ...,
+    fill: int | None = ...,
 ) -> ScoreArray: ...
 @overload
 def evaluate(
@@ -55,25 +58,28 @@ def evaluate(
     method: ScoringMethod = ...,
     threads: int | None = ...,
     out: ScoreArray | None = ...,
+    fill: int | None = ...,
 ) -> ScoreArray: ...
 @overload
 def evaluate(
-    hole: Cards,
-    board: Cards,
+    hole: "Cards | None",
+    board: "Cards | None",
     *,
     rules: Rules = ...,
     method: ScoringMethod = ...,
     threads: int | None = ...,
     out: ScoreArray | None = ...,
+    fill: int | None = ...,
 ) -> int | ScoreArray: ...
 def evaluate(
-    hole: Cards,
-    board: Cards,
+    hole: "Cards | None",
+    board: "Cards | None",
     *,
     rules: Rules = "standard",
     method: ScoringMethod = "folded",
     threads: int | None = None,
     out: ScoreArray | None = None,
+    fill: int | None = None,
 ) -> int | ScoreArray:
     """Score the best high hand that exactly two hole cards and three board cards make.
 
@@ -84,7 +90,7 @@ def evaluate(
     hole : cards
         One hand of four to six cards: text such as `"AsKsQd2c"`, a list of single cards, or card
         ids. A batch is an array of ids of shape `(..., cards)`, a list or array of text, or a
-        dataframe column. A C-contiguous `uint8` array is the fastest.
+        dataframe column. A C-contiguous `uint8` array is the fastest. Short rows end in `NO_CARD`.
     board : cards
         One board of three to five cards or a batch, which broadcasts against `hole`.
     rules : {"standard", "no-wheel"}, default "standard"
@@ -97,6 +103,9 @@ def evaluate(
     out : numpy.ndarray, optional
         A `uint16` array with the shape of the batch, to fill and return. After an error it may be
         partly written.
+    fill : int, optional
+        The score of a row that has none: an empty seat, or a board of under three cards. It must
+        fit a `uint16`. Without it such a row is refused.
 
     Returns
     -------
@@ -109,7 +118,7 @@ def evaluate(
     CardError
         If a row is not a legal deal. The error names the first such row.
     ValueError
-        If an option is unknown, or `out` has the wrong shape or type.
+        If an option is unknown, `out` has the wrong shape or type, or `fill` does not fit.
 
     Examples
     --------
@@ -117,36 +126,65 @@ def evaluate(
     1600
     >>> of.evaluate(["AsKsQd2c", "9h9d3c4c"], "5s6sTdJdQc")
     array([1600, 4526], dtype=uint16)
+    >>> of.evaluate("AsKsQd2c", ["5s6sTdJdQc", ""], fill=0)
+    array([1600,    0], dtype=uint16)
     """
+    if fill is not None:
+        fill = check_fill(fill, np.uint16)
     if rules is not STANDARD:  # defaults pass by identity, as one deal takes a microsecond
         check_rules(rules)
     if method is not FOLDED and check_choice("method", method, (FOLDED, SUBSETS)) == SUBSETS:
-        return _score(score_by_subsets, np.uint16, hole, board, rules, threads, out)
+        return _score(score_by_subsets, np.uint16, hole, board, rules, threads, out, fill)
     if threads is not None:
         check_count("threads", threads)
     if out is None and (quick := score_directly(hole, board, False, rules)) is not None:
         return quick
-    return _score(score_batch, np.uint16, hole, board, rules, threads, out)
+    return _score(score_batch, np.uint16, hole, board, rules, threads, out, fill)
 
 
 @overload
 def evaluate_low(
-    hole: OneSet, board: OneSet, *, threads: int | None = ..., out: None = ...
+    hole: OneSet,
+    board: OneSet,
+    *,
+    threads: int | None = ...,
+    out: None = ...,
+    fill: int | None = ...,
 ) -> int: ...
 @overload
 def evaluate_low(
-    hole: CardBatch, board: Cards, *, threads: int | None = ..., out: Lows | None = ...
+    hole: CardBatch,
+    board: Cards,
+    *,
+    threads: int | None = ...,
+    out: Lows | None = ...,
+    fill: int | None = ...,
 ) -> Lows: ...
 @overload
 def evaluate_low(
-    hole: Cards, board: CardBatch, *, threads: int | None = ..., out: Lows | None = ...
+    hole: Cards,
+    board: CardBatch,
+    *,
+    threads: int | None = ...,
+    out: Lows | None = ...,
+    fill: int | None = ...,
 ) -> Lows: ...
 @overload
 def evaluate_low(
-    hole: Cards, board: Cards, *, threads: int | None = ..., out: Lows | None = ...
+    hole: "Cards | None",
+    board: "Cards | None",
+    *,
+    threads: int | None = ...,
+    out: Lows | None = ...,
+    fill: int | None = ...,
 ) -> int | Lows: ...
 def evaluate_low(
-    hole: Cards, board: Cards, *, threads: int | None = None, out: Lows | None = None
+    hole: "Cards | None",
+    board: "Cards | None",
+    *,
+    threads: int | None = None,
+    out: Lows | None = None,
+    fill: int | None = None,
 ) -> int | Lows:
     """Score the best eight-or-better low of exactly two hole cards and three board cards.
 
@@ -164,6 +202,9 @@ def evaluate_low(
     out : numpy.ndarray, optional
         A `uint8` array with the shape of the batch, to fill and return. After an error it may be
         partly written.
+    fill : int, optional
+        The score of a row that has none: an empty seat, or a board of under three cards. It must
+        fit a `uint8`. Without it such a row is refused.
 
     Returns
     -------
@@ -176,7 +217,7 @@ def evaluate_low(
     CardError
         If a row is not a legal deal. The error names the first such row.
     ValueError
-        If `out` has the wrong shape or type.
+        If `out` has the wrong shape or type, or `fill` does not fit.
 
     Examples
     --------
@@ -185,11 +226,15 @@ def evaluate_low(
     >>> of.evaluate_low("As2sKdKh", "3c4d9hJsQs") == of.NO_LOW
     True
     """
+    if fill is not None:
+        fill = check_fill(fill, np.uint8)
     if threads is not None:
         check_count("threads", threads)
     if out is None and (quick := score_directly(hole, board, True, "standard")) is not None:
         return quick
-    return _score(partial(score_batch, low=True), np.uint8, hole, board, "standard", threads, out)
+    return _score(
+        partial(score_batch, low=True), np.uint8, hole, board, "standard", threads, out, fill
+    )
 
 
 def best_five(
@@ -219,7 +264,7 @@ def best_five(
     -------
     numpy.ndarray
         Card ids, as `uint8` of shape `(..., 5)`: two of the hand, and then three of the board.
-        Where there is no low, all five are `NO_LOW`.
+        Where there is no low, all five are `NO_CARD`.
 
     Raises
     ------
@@ -273,19 +318,21 @@ def valid(hole: Cards, board: Cards, *, threads: int | None = None) -> bool | Fl
     array([ True, False, False])
     """
     deals = Deals(hole, board)
-    return fill(
+    return collect(
         deals, lambda chunk, legal: mark_deals(*deals.sets(chunk), legal), np.bool_, threads
     )
 
 
 def _score(
-    scorer: Any, dtype: Any, hole: Any, board: Any, rules: str, threads: int | None, out: Any
+    scorer: Any, dtype: Any, hole: Any, board: Any, rules: str, threads: Any, out: Any, fill: Any
 ) -> Any:
     if out is not None and (is_dask_array(hole) or is_dask_array(board)):
         raise ValueError("out cannot be used with Dask arrays")
-    call = partial(_read_and_score, scorer, read_game(rules=rules), out)
+    call = partial(_read_and_score, scorer, read_game(rules=rules), out, fill)
     return route(call, [Operand(hole, HAND), Operand(board, BOARD)], [dtype], threads)[0]
 
 
-def _read_and_score(scorer: Any, game: Game, out: Any, hole: Any, board: Any, threads: Any) -> Any:
-    return [scorer(Deals(hole, board), game, threads, out)]
+def _read_and_score(
+    scorer: Any, game: Game, out: Any, fill: Any, hole: Any, board: Any, threads: Any
+) -> Any:
+    return [scorer(FillableDeals(hole, board, fill), game, threads, out, fill=fill)]

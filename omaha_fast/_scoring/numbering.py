@@ -13,7 +13,7 @@ from .._cards.sets import Ids, IdsOut, Sets, as_ids, write_ascending
 from .._compile.kernels import kernel
 from .._compile.primitives import lowest
 from .._inputs.batch import CHUNK, Chunk, Deals, filled
-from .._inputs.cards import NO_CARDS, CardRows, sets_of
+from .._inputs.cards import NO_SIDE, CardRows, sets_of
 from .._inputs.convert import as_cards
 from .._inputs.faults import BOARD, HAND, refuse_sizes
 from .._inputs.notation import read_rows
@@ -104,7 +104,7 @@ def _read_and_index(hole: Any, threads: int | None) -> list[Any]:
     ids, flat = cards.ids.reshape(indexes.size, cards.ids.shape[-1]), indexes.reshape(-1)
 
     def task(part: slice) -> None:
-        if not index_sets(sets_of(ids[part], cards.padded), flat[part]):
+        if not index_sets(sets_of(ids[part]), flat[part]):
             refuse_sizes(cards, cards.sets(), HAND, HOLE_SIZES)
 
     run_spans(task, len(ids), CHUNK, threads)
@@ -175,7 +175,7 @@ def canonical(
 def _even(value: Any, name: str, sizes: range) -> CardRows:
     """Rows of one length. A bad one is reported here, or by the kernel if it has that length."""
     if value is None:
-        return NO_CARDS
+        return NO_SIDE
     cards = as_cards(value, name)
     if cards.padded or cards.ids.shape[-1] not in sizes:
         refuse_sizes(cards, cards.sets(), name, sizes)

@@ -67,7 +67,7 @@ def _short_batch(hole: Any, board: Any, low: bool, rules: str) -> NDArray[Any] |
             return None
         hole, board = narrowed(hole), narrowed(board)
     scores = _empty(deals, _BYTE if low else _SCORE)
-    bad = score_ids(hole, board, False, low, rules, deals, scores)
+    bad = score_ids(hole, board, low, rules, deals, scores)
     return scores if bad == ALL_LEGAL else None
 
 
@@ -78,7 +78,7 @@ def score_sets(hole: int, board: int, want_low: bool, holder: TablesHolder) -> i
 
 @kernel(plain=lambda ids, *_: PLAIN_DEAL + len(ids))
 def score_bytes(ids: bytes, hole_cards: int, want_low: bool, holder: TablesHolder) -> int:
-    hole, board = checked_set(ids[:hole_cards], False), checked_set(ids[hole_cards:], False)
+    hole, board = checked_set(ids[:hole_cards]), checked_set(ids[hole_cards:])
     return score(hole, board, want_low, holder[0]) if is_deal(hole, board) else NO_DEAL
 
 

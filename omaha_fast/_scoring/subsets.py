@@ -21,13 +21,14 @@ from .._compile.kernels import kernel
 from .._compile.primitives import lowest, popcount, stack_array
 from .._compile.vectors import Lanes, Memory, vectorised
 from .._inputs.batch import Chunk, Deals
+from .._inputs.unanswered import answer_rows
 from .._lookup.game import Game
 from .._lookup.tables import NO_SCORE, Scores, ScoresOut, five_card_and_none
-from .batches import fill
+from .batches import collect
 
 DEALS = 16  # in a vector
 HANDS = comb(DECK_SIZE, 5)
-NO_CARD = 62  # fills up a short hand or board; any index that includes it is past the table's end
+FILLER = 62  # fills up a short hand or board; any index that includes it is past the table's end
 # Places on the board, in an order that begins with the flop's triple and then the turn's four.
 TRIPLES = sorted(combinations(range(FULL_BOARD), 3), key=max)
 # The deck in four parts, each with one card of every rank and few of any suit.
@@ -39,13 +40,16 @@ AHEAD = 10 * DEALS  # lookups between asking for an entry and reading it
 INDEX_ROOM = comb(MOST_CARDS, 2) * len(TRIPLES) * DEALS + AHEAD
 
 
-def score_by_subsets(deals: Deals, game: Game, threads: int | None, out: Any) -> Any:
+def score_by_subsets(deals: Deals, game: Game, threads: int | None, out: Any, fill: Any) -> Any:
     by_index = five_card_and_none(game.rules)
 
-    def work(chunk: Chunk, scores: NDArray[np.uint16]) -> int:
-        return score_subsets(*deals.sets(chunk), by_index, scores)
+    def score(holes: Sets, boards: Sets, scores: NDArray[np.uint16]) -> int:
+        return score_subsets(holes, boards, by_index, scores)
 
-    return fill(deals, work, np.uint16, threads, out)
+    def work(chunk: Chunk, scores: NDArray[np.uint16]) -> int:
+        return answer_rows(score, deals, chunk, fill, scores)
+
+    return collect(deals, work, np.uint16, threads, out)
 
 
 @kernel
@@ -115,7 +119,7 @@ def usual_cards(cards: int) -> int:
 def write_column(cards: int, ids: Any, lane: int) -> None:
     """One deal's part of the vectors of lowest cards, of second lowest, and so on."""
     for place in range(MOST_CARDS):
-        ids[place * DEALS + lane] = lowest(cards | (1 << NO_CARD))
+        ids[place * DEALS + lane] = lowest(cards | (1 << FILLER))
         cards &= cards - 1
 
 

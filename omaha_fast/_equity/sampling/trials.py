@@ -97,11 +97,11 @@ def judge_trials(hands: list[Ids], boards: list[Ids], trials: int, game: Game) -
     highs, lows = np.zeros((2, len(boards), trials + LANES), dtype=np.uint16)
     for board, high, low in zip(boards, highs, lows, strict=True):
         for seat, hand in enumerate(hands):
-            score_ids(hand, board, False, False, game.rules, trials, scores[seat, :trials])
+            score_ids(hand, board, False, game.rules, trials, scores[seat, :trials])
         find_winners(scores, trials, NO_SCORE, high)
         if game.hilo:
             for seat, hand in enumerate(hands):
-                score_ids(hand, board, False, True, game.rules, trials, low_scores)
+                score_ids(hand, board, True, game.rules, trials, low_scores)
                 scores[seat, :trials] = low_scores
             find_winners(scores, trials, NO_LOW, low)
     return Trials(trials, hands, highs, lows)

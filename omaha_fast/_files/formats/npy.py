@@ -9,9 +9,9 @@ import pyarrow as pa
 from numpy.lib import format as npy_format
 from numpy.typing import NDArray
 
-from ..._cards.deck import BOARD_SIZES, DECK_SIZE, FULL_BOARD, HOLE_SIZES
-from ..._cards.rows import narrowed
+from ..._cards.deck import BAD_SET, BOARD_SIZES, FULL_BOARD, HOLE_SIZES
 from ..._frames.card_columns import card_column
+from ..._inputs.cards import sets_of
 from ..._inputs.faults import read_ids
 from ..._runtime.arrow import from_numpy, strings
 from ..._runtime.errors import CardError, FileError
@@ -100,7 +100,7 @@ def _block(fields: dict[str, NDArray[Any]], start: int, cards: Container[int] = 
             columns.append(_column(name, values))
             continue
         columns.append(card_column(values))
-        for row in np.flatnonzero((narrowed(values) >= DECK_SIZE).any(axis=1)).tolist():
+        for row in np.flatnonzero(sets_of(values) == BAD_SET).tolist():
             try:
                 read_ids(values[row], f"the {name} {values[row].tolist()}")
             except CardError as error:
