@@ -106,12 +106,16 @@ def _without_nulls(value: Any) -> Any:
         return "" if is_null(value) else value
     if set(map(type, value)) <= {str, int}:
         return value
-    last = next((at for at in reversed(range(len(value))) if not is_null(value[at])), 0)
+    last = next((at for at in reversed(range(len(value))) if not _is_blank(value[at])), 0)
     if isinstance(value[last], int | np.integer):  # one hand, in which a null is no id
         return value
     if _is_one_card(value[last]):  # one hand, in which a null may not come before a card
         return [*value[: last + 1], *[""] * (len(value) - last - 1)]
     return [part if type(part) is str else _without_nulls(part) for part in value]
+
+
+def _is_blank(value: Any) -> bool:
+    return not value if isinstance(value, str) else is_null(value)
 
 
 def _is_one_card(value: Any) -> bool:

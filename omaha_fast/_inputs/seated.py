@@ -17,7 +17,7 @@ from .convert import as_cards
 from .faults import BOARD, DEAD, HAND, board_name, explain, is_list_of_hands, seat_name
 from .foreign import rereadable
 
-ALL_FOLDED = "every seat has folded or is empty"
+ALL_FOLDED = "every seat has folded or has no hand"
 UNEVEN_TABLES = "the tables of one batch must have the same number of players"
 
 

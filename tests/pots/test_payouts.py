@@ -302,10 +302,11 @@ def test_errors(call, bets, options, cause):
         call([[BEST, SET]] * 2, BOARD, bets, **options)
 
 
-def test_only_a_folded_seat_may_be_empty_at_a_showdown():
-    for hands, folded in (([BEST, None], None), ([BEST, ""], None), ([BEST, None], [True, False])):
-        with pytest.raises(of.CardError, match="player 2's hand"):
-            of.showdown(hands, BOARD, folded=folded)
+def test_an_empty_seat_counts_as_folded():
+    for hands in [BEST, None], [BEST, ""]:
+        assert of.showdown(hands, BOARD).shares.tolist() == [1, 0]
+    with pytest.raises(of.CardError, match="every seat has folded"):
+        of.showdown([BEST, None], BOARD, folded=[True, False])
     with pytest.raises(of.CardError, match="every seat has folded"):
         of.payouts([None, None], BOARD, [1, 1])
     with pytest.raises(of.CardError, match="button is at index 2"):

@@ -35,7 +35,7 @@ def test_showdown_shapes_and_faults():
     for hands, cause in [
         ([table, ["As2sKdKh", "As2d9c9h"]], "row 1: As is in both player 1's hand and player 2's"),
         (["As2sKdKh", "Ad2d9c9hTh"], "one size"),
-        (["As2sKdKh", ""], "player 2's hand has no cards"),
+        (["As2sKdKh", "Ad"], "player 2's hand has 1 card"),
         ("As2sKdKh", "list of hands"),
         ([], "hand"),
     ]:
