@@ -9,7 +9,7 @@ import numba
 import numpy as np
 
 from .._cards.any_ids import cards_among
-from .._cards.deck import DECK, FEWEST_HOLE, FULL_BOARD, MOST_CARDS, MOST_PLAYERS, NOT_A_CARD
+from .._cards.deck import DECK, FEWEST_HOLE, FULL_BOARD, MOST_CARDS, MOST_PLAYERS, NO_CARD
 from .._compile.helpers import inlined, subroutine
 from .._compile.primitives import lowest, popcount, stack_array
 from .._pots.chips import list_pots
@@ -98,7 +98,7 @@ def _read_cards(hands: Any, board: Any, folded: Any, known: Any) -> bool:
     named, seats_left = len(board), 0
     for seat in range(len(hands)):
         hole, size = cards_among(hands[seat]), hole_cards
-        while folded[seat] and size and hands[seat, size - 1] == NOT_A_CARD:
+        while folded[seat] and size and hands[seat, size - 1] == NO_CARD:
             size -= 1
         known[2 + seat] = 0 if folded[seat] else hole
         seen, named, seats_left = seen | hole, named + size, seats_left + (not folded[seat])

@@ -67,15 +67,10 @@ def test_what_one_deal_gets():
     assert list(vars(of.draws(HAND, FLOP + "JdQc", fill=7)).values()) == [7, 7, 7]
 
 
-def in_columns(make, width):
+def in_columns(make):
     def frame(texts):
-        rows = [
-            [(text and text[at : at + 2]) or None for at in range(0, 2 * width, 2)]
-            for text in texts
-        ]
-        return make(
-            {f"card{number}": list(cards) for number, cards in enumerate(zip(*rows, strict=True))}
-        )
+        cells = [[(text or "")[at : at + 2] or None for text in texts] for at in range(0, 8, 2)]
+        return make(dict(zip("abcd", cells, strict=True)))
 
     return frame
 
@@ -87,12 +82,12 @@ def id_lists(texts):
 FORMS = [list, lambda texts: np.array(texts, object), pd.Series, pl.Series, pa.array, id_lists]
 
 
-@pytest.mark.parametrize("form", [*FORMS, in_columns(pd.DataFrame, 4), in_columns(pl.DataFrame, 4)])
+@pytest.mark.parametrize("form", [*FORMS, in_columns(pd.DataFrame), in_columns(pl.DataFrame)])
 def test_nulls_are_filled(form):
     hands, boards = form([HAND, None, HAND, None]), form([FLOP, FLOP, None, None])
     assert of.evaluate(hands, boards, fill=0).tolist() == [of.evaluate(HAND, FLOP), 0, 0, 0]
     assert of.evaluate(form([HAND] * 2), form([None] * 2), fill=0).tolist() == [0, 0]
-    with pytest.raises(of.CardError, match="row 1: the hand .*`fill=`"):
+    with pytest.raises(of.CardError, match=r"row 1: the hand .*`fill=`"):
         of.evaluate(hands, boards)
 
 
@@ -126,7 +121,7 @@ def test_seats_that_share_a_board_are_filled_into_out():
 @EVERY_CALL
 def test_without_fill_the_error_offers_it(call):
     for hole, board in [([HAND, ""], FLOP), (HAND, [FLOP, "5s6s"])]:
-        with pytest.raises(of.CardError, match="row 1: the .*`fill=`"):
+        with pytest.raises(of.CardError, match=r"row 1: the .*`fill=`"):
             call(hole, board)
     with pytest.raises(of.CardError) as caught:
         call("AsKs", "")

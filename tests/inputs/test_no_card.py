@@ -225,7 +225,7 @@ def test_a_table_needs_a_hand_and_a_contest_needs_a_flop():
     with pytest.raises(of.CardError, match="row 1: the board has no cards"):
         of.payouts(np.uint8([alone, [HAND, OTHER]]), board, [2, 1])
     for call in of.showdown, of.batch_equity:
-        with pytest.raises(of.CardError, match="row 1: every seat has folded or is empty"):
+        with pytest.raises(of.CardError, match="row 1: every seat has folded or has no hand"):
             call(np.uint8([alone, nobody]), FLOP)
 
 
@@ -279,5 +279,5 @@ def test_files_of_ids_may_be_padded(tmp_path, save, suffix, streets):
     assert [int(row["score"]) for row in rows] == of.evaluate(hole, board).tolist()
     ids[7] = [*HAND, X, *FLOP, X]
     save(source, ids)
-    with pytest.raises((of.CardError, of.FileError), match="(row 8|line 9)"):
+    with pytest.raises((of.CardError, of.FileError), match=r"(row 8|line 9)"):
         of.evaluate_file(source, tmp_path / "bad.csv")
