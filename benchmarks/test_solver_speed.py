@@ -1,7 +1,9 @@
 """What solvers call: terminal nodes, hand strength, hand indexes and conditioned deals."""
 
+import runpy
 from functools import partial
 from math import comb
+from pathlib import Path
 
 import baselines
 import numpy as np
@@ -19,7 +21,7 @@ def fresh_board(number, cards=5):
 
 
 def weights_for(node, number, *vectors):
-    return np.random.default_rng(number).random((*vectors, len(node.hands)))
+    return np.random.default_rng(number).random((*vectors, len(node.rivals)))
 
 
 def against_one_hand(values, reach, board, call="showdown", hole_cards=4, hilo=False):
@@ -56,6 +58,8 @@ def test_a_river(race, name, call, hilo):
         low_ranks = [len({card // 4 for card in board} - {*range(7, 12)}) for board in boards]
         board = boards[np.argmax(np.array(low_ranks) >= 3 * hilo)]
         node = of.Terminal(board, hilo=hilo)
+        if call == "fold":
+            node.fold(EVERY_HAND)  # the first is a part of preparing, and has its own benchmark
         return (getattr(node, call), weights_for(node, number), board), live_deals(board)
 
     race(
@@ -102,6 +106,120 @@ def test_values(race):
         agree=agree,
         rounds=41,
     )
+
+
+def two_ranges(board, number, size=20_000):
+    """Hands that the board leaves, picked at random, in index order. None is in both."""
+    hands = live_deals(board)[0]
+    picked = np.random.default_rng(number).choice(len(hands), (2, size), replace=False)
+    return hands[np.sort(picked)]
+
+
+@pytest.mark.parametrize("name", ["all hands", "20,000 hands"])
+def test_fold_against_the_release(race, release, name):
+    def prepare(number):
+        board = fresh_board(number)
+        hands = None if name == "all hands" else two_ranges(board, number)[0]
+        nodes = of.Terminal(board, hands), release.Terminal(board, hands)
+        reach = weights_for(nodes[0], number)
+        for node in nodes:
+            node.fold(reach)  # a solver's node is called again and again
+        return *nodes, reach
+
+    race(
+        "solvers",
+        f"`Terminal.fold`, {name} on a river",
+        lambda node, _, reach: node.fold(reach, threads=1),
+        lambda _, node, reach: node.fold(reach, threads=1),
+        against="the release",
+        prepare=prepare,
+        agree=partial(np.allclose, rtol=1e-9),
+        rounds=61,
+    )
+
+
+def test_the_first_fold_against_the_release(race, release):
+    race(
+        "solvers",
+        "making a `Terminal` of all hands on a river, and its first `fold`",
+        lambda board: of.Terminal(board).fold(EVERY_HAND, threads=1),
+        lambda board: release.Terminal(board).fold(EVERY_HAND, threads=1),
+        against="the release",
+        prepare=lambda number: (fresh_board(number),),
+        agree=np.array_equal,
+        rounds=25,
+    )
+
+
+def test_two_ranges_against_the_release(race, release):
+    def prepare(number):
+        hands, rivals = two_ranges(board := fresh_board(number), number)
+        node = of.Terminal(board, hands, rivals=rivals)
+        union, reach = np.concatenate([hands, rivals]), weights_for(node, number)
+        order = np.argsort(of.hand_index(union))  # in which the release is quickest
+        spread = np.concatenate([np.zeros(len(hands)), reach])[order]
+        old = release.Terminal(board, union[order])
+        return (node, reach), (old, spread, np.argsort(order)[: len(hands)])
+
+    race(
+        "solvers",
+        "`Terminal.values`, 20,000 hands against 20,000 other rivals",
+        lambda ours, _: ours[0].values(ours[1], 2.5, 0.75, threads=1),
+        lambda _, old: (old[0].values(old[1], 2.5, 0.75, threads=1), old[2]),
+        against="the release on their union",
+        prepare=prepare,
+        agree=lambda ours, old: np.allclose(ours, old[0][old[1]]),
+        rounds=61,
+    )
+
+
+def test_matrix(race):
+    def prepare(number):
+        node = of.Terminal(fresh_board(number))
+        labels = np.random.default_rng(number).integers(200, size=len(node.hands))
+        return node, labels, weights_for(node, number)
+
+    def agree(ours, _):
+        (pots, pairs), node, labels = ours
+        columns = [np.bincount(labels, call(labels == 77)) for call in (node.showdown, node.fold)]
+        return np.array_equal([pots[:, 77], pairs[:, 77]], columns)
+
+    race(
+        "solvers",
+        "`Terminal.matrix`, all hands on a river in 200 buckets",
+        lambda node, labels, _: (node.matrix(labels, threads=1), node, labels),
+        lambda node, _, reach: node.showdown(reach, threads=1),
+        against="`showdown`",
+        prepare=prepare,
+        agree=agree,
+    )
+
+
+def test_memory_of_a_matrix(benchmark, record, fresh_python):
+    code = """
+import numpy as np
+import omaha_fast as of
+labels = np.random.default_rng(1).integers(200, size=270_725)
+pots, pairs = of.Terminal("Qs7d2h9sTs").matrix(labels, threads=1)
+print(status("VmHWM"), int(pairs.sum()))
+"""
+    fresh_python(code)  # so that the kernels are compiled
+    peak, pairs = benchmark.pedantic(fresh_python, (code,), rounds=1).split()
+    assert int(pairs) == comb(47, 4) * comb(43, 4)
+    name = "`Terminal.matrix` of all hands on a river, 200 buckets"
+    record("limits", name=name, megabytes=float(peak))
+
+
+def test_an_iteration_of_the_example_solver(benchmark, record):
+    example = runpy.run_path(Path(__file__).parents[1] / "examples" / "river_solver.py")
+    ranges = [of.Range(text, board="Qs7d2h9s") for text in ("5%", "10%")]
+    solver, steps = example["Solver"]("Qs7d2h9s", ranges), iter(range(1, 7))
+    before = solver.exploitability()
+    benchmark.pedantic(lambda: solver.iterate(next(steps)), rounds=5, warmup_rounds=1)
+    assert 0 < solver.exploitability() < before
+    sizes = " against ".join(f"{len(hands):,}" for hands in solver.hands)
+    name = f"an iteration of river_solver.py on a turn, {sizes} hands"
+    record("limits", name=name, seconds=benchmark.stats["median"])
 
 
 def test_sixteen_vectors(race):

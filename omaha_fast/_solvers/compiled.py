@@ -70,9 +70,10 @@ def node_values(data: NodeData, reach: Any, pot: float, stake: float, out: Any) 
 def _add_folds(
     data: NodeData, weights: Floats, bits: Ints, counters: IntsOut, times: float, out: FloatsOut
 ) -> Any:
-    subsets = Subsets(data.of_hands, data.of_rivals, data.of_subsets, data.starts, data.twins)
-    ours, theirs = data.hand_places, data.rival_places
-    return _fold(data, subsets, ours, theirs, weights, bits, counters, times, out)
+    subsets = Subsets(
+        data.hand_runs, data.lone_hands, data.rival_runs, data.lone_rivals, data.links, data.starts
+    )
+    return _fold(data, subsets, weights, bits, counters, times, out)
 
 
 @subroutine

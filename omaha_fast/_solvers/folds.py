@@ -21,31 +21,29 @@ from .._cards.deck import HOLE_SIZES
 from .._compile.arguments import Floats, FloatsOut, Ints, IntsOut
 from .._compile.helpers import inlined
 from .._compile.kernels import Kernel, kernel, variants
-from .._sweeping.fixed_point import KEPT, rounded_off, unit_for
+from .._compile.primitives import stack_array
+from .._sweeping.fixed_point import rounded_off, unit_for
+from .fold_vectors import FEWEST_TERMS, MASKS, NO_WEIGHTS, SCALE, TIMES, count_in, read
 from .node import Node
-from .subsets import NO_TWIN, Links, Subsets
+from .subsets import RUN_LANES, Rows, Subsets
 
 
 def add_folds(node: Node, weights: Floats, times: float, out: FloatsOut) -> None:
     """Add `times * fold(weights)` to `out`."""
     cards, subsets = node.game.hole_cards, node.subsets()
-    fold, ours, theirs = fold_kernel(cards), node.hands.places, node.rivals.places
     left: Floats | None = weights
     while left is not None:
         counters = np.zeros(subsets.starts[-1], np.int64)
-        unit, lost = fold(subsets, ours, theirs, left, left.view(np.int64), counters, times, out)
+        unit, lost = fold_kernel(cards)(subsets, left, left.view(np.int64), counters, times, out)
         left = rounded_off(left, unit, lost, node.rivals, blockers=cards)
 
 
 @variants(HOLE_SIZES)
 def fold_kernel(cards: int) -> Kernel[..., tuple[float, float]]:
     paths = factorial(cards)
-    own_paths = (-1) ** cards * paths
 
     def fold(
         subsets: Subsets,
-        places: Ints,
-        rival_places: Ints,
         weights: Floats,
         bits: Ints,
         counters: IntsOut,
@@ -53,65 +51,64 @@ def fold_kernel(cards: int) -> Kernel[..., tuple[float, float]]:
         out: FloatsOut,
     ) -> tuple[float, float]:
         """Add the folds of one rounding of the weights, and return what `round_weights` would."""
-        of_hands, of_rivals, of_subsets, starts, twins = subsets
-        unit = unit_for(bits, paths * len(rival_places))
+        hand_runs, lone_hands, rival_runs, lone_rivals, links, starts = subsets
+        unit = unit_for(bits, paths * (FEWEST_TERMS + len(weights)))
         if not unit > 0:
             return unit, 0.0
+        factors, lost = stack_array(2, np.float64), stack_array(RUN_LANES, np.float64)
+        factors[SCALE], factors[TIMES] = 1 / unit, times * unit
+        lost[0] = lost[1] = lost[2] = lost[3] = 0
 
-        scale, lost = 1 / unit, 0.0
-        for rival in range(len(rival_places)):
-            exact = weights[np.uint64(rival_places[rival])] * scale
-            whole = round(exact)
-            _add_to_linked(counters, of_rivals, cards * rival, cards, whole)
-            if (abs(exact) < KEPT) & (exact != 0):
-                lost += abs(exact - whole)
+        for run in rival_runs[::-1]:  # the last weights are still in the cache
+            count_in(cards, RUN_LANES, run, MASKS, weights, factors, counters, lost)
+        for run in lone_rivals:
+            count_in(cards, 1, run, MASKS, weights, factors, counters, lost)
 
-        _add_up(cards, of_subsets, starts, counters)
-        _hand_back(cards, of_subsets, starts, counters)
+        _add_up(cards, links, starts, counters)
+        _hand_back(cards, links, starts, counters)
 
-        for hand in range(len(places)):
-            total = _sum_of_linked(counters, of_hands, cards * hand, cards)
-            if twins[hand] != NO_TWIN:  # its weight stands in for the counter of the whole hand
-                total += own_paths * round(weights[np.uint64(twins[hand])] * scale)
-            out[np.uint64(places[hand])] += total / paths * unit * times
-        return unit, lost * unit
+        for run in hand_runs:
+            read(cards, RUN_LANES, run, MASKS, weights, NO_WEIGHTS, factors, counters, out)
+        for run in lone_hands:
+            read(cards, 1, run, MASKS, weights, NO_WEIGHTS, factors, counters, out)
+        return unit, (lost[0] + lost[1] + lost[2] + lost[3]) * unit
 
     return kernel(fold, variant=str(cards))
 
 
 @inlined
-def _add_up(cards: int, links: Links, starts: Ints, counters: IntsOut) -> None:
-    room = cards - 1
-    for subset in range(starts[1]):
-        _add_to_linked(counters, links, room * subset, room, counters[subset])
-    for lacking in range(2, cards + 1):
+def _add_up(cards: int, links: Rows, starts: Ints, counters: IntsOut) -> None:
+    for subset in range(np.uint64(starts[1])):  # apart, as a constant number of links is quicker
+        _add_to_linked(counters, links[subset], cards - 1, counters[subset])
+    for lacking in range(2, cards):
         for subset in range(starts[lacking - 1], starts[lacking]):
             counters[subset] //= lacking  # a rival came by way of each card that the subset lacks
-            _add_to_linked(counters, links, room * subset, cards - lacking, counters[subset])
+            _add_to_linked(counters, links[subset], cards - lacking, counters[subset])
+    counters[-1] //= cards
 
 
 @inlined
-def _hand_back(cards: int, links: Links, starts: Ints, counters: IntsOut) -> None:
-    room, times = cards - 1, 1
-    for lacking in range(cards, 1, -1):
+def _hand_back(cards: int, links: Rows, starts: Ints, counters: IntsOut) -> None:
+    times = -cards
+    for lacking in range(cards - 1, 1, -1):
         for subset in range(starts[lacking - 1], starts[lacking]):
-            smaller_ones = _sum_of_linked(counters, links, room * subset, cards - lacking)
+            smaller_ones = _sum_of_linked(counters, links[subset], cards - lacking)
             counters[subset] = times * counters[subset] + smaller_ones
         times *= -lacking
-    for subset in range(starts[1]):  # apart, as a constant number of links is quicker
-        smaller_ones = _sum_of_linked(counters, links, room * subset, room)
-        counters[subset] = times * counters[subset] + smaller_ones
+    for largest in range(np.uint64(starts[1])):
+        smaller_ones = _sum_of_linked(counters, links[largest], cards - 1)
+        counters[largest] = times * counters[largest] + smaller_ones
 
 
 @inlined
-def _add_to_linked(counters: IntsOut, links: Links, start: int, count: int, amount: int) -> None:
+def _add_to_linked(counters: IntsOut, links: Rows, count: int, amount: int) -> None:
     for place in range(count):
-        counters[links[np.uint64(start + place)]] += amount
+        counters[links[place]] += amount
 
 
 @inlined
-def _sum_of_linked(counters: Ints, links: Links, start: int, count: int) -> int:
+def _sum_of_linked(counters: Ints, links: Rows, count: int) -> int:
     total = 0
     for place in range(count):
-        total += counters[links[np.uint64(start + place)]]
+        total += counters[links[place]]
     return total

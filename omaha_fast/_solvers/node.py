@@ -57,9 +57,7 @@ class Node:
     def subsets(self) -> Subsets:
         """Found at the first fold, as many nodes see only showdowns."""
         if self._subsets is None:
-            self._subsets = find_subsets(
-                self.hands.sets, self.rivals.sets, self._twins, self.game.hole_cards
-            )
+            self._subsets = find_subsets(self.hands, self.rivals, self._twins, self.game.hole_cards)
         return self._subsets
 
     def _rank(self, runout: int) -> list[Ranking]:

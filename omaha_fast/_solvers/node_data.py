@@ -13,7 +13,7 @@ from .._sweeping.counters import counter_count
 from .._sweeping.field import Ranking
 from .._sweeping.sweep import NOBODY
 from .node import Node
-from .subsets import Links
+from .subsets import Rows
 
 
 class NodeData(NamedTuple):
@@ -35,11 +35,12 @@ class NodeData(NamedTuple):
     rival_places: Ints
     rival_sets: Sets
     rival_slots: Ints
-    of_hands: Links  # these five are `Subsets`, since `prange` takes no tuple inside a tuple
-    of_rivals: Links
-    of_subsets: Links
+    hand_runs: Rows  # these six are `Subsets`, since `prange` takes no tuple inside a tuple
+    lone_hands: Rows
+    rival_runs: Rows
+    lone_rivals: Rows
+    links: Rows
     starts: Ints
-    twins: Ints
     paying: Bundles
     by_high: Bundles  # these four are empty before the river
     high_ends: Ints

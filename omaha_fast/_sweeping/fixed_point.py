@@ -16,6 +16,7 @@ from .._compile.arguments import Floats, FloatsOut, Ints, IntsOut
 from .._compile.helpers import inlined
 from .._compile.kernels import kernel
 from .._compile.primitives import highest, lowest, stack_array
+from .._compile.vectors import Lanes, Memory, vectorised
 from .bundles import zeros_by_slot
 from .field import Field
 
@@ -23,6 +24,8 @@ COUNTER_BITS = 61  # a sum of all the weights fits, with room to spare
 KEPT = 2.0**30  # a hand's rivals weigh this many times what rounding takes from them
 # Of a float64: where its exponent is stored, the one of NaN and infinity, and the least in use.
 FRACTION_BITS, NOT_FINITE, LEAST_EXPONENT = 52, 0x7FF, -1022
+EXPONENT, AT_ONCE = NOT_FINITE << FRACTION_BITS, 16
+EXPONENTS = np.full(AT_ONCE, EXPONENT)
 WITNESSES, LONGEST_STEP = 1000, 101  # the fewest hands to look at, and the most to step over
 
 
@@ -85,11 +88,7 @@ def unit_for(bits: Ints, terms: int) -> float:
 
     It is 0 if there is no weight, and NaN if any is not finite.
     """
-    # Only the largest exponent matters, and vectors find it sooner among the bits.
-    top = 0
-    for place in range(len(bits)):
-        stored = (bits[place] >> FRACTION_BITS) & NOT_FINITE
-        top = stored if stored > top else top
+    top = _largest_exponent(bits)
     if top == 0:  # zeros, and numbers under 1e-307
         return 0.0
     if top == NOT_FINITE:
@@ -99,6 +98,29 @@ def unit_for(bits: Ints, terms: int) -> float:
     weight_bits, count_bits = top + LEAST_EXPONENT, highest(terms | 1) + 1
     exponent = weight_bits + count_bits - COUNTER_BITS
     return math.ldexp(1.0, exponent if exponent > LEAST_EXPONENT else LEAST_EXPONENT)
+
+
+@inlined
+def _largest_exponent(bits: Ints) -> int:
+    """As it is stored. Vectors find it among the bits sooner than they would the largest float."""
+    tops, in_vectors = stack_array(AT_ONCE, np.int64), len(bits) - len(bits) % AT_ONCE
+    for lane in range(AT_ONCE):
+        tops[lane] = bits[in_vectors + lane] & EXPONENT if in_vectors + lane < len(bits) else 0
+    for start in range(0, in_vectors, AT_ONCE):
+        _raise_tops(bits, start, EXPONENTS, tops)
+    top = 0
+    for lane in range(AT_ONCE):
+        top = max(top, tops[lane])
+    return top >> FRACTION_BITS
+
+
+@vectorised()
+def _raise_tops(bits: Memory, start: Lanes, exponents: Memory, tops: Memory) -> None:
+    """An exponent lies in one half of its float, and processors compare halves more quickly."""
+    found, mask, top = (
+        one.load(2 * AT_ONCE, bits=32) for one in (bits.after(start), exponents, tops)
+    )
+    tops.store(top.greater(found & mask))
 
 
 @kernel

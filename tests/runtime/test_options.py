@@ -53,6 +53,7 @@ ARGUMENTS = dict.fromkeys(ONE_DEAL, (HAND, FLOP)) | {
     "Range.from_weights": ([1.0], [HAND]),
     "Terminal": (RIVER, HANDS),
     "Terminal.fold": ([1.0, 1.0],),
+    "Terminal.matrix": ([0, 1],),
     "Terminal.showdown": ([1.0, 1.0],),
     "Terminal.values": ([1.0, 1.0], 2, 1),
 }

@@ -15,6 +15,8 @@ assert_type(node.fold(reach), NDArray[np.float64])
 assert_type(node.showdown(reach, out=narrow), NDArray[np.float32])
 assert_type(node.values([1.0, 0.5], 3, 1.5), NDArray[np.float64])
 assert_type(node.values(reach, 3, 1.5, out=narrow), NDArray[np.float32])
+assert_type(of.Terminal("Qs7d2h", rivals=of.Range("KK")).rivals, NDArray[np.uint8])
+assert_type(node.matrix([0, 1], weights=reach), tuple[NDArray[np.float64], NDArray[np.float64]])
 of.Terminal("Qs7d2h", rules="short deck")  # type: ignore[arg-type]
 
 assert_type(of.hand_strength("AsAhKsKh", "Qs7d2h"), float)
