@@ -472,15 +472,15 @@ def values(
     data : tuple
         The `data` of a `Terminal`.
     reach : ndarray
-        The other player's weight for each of the node's hands, of shape ``(n,)``.
+        The other player's weight for each of the node's `rivals`, of shape ``(m,)``.
     pot : float
         The chips that the showdown is for. It is 0 where a player has folded.
     stake : float
         The chips that the hand pays, whoever wins. A negative stake is chips that it gains.
     out : ndarray of float32 or float64
-        Of shape ``(n,)``. It gets ``pot * showdown(reach) - stake * fold(reach)``, and may be
-        `reach` itself. It is filled with NaN if `reach` or `out` has the wrong length, a number is
-        not finite, or `pot` is not 0 before the river.
+        Of shape ``(n,)``. It gets ``pot * showdown(reach) - stake * fold(reach)`` for each of the
+        node's `hands`, and may be `reach` itself. It is filled with NaN if `reach` or `out` has the
+        wrong length, a number is not finite, or `pot` is not 0 before the river.
 
     Examples
     --------

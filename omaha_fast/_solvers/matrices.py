@@ -1,6 +1,7 @@
 """Buckets of hands against buckets of rivals: one `bucket_sweep` for each block of columns."""
 
 from collections.abc import Iterator
+from queue import SimpleQueue
 from typing import NamedTuple
 
 import numpy as np
@@ -38,11 +39,19 @@ def bucket_matrices(
     """The pots and the pairs of `Terminal.matrix`."""
     cards, width, rows = node.game.hole_cards, COLUMNS[node.game.hole_cards], hands.size
     pots, pairs = np.zeros((2, rows, rivals.size))
+    threads = affordable(threads, 8 * width * counter_count(cards))
+    spare_counters: SimpleQueue[Ints] = SimpleQueue()  # a sweep leaves them as zeros, for the next
+    for _ in range(threads):
+        spare_counters.put(new_rows(cards))
 
     def play(task: Task) -> tuple[Task, FloatRows]:
-        sweep, counters, sums = bucket_sweep_kernel(cards), new_rows(cards), np.zeros((rows, width))
-        for ranking, times in _rankings(node, task.runouts):
-            sweep(*ranking, task.slots, task.first_column, times, counters, sums)
+        sweep, sums = bucket_sweep_kernel(cards), np.zeros((rows, width))
+        counters = spare_counters.get()
+        try:
+            for ranking, times in _rankings(node, task.runouts):
+                sweep(*ranking, task.slots, task.first_column, times, counters, sums)
+        finally:
+            spare_counters.put(counters)
         return task, sums
 
     def collect(result: tuple[Task, FloatRows]) -> None:
@@ -51,7 +60,6 @@ def bucket_matrices(
         exponents, total = task.exponents[columns], pairs if task.runouts is None else pots
         total[:, columns] += np.ldexp(sums[:, : len(exponents)], exponents)
 
-    threads = affordable(threads, 8 * width * counter_count(cards))
     for slots, exponents in _parts(node, hands, rivals):
         blocks = np.flatnonzero(np.bincount(slots.columns[slots.whole != 0] // width))
         tasks = [
