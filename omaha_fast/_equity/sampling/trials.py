@@ -20,7 +20,7 @@ from ..matchup import Matchup
 from ..tally import Tally, add_outcome, credit, new_tally, next_left, pot_size, settle, take_alike
 
 BLOCK = 1024  # trials
-CARDS_PER_NUMBER = 5  # which leaves each draw uniform to one part in 2**35
+CARDS_PER_NUMBER = 5  # which leaves each draw uniform to one part in 2**23
 UNWEIGHTED = np.empty(0)
 
 
