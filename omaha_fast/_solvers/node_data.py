@@ -69,6 +69,7 @@ def node_data(node: Node, hand_count: int, rival_count: int) -> NodeData:
     no_ranking = Ranking(NOBODY, NOBODY)
     rankings = node.rankings(runout=0) if node.is_river else [no_ranking]
     by_high, by_low = [*rankings, no_ranking][:2]
+    subsets = node.subsets()
     return NODE_TYPES[node.game.hole_cards](
         node.game.hole_cards,
         hand_count,
@@ -79,7 +80,12 @@ def node_data(node: Node, hand_count: int, rival_count: int) -> NodeData:
         node.is_river,
         *node.hands,
         *node.rivals,
-        *node.subsets(),
+        subsets.hand_runs,
+        subsets.lone_hands,
+        subsets.rival_runs,
+        subsets.lone_rivals,
+        subsets.links,
+        subsets.starts,
         node.hand_bundles,
         *by_high,
         *by_low,
