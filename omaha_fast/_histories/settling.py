@@ -21,6 +21,7 @@ CUT_SHORT = "the hand is cut short"
 NOT_OMAHA = "not Omaha"
 MOST_SEATS = 11
 MOST_UNSTATED_RAKE = 0.1  # of the pot
+IS_DEALT_IN, NUMBER = attrgetter("dealt_in"), attrgetter("number")
 LATE_POSITIONS = ("LJ", "HJ", "CO", "BTN")
 
 
@@ -29,7 +30,7 @@ def settle(hand: Hand) -> None:
 
     Whether the right seats won is checked later, for many hands at once.
     """
-    hand.seats = sorted([seat for seat in hand.seats if seat.dealt_in], key=attrgetter("number"))
+    hand.seats = sorted(filter(IS_DEALT_IN, hand.seats), key=NUMBER)
     _check_cards(hand)
     _check_betting(hand)
     # Unless the rake is stated, chips that go missing pass for it, or for an uncalled bet.

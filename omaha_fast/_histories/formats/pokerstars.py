@@ -126,7 +126,7 @@ POKERSTARS = TextFormat(
     others={
         r"\*\*\* (?:HOLE CARDS|SUMMARY|(?:FIRST |SECOND |THIRD )?SHOW ?DOWN) \*\*\*": Hand.ignore,
         # Some versions garble Courchevel's lines, as in [2s] [2s3d 3c].
-        RUN + r"FLOP \*\*\* \[\w\w\] {joined_cards}": Hand.deal_flop,
+        r"\*\*\* FLOP \*\*\* \[\w\w\] {joined_cards}": Hand.deal_flop,
         RUN + r"FLOP \*\*\* {board}": Hand.deal_flop,
         RUN + r"TURN \*\*\* {board}": Hand.deal_turn,
         RUN + r"RIVER \*\*\* {board}": Hand.deal_river,

@@ -117,7 +117,8 @@ class TextFormat:
             stakes=title.stakes,
         )
         at, sign = header.end(), ""
-        while seat := grammar.seat.match(text, at, at + LONGEST_LINE):
+        match_seat = grammar.seat.match
+        while seat := match_seat(text, at, at + LONGEST_LINE):
             number, name, stack = seat.groups()
             if stack:
                 hand.sit(int(number), name, cents(stack) or self.empty_stack)
@@ -172,7 +173,7 @@ def _compiled(site: TextFormat) -> Grammar:
 def _play_lines(hand: Hand, lines: list[str], grammar: Grammar) -> None:
     """Most lines are a name and an action that has been seen before, so that is tried first."""
     _, _, separator, read_action, read_recap, read_other = grammar
-    by_name, names = hand.by_name, tuple(hand.by_name)
+    by_name, names, ignore = hand.by_name, tuple(hand.by_name), Hand.ignore
     by_label = {SEAT_LABELS[seat.number]: seat for seat in hand.seats}
     for line in filter(None, map(str.strip, lines)):
         name, _, rest = line.partition(separator)
@@ -184,11 +185,13 @@ def _play_lines(hand: Hand, lines: list[str], grammar: Grammar) -> None:
             seat = by_label[label]
         elif line.startswith(names) and (found := _read_any_name(hand, line, grammar)):
             seat, event = found
+        elif event := read_other(line):
+            method, arguments = event
+            if method is not ignore:
+                method(hand, *arguments)
+            continue
         else:
-            if event := read_other(line):
-                event[0](hand, *event[1])
-            else:
-                _check_harmless(hand, line)
+            _check_harmless(hand, line)
             continue
         method, arguments = event
         # Python calls a function much faster if no * unpacks its arguments.
@@ -202,7 +205,10 @@ def _play_lines(hand: Hand, lines: list[str], grammar: Grammar) -> None:
 
 def _read_any_name(hand: Hand, line: str, grammar: Grammar) -> tuple[Seat, Event] | None:
     """A name may hold the separator, or begin with another name. The longest that fits wins."""
-    for name in sorted(filter(line.startswith, hand.by_name), key=len, reverse=True):
+    names = [name for name in hand.by_name if line.startswith(name)]
+    if len(names) > 1:
+        names.sort(key=len, reverse=True)
+    for name in names:
         rest = line[len(name) :]
         if rest.startswith((grammar.separator, " ")) and (
             event := grammar.read_action(rest.removeprefix(grammar.separator))

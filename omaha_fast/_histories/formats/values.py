@@ -43,7 +43,7 @@ SYMBOL = "(?:[A-Z]{0,2}[$]|[€£¥₹₩₮₱₽₺₴])"
 SIGN = rf"(?:{SYMBOL}|Rs\.?|kr|zł|Kč|lei)"
 CODE = "(?:USDT?|EUR|GBP|CAD|CNY|INR|AUD|SEK|NOK|DKK|CHF|PLN|CZK|RON|BRL|RUB)"
 SPACES = " \u00a0\u202f"
-BEFORE_NUMBER = rf"(?:{SIGN}[{SPACES}]?)?"
+BEFORE_NUMBER = rf"(?:{SIGN}[{SPACES}]?|)"
 AFTER_NUMBER = rf"(?:[{SPACES}]?{SIGN})?(?: {CODE})?"
 # Finds an amount in a line, loosely, so that `cents` can name one that is malformed.
 AMOUNT = rf"{BEFORE_NUMBER}\d(?:[\d.,'\u2019{SPACES}]{{0,20}}\d)?{AFTER_NUMBER}"

@@ -52,6 +52,8 @@ def line_reader(wordings: Wordings, card_names: Mapping[str, str]) -> LineReader
 
 def _placeholders(card_names: Mapping[str, str]) -> Placeholders:
     def cards(text: str) -> CardNames:
+        if not text:
+            return ()
         written = text[1:-1].replace(",", " ").replace("]", " ").replace("[", " ")
         return read_cards(written.split(), card_names)
 
