@@ -57,6 +57,7 @@ class Seat:
     cash_out: int = 0  # from the site, or to it
     cash_out_risk: int = 0  # the part of that which went to the site
     insurance: int = 0  # what it paid, less its premium
+    awaits_insurance: bool = False
     bonus: int = 0  # from the site, on top of the pot
     # Set once the hand is over:
     position: str = ""
@@ -422,10 +423,17 @@ class Hand:
     def receive_bonus(self, seat: Seat, amount: int) -> None:
         seat.bonus += amount
 
+    def insure(self, seat: Seat) -> None:
+        seat.awaits_insurance = True
+
     def pay_premium(self, seat: Seat, amount: int) -> None:
+        seat.awaits_insurance = False
         seat.insurance -= amount
 
     def receive_insurance(self, seat: Seat, amount: int) -> None:
+        if seat.insurance > 0 and not seat.awaits_insurance:
+            raise Unreadable("a player's insurance pays twice", seat.name)
+        seat.awaits_insurance = False
         seat.insurance += amount
 
     # What the site says of the whole hand

@@ -169,6 +169,8 @@ def _check_winners(hand: Hand) -> None:
             raise Unreadable("a player who folded is paid", seat.name)
         if seat.cashed_out and (seat.awaits_cash_out or not seat.cash_out):
             raise Unreadable("a cash-out has no amount", seat.name)
+        if seat.awaits_insurance:
+            raise Unreadable("an insurance has no amount", seat.name)
     for seat, net in hand.stated_nets.items():
         if seat.net != net:
             raise Unreadable("the summary gives a player another result", seat.name)

@@ -104,6 +104,6 @@ COINPOKER = replace(
     others={
         **GGPOKER.others,
         r"(?:MEGA )?SPLASH dropped {amount}": Hand.add_to_pot,
-        r"Game ended: .*|Hand was run .*|(?:FIRST )?Board \[ *\]": Hand.ignore,
+        r"Game ended: .*|Hand was run .*": Hand.ignore,
     },
 )

@@ -47,17 +47,15 @@ def _number_newcomers(hand: Hand, body: str) -> None:
         order = list(dict.fromkeys([*turns, hand.big_blind_seat or newcomer, newcomer]))
         at = order.index(newcomer)
         others = [seat.number for seat in order[at:] + order[:at] if seat.number != UNNUMBERED]
-        taken = {
-            seat.number
-            for seat in hand.seats
-            if seat.dealt_in or f"{seat.name} has left the table" not in body
-        }
-        for number in range(1, LARGEST_TABLE + 1):
-            if others and number not in taken and _is_between(others[-1], number, others[0]):
-                newcomer.number = number
-                break
-        else:
+        free = [
+            number
+            for number in range(1, LARGEST_TABLE + 1)
+            if others and _is_between(others[-1], number, others[0])
+        ]
+        if not free:
             raise Unreadable("a player has no seat", newcomer.name)
+        held = {seat.number for seat in hand.seats if f"{seat.name} has left the" not in body}
+        newcomer.number = next((number for number in free if number not in held), free[0])
 
 
 def _is_between(before: int, number: int, after: int) -> bool:

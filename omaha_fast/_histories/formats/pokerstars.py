@@ -117,7 +117,8 @@ POKERSTARS = TextFormat(
         r"Pays Cashout Risk \({amount}\)": Hand.repay_cash_out,
         r"pay premium of all-in insurance \({amount}\)": Hand.pay_premium,
         r"get (?:a )?compensation (?:of|for) all-in insurance \({amount}\)": Hand.receive_insurance,
-        r"doesn't show hand|get an all-in insurance .*|said, \".*": Hand.ignore,
+        r"get an all-in insurance .*": Hand.insure,
+        r"doesn't show hand|said, \".*": Hand.ignore,
         # Prizes and rebuys are not part of the hand's chips.
         r"wins .*(?:bounty|eliminat|tournament|ticket|entry).*|(?:re-buys|takes the add-on) .*": (
             Hand.ignore

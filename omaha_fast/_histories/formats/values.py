@@ -48,7 +48,7 @@ AFTER_NUMBER = rf"(?:[{SPACES}]?{SIGN})?(?: {CODE})?"
 # Finds an amount in a line, loosely, so that `cents` can name one that is malformed.
 AMOUNT = rf"{BEFORE_NUMBER}\d(?:[\d.,'\u2019{SPACES}]{{0,20}}\d)?{AFTER_NUMBER}"
 WELL_FORMED = re.compile(rf"{BEFORE_NUMBER}{NUMBER}{AFTER_NUMBER}\.?")
-CAP = re.compile(rf"- ({AMOUNT}) Cap\b")
+CAP = re.compile(rf"- ({AMOUNT}) Cap -")
 STAKES = re.compile(rf"{AMOUNT}(?:/{AMOUNT})+")
 GAME = re.compile(
     r"(?P<other>Hold ?.?em|Stud|Razz|Draw|Badugi|Fusion|Short ?Deck(?: Omaha)?|6\+ Omaha|\bNLH)"

@@ -61,7 +61,7 @@ def _placeholders(card_names: Mapping[str, str]) -> Placeholders:
         "player": (r"(.+?)", str),
         "newcomer": (r"([^\s:]+)", str),
         "cards": (f"({BRACKETS})", cards),
-        "joined_cards": (r"\[(\w{4} \w\w)\]", lambda text: cards(f"[{text[:2]} {text[2:]}]")),
+        "joined_cards": (r"\[(\w\w ?\w\w \w\w)\]", lambda text: cards(f"[{text[:2]} {text[2:]}]")),
         "any_cards": (f"({BRACKETS})?", cards),
         "board": (f"({BRACKETS}(?: ?{BRACKETS})*)", cards),
         "amount": (f"({AMOUNT})", cents),
