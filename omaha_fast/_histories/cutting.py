@@ -72,6 +72,7 @@ FAMILIES = (
 )
 # A file that lacks its last line break leaves the next one's first hand in the middle of a line.
 SEAMS = Family({**TEXT_STARTS, "phh": rf"(?:{phh.HEADING}\s+)?(?<!_){phh.VARIANT_LINE}"})
+SEAM_WORDS = ("Hand", "Game #", "Game started", "variant")  # one is in each of those starts
 LEADS = {name: SEAMS.starts[name] for name, start in TEXT_STARTS.items() if r"\s" in start}
 
 
@@ -114,9 +115,12 @@ def cut_at_seams(part: HandText) -> list[HandText]:
 
     This search is too slow for every hand. One that has run into the next cannot be read whole.
     """
-    own_start = part.format in SEAMS.starts and SEAMS.any_start.match(part.text)
-    skipped = own_start.end() if own_start else 0
-    starts = [Start(0, 0, part.format), *_seams(part.text, skipped, len(part.text))]
+    own_start = SEAMS.starts.get(part.format)
+    opening = own_start and own_start.match(part.text)
+    seams = list(_seams(part.text, opening.end() if opening else 0, len(part.text)))
+    if not seams:
+        return [part]
+    starts = [Start(0, 0, part.format), *seams]
     stops = [start.begins for start in starts[1:]]
     return [
         part.piece(start.begins, stop, start.format)
@@ -129,8 +133,9 @@ def cut_off_tail(part: HandText) -> tuple[HandText, HandText] | None:
     if part.format == "ohh":
         end = ohh.start_of_tail(part.text)
     else:
-        seat = SEAT_LINE.search(part.text)
-        gap = seat and EMPTY_LINE.search(part.text.rstrip(), seat.end())
+        text = part.text.rstrip()
+        seat = EMPTY_LINE.search(text) and SEAT_LINE.search(text)
+        gap = seat and EMPTY_LINE.search(text, seat.end())
         end = gap and gap.end()
     return (part.piece(0, end, part.format), part.piece(end, None, NO_FORMAT)) if end else None
 
@@ -209,6 +214,8 @@ def _start(family: Family, found: re.Match[str]) -> Start:
 
 def _seams(text: str, start: int, stop: int) -> Iterator[Start]:
     """Chat may quote a hand's first words, but it cannot go on with the lines that follow them."""
+    if not any(map(text[start:stop].__contains__, SEAM_WORDS)):  # far quicker than the pattern
+        return
     for found in SEAMS.any_start.finditer(text, start, stop):
         begins, format_name = found.start(), SEAMS.format_of(found[0])
         if _begins_line(text, begins):
