@@ -50,7 +50,6 @@ class Seat:
     ante: int = 0
     bet: int = 0  # over the hand, without antes and dead blinds
     street_bet: int = 0
-    last_bet_street: int = 0
     collected: int = 0  # from the pot
     cashed_out: bool = False
     awaits_cash_out: bool = False
@@ -236,7 +235,6 @@ class Hand:
         seat.dealt_in = True
         seat.bet += amount
         seat.street_bet += amount
-        seat.last_bet_street = len(self.boards[0])
         if seat.street_bet > self.to_call:
             action = action or (RAISE if self.to_call else BET)
             self.to_call = seat.street_bet

@@ -39,6 +39,12 @@ def test_names_in_windows_1252(read, name):
     assert_all_read(read(WINAMAX.replace("Bob", name).encode("cp1252")), 1, name)
 
 
+def test_shown_cards_are_not_lost_to_no_break_spaces(read):
+    line = "Cy shows [ Kd, Kh, Ad, Ks ]"
+    found = read(edited(HANDS["888poker"], (line, line.replace(" ", "\u00a0"))))
+    assert len(found.skipped) or found.seats["hole"][2].as_py() == "KdKhAdKs"
+
+
 def test_a_character_at_the_end_of_a_block(read, monkeypatch):
     first = EUROS[0].encode()
     monkeypatch.setattr("omaha_fast._histories.decoding.BLOCK", first.rindex("€".encode()) + 1)

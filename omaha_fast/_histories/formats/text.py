@@ -29,7 +29,7 @@ BUTTON = r"Seat #?(?P<button>\d{1,2}) is the button"
 
 # A line that no wording knows costs the hand if it may move chips or show cards.
 MAY_MATTER = re.compile(
-    rf"{SYMBOL} ?\d|\d ?{SYMBOL}|\dkr\b|(?<![^\s(\[])\d[\d.,]*(?![^\s)\]])|\[ *\w\w[ ,\]]"
+    rf"{SYMBOL} ?\d|\d ?{SYMBOL}|\dkr\b|(?<![^\s(\[])\d[\d.,]*(?![^\s)\]])|\[\s*\w\w[\s,\]]"
     r"|\b(?:folds|checks)$|^:? (?:posts|calls|bets|raises|shows|collected|wins)\b"
     r"|(?i:cash.?out|insurance)"
 )
