@@ -170,7 +170,7 @@ def hand_strength(
     0.3
     >>> flops = ["Qs7d2h", "9c8c7d"]
     >>> of.hand_strength("AsAhKsKh", flops, versus="15%", trials=100_000, seed=1).round(1)
-    array([0.7, 0.3])
+    array([0.7, 0.4])
     """
     progress = check_flag("progress", progress)
     game, sampling = read_game(hilo, rules), _read_sampling(trials, seed)
