@@ -1,4 +1,4 @@
-"""The index of situations, and payouts inside a user's compiled loop."""
+"""The index of situations, strength against a range, and `jit` inside a user's compiled loop."""
 
 from functools import partial
 
@@ -94,4 +94,105 @@ def test_jit_payouts(race):
         against="`payouts`",
         agree=np.array_equal,
         prepare=prepare,
+    )
+
+
+@numba.njit
+def value_each(hands, boards, bets, folded, tables):
+    values = np.empty(bets.shape)
+    for table in range(len(hands)):
+        jit.expected_payouts(
+            hands[table], boards[table], bets[table], folded, 0, False, tables, values[table]
+        )
+    return values
+
+
+@pytest.mark.parametrize("seats", [2, SEATS])
+@pytest.mark.parametrize(
+    ("street", "board_cards", "tables"),
+    [("before the flop", 0, 200), ("on the flop", 3, 5000), ("on the turn", 4, 20_000)],
+    ids=["preflop", "flop", "turn"],
+)
+def test_jit_expected_payouts(race, seats, street, board_cards, tables):
+    def prepare(number):
+        bets = np.random.default_rng(number).integers(1, 1000, (tables, seats))
+        return *fresh(number, tables, players=seats, board_cards=board_cards), bets
+
+    race(
+        "bots",
+        f"`jit.expected_payouts` in a user's loop, {tables:,} tables of {seats} {street}",
+        partial(value_each, folded=np.zeros(seats, dtype=bool), tables=jit.load_tables()),
+        partial(of.expected_payouts, threads=1),
+        against="`expected_payouts`",
+        agree=np.allclose,
+        prepare=prepare,
+    )
+
+
+@numba.njit
+def outs_of_each(holes, boards, tables):
+    outs = np.empty((3, len(holes)), np.uint8)
+    for row in range(len(holes)):
+        outs[0, row], outs[1, row], outs[2, row] = jit.draws(holes[row], boards[row], tables)
+    return outs
+
+
+@pytest.mark.parametrize(("streets", "board_cards"), [("flops", 3), ("turns", 4)])
+def test_jit_draws(race, streets, board_cards):
+    def agree(ours, theirs):
+        return np.array_equal(ours, [theirs.straight_outs, theirs.flush_outs, theirs.nut_outs])
+
+    race(
+        "bots",
+        f"`jit.draws` in a user's loop, 100,000 {streets}",
+        partial(outs_of_each, tables=jit.load_tables()),
+        partial(of.draws, threads=1),
+        against="`draws`",
+        agree=agree,
+        prepare=partial(fresh, deals=100_000, board_cards=board_cards),
+    )
+
+
+@numba.njit
+def strength_of_each(holes, boards, tables):
+    strengths = np.empty(len(holes))
+    for row in range(len(holes)):
+        strengths[row] = jit.strength(holes[row], boards[row], 1, 1000, row, False, tables)
+    return strengths
+
+
+def are_close_estimates(ours, theirs):
+    return abs(ours - theirs).max() < 0.12 and abs((ours - theirs).mean()) < 0.003
+
+
+sampled_strength = partial(of.hand_strength, trials=1000, seed=1, threads=1)
+fresh_flops = partial(fresh, deals=2000, board_cards=3)
+
+
+def test_jit_strength(race):
+    race(
+        "bots",
+        "`jit.strength` in a user's loop, 2,000 flops of 1,000 trials",
+        partial(strength_of_each, tables=jit.load_tables()),
+        sampled_strength,
+        against="`hand_strength`",
+        agree=are_close_estimates,
+        prepare=fresh_flops,
+    )
+
+
+def test_strength_against_a_range(race):
+    def is_equity(found, holes, boards):
+        deals = zip(holes[:3], boards[:3], strict=True)
+        exact = [of.equity([hole, "15%"], board).equity[0] for hole, board in deals]
+        return np.allclose(found[:3], exact, atol=0.07)
+
+    race(
+        "bots",
+        '`hand_strength(versus="15%")`, 2,000 flops of 1,000 trials',
+        lambda holes, boards: (sampled_strength(holes, boards, versus="15%"), holes, boards),
+        sampled_strength,
+        against="the same against a random rival",
+        agree=lambda ours, _: is_equity(*ours),
+        prepare=fresh_flops,
     )

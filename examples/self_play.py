@@ -3,7 +3,8 @@
     python examples/self_play.py [HANDS]
 
 The policy is a toy: each seat looks at its hand's strength, and has its own idea of how good is
-good enough. Stacks differ, so there are side pots. Replace `strength` and `decide` with your own.
+good enough. Stacks differ, so there are side pots. All-ins are paid their expectation, which takes
+the luck of the last cards out of the results. Replace `strength` and `decide` with your own.
 """
 
 import sys
@@ -25,7 +26,7 @@ def simulate(count, seed=1):
     """Play `count` hands. Return each seat's winnings in each, as (count, SEATS) chips."""
     hands, boards = of.deal(count, players=SEATS, seed=seed)
     stacks = np.random.default_rng(seed).integers(20, 100, (count, SEATS)) * BIG_BLIND
-    winnings = np.empty_like(stacks)
+    winnings = np.empty(stacks.shape)
     play_all(hands, boards, stacks, preflop_strengths(), jit.load_tables(), winnings)
     return winnings
 
@@ -58,8 +59,13 @@ def play(hands, board, stacks, button, preflop, tables, winnings):
                 strengths[seat] = strength(hands[seat], board[:cards], preflop, tables)
         first = small_blind if cards else (big_blind + 1) % SEATS
         bet_round(first, strengths, stacks, bets, folded)
+        if can_still_bet(stacks, bets, folded) < 2:
+            break
 
-    jit.payouts(hands, board, bets, folded, ANTE, button, False, tables, winnings)
+    if cards < 5:
+        jit.expected_payouts(hands, board[:cards], bets, folded, ANTE, False, tables, winnings)
+    else:
+        jit.payouts(hands, board, bets, folded, ANTE, button, False, tables, winnings)
     bets[big_blind] += ANTE
     for seat in range(SEATS):
         winnings[seat] -= bets[seat]
@@ -93,6 +99,12 @@ def bet_round(seat, strengths, stacks, bets, folded):
 
 
 @numba.njit
+def can_still_bet(stacks, bets, folded):
+    """The number of seats that have neither folded nor gone all in."""
+    return sum([not folded[seat] and bets[seat] < stacks[seat] for seat in range(SEATS)])
+
+
+@numba.njit
 def decide(strength, calls_from, to_call):
     if strength >= 1 - (1 - calls_from) / 3:
         return RAISE
@@ -104,7 +116,7 @@ def main(count=200_000):
     print("calls from  big blinds per 100 hands")
     for calls_from, chips in zip(CALLS_FROM, winnings.mean(axis=0), strict=True):
         print(f"{calls_from:10.1f}  {100 * chips / BIG_BLIND:+24.1f}")
-    print(f"chips made or lost in any hand: {abs(winnings.sum(axis=1)).max()}")
+    print(f"chips made or lost in any hand: {abs(winnings.sum(axis=1)).max():.6f}")
 
 
 if __name__ == "__main__":

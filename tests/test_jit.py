@@ -476,8 +476,10 @@ def test_self_play_loses_no_chip(python, tmp_path):
         "import numpy, self_play; self_play.main(3000); numpy.save('won', self_play.simulate(3000))"
     )
     won = np.load(tmp_path / "won.npy")
-    assert len(printed.splitlines()) == 8 and printed.endswith(": 0")
-    assert won.shape == (3000, 6) and not won.sum(axis=1).any()
+    assert len(printed.splitlines()) == 8 and printed.endswith(": 0.000000")
+    assert won.shape == (3000, 6) and abs(won.sum(axis=1)).max() < 1e-9
     assert won.min() >= -200 and (won > 0).any(axis=0).all()
+    is_whole = (won == won.round()).all(axis=1)
+    assert 0 < is_whole.mean() < 1  # so some hands were paid their expectation
     all_in_losers = np.where(won < -40, won, 0)
     assert any(len(set(row)) > 2 for row in all_in_losers.tolist())  # so there were side pots
