@@ -136,3 +136,13 @@ print("survived")
 
 def test_cards_that_another_thread_refills(python):
     assert python(REFILLED) == "survived"
+
+
+@pytest.mark.parametrize("rivals", [1, 2, 3, 17, 30, 35])
+def test_the_weights_and_values_of_a_fold(guarded, rivals):
+    """These lists end inside runs of neighbours, where a vector would reach past them."""
+    listed = of.all_hands()[[*range(-90, -30), *range(35)]]
+    for hands in (listed, listed[:29], listed[:2]):
+        node = of.Terminal("2c9s9h", hands, rivals=listed[:rivals])
+        expected = node.fold(reach := np.arange(1.0, rivals + 1))
+        assert_array_equal(node.fold(guarded(reach), out=guarded(0 * expected)), expected)
