@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from yardsticks import baseline, fresh
+from yardsticks import at_any_street, baseline, fresh
 
 import omaha_fast as of
 
@@ -49,6 +49,28 @@ def test_payouts_against_the_release(race, release):
         against="the release",
         agree=np.array_equal,
         prepare=tables_with_bets,
+        rounds=15,
+    )
+
+
+def test_padded_payouts(race):
+    def prepare(number):
+        full = tables_with_bets(number)
+        return (*at_any_street(number, TABLES, players=SEATS), full[2]), full
+
+    def agree(ours, _):
+        paid, hands, board, bets = ours
+        spelt = (of.format_cards(side[:1000]) for side in (hands, board))
+        return np.array_equal(paid[:1000], of.payouts(*spelt, bets[:1000]))
+
+    race(
+        "chips",
+        "`payouts`, with streets and empty seats mixed",
+        lambda padded, _: (of.payouts(*padded, threads=1), *padded),
+        lambda _, full: of.payouts(*full, threads=1),
+        against="full tables on the river",
+        agree=agree,
+        prepare=prepare,
         rounds=15,
     )
 

@@ -14,6 +14,7 @@ from yardsticks import (
     DEALS,
     MILLION,
     REPEATED,
+    at_any_street,
     baseline,
     beside_the_headline,
     best_case,
@@ -155,6 +156,37 @@ def test_seats_on_one_board(race, seats):
     name = f"{seats} seats on each board, for each hand"
     make = partial(seated, seats)
     beside_the_headline(race, "scoring", name, evaluate, make, by_subsets, SEATED, rounds=21)
+
+
+def filled_by_subsets(scores, *deals):
+    last = (side[-5000:] for side in deals)
+    return np.array_equal(scores[-5000:], of.evaluate(*last, method="subsets", fill=0))
+
+
+def test_padded(race):
+    name, call = "flops, turns, rivers and empty seats, mixed", partial(evaluate, fill=0)
+    beside_the_headline(race, "scoring", name, call, at_any_street, filled_by_subsets)
+
+
+def padded_tables(number):
+    hands, board = at_any_street(number, SEATED // 6, players=6)
+    return hands, board[:, None]
+
+
+@pytest.mark.parametrize(
+    ("name", "call"),
+    [
+        ("`evaluate`", partial(evaluate, fill=0)),
+        ("`showdown`", lambda hands, board: of.showdown(hands, board[:, 0], threads=1).high),
+    ],
+    ids=["evaluate", "showdown"],
+)
+def test_padded_tables(race, name, call):
+    def check(scores, *deals):
+        return filled_by_subsets(scores[-5000:] % 65535, *deals)
+
+    name += ", 6 seats with streets and empty seats mixed, for each seat"
+    beside_the_headline(race, "scoring", name, call, padded_tables, check, SEATED)
 
 
 def test_forty_million(race):

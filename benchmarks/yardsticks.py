@@ -16,6 +16,18 @@ def fresh(number, deals=DEALS, **options):
     return of.deal(deals, seed=number, **options)
 
 
+def at_any_street(number, deals=DEALS, **options):
+    """Flops, turns and rivers in no order. A quarter of the seats are empty, but no table is."""
+    hands, board = fresh(number, deals, **options)
+    random = np.random.default_rng(number)
+    board[np.arange(5) >= random.integers(3, 6, (deals, 1))] = of.NO_CARD
+    empty = random.random(hands.shape[:-1]) < 0.25
+    if "players" in options:
+        empty[empty.all(axis=1)] = False
+    hands[empty] = of.NO_CARD
+    return hands, board
+
+
 def best_case(hole, board, scores=MILLION):
     """The baseline on the first of these deals, over and over, until it has this many scores."""
     hole, board = hole[:REPEATED], board[:REPEATED]
