@@ -27,8 +27,16 @@ def text_column(values: Iterable[str | None]) -> pa.Array:
 def dictionary_column(values: Sequence[str | None], code_type: DTypeLike = np.int32) -> pa.Array:
     distinct = [text for text in dict.fromkeys(values) if text is not None]
     codes: dict[str | None, int] = {text: code for code, text in enumerate(distinct)}
-    indices = nullable_column(list(map(codes.get, values)), code_type)
-    return pa.DictionaryArray.from_arrays(indices, text_column(distinct))
+    codes[None] = -1
+    indices = np.fromiter(map(codes.__getitem__, values), code_type, len(values))
+    return coded_column(indices, distinct)
+
+
+def coded_column(codes: NDArray[np.integer], texts: Iterable[str]) -> pa.Array:
+    """The text that each code stands for, or null for -1."""
+    return pa.DictionaryArray.from_arrays(
+        from_numpy(np.maximum(codes, 0), codes >= 0), text_column(texts)
+    )
 
 
 def number_column(values: Sequence[int], dtype: DTypeLike) -> pa.Array:

@@ -8,8 +8,9 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from .._runtime.arrow import from_numpy
+from .._runtime.arrow import decoded, from_numpy
 from .columns import (
+    coded_column,
     dictionary_column,
     money_column,
     nullable_column,
@@ -19,7 +20,7 @@ from .columns import (
     time_column,
 )
 from .cutting import Skipped
-from .ledger import CENTS, UNKNOWN_STACK, Hand, Seat
+from .ledger import CENTS, UNKNOWN_STACK, Hand
 from .showdowns import all_in_boards
 
 KEY = ["site", "hand"]
@@ -102,43 +103,54 @@ def _hand_table(hands: Sequence[Hand]) -> pa.Table:
 
 def _seat_table(hands: Sequence[Hand]) -> pa.Table:
     seats = [seat for hand in hands for seat in hand.seats]
-    holes = [
-        "".join(seat.cards) if len(seat.cards) == hand.hole_cards else None
-        for hand in hands
-        for seat in hand.seats
-    ]
     stack = np.array([seat.stack for seat in seats], np.int64)
     put_in = stack - np.array([seat.left for seat in seats], np.int64)
     bonus = np.array([seat.bonus for seat in seats], np.int64)
     won = np.array([seat.collected + seat.cash_out for seat in seats], np.int64) + bonus
     net = won - put_in + np.array([seat.insurance for seat in seats], np.int64)
-    expected = np.array([seat.expected for seat in seats], np.float64)  # None becomes NaN
+    # Few seats have known cards, and fewer a valued all-in, so only those are visited.
+    sizes = np.repeat(
+        [hand.hole_cards for hand in hands], np.array([len(hand.seats) for hand in hands], np.intp)
+    )
+    known = np.flatnonzero(np.array([len(seat.cards) for seat in seats]) == sizes)
+    holes = np.full(len(seats), -1, np.int32)
+    holes[known] = range(len(known))
+    cards = ["".join(seats[row].cards) for row in known.tolist()]
+    equity, expected, streets = _valuations(hands, len(seats))
     expected_net = np.where(np.isnan(expected), net, expected + bonus - put_in)
-    streets = [
-        None if seat.equity is None else _last_bet_street(hand, seat)
-        for hand in hands
-        for seat in hand.seats
-    ]
     return table_of(
         seat=number_column([seat.number for seat in seats], np.int8),
         player=dictionary_column([seat.name for seat in seats]),
         hero=number_column([seat.hero for seat in seats], np.bool_),
         position=dictionary_column([seat.position for seat in seats], np.int8),
         stack=from_numpy(stack / CENTS, stack != UNKNOWN_STACK),
-        hole=text_column(holes),
+        hole=decoded(coded_column(holes, cards)),
         folded=number_column([seat.folded for seat in seats], np.bool_),
         put_in=from_numpy(put_in / CENTS),
         won=from_numpy(won / CENTS),
         net=from_numpy(net / CENTS),
-        equity=nullable_column([seat.equity for seat in seats], np.float64),
+        equity=from_numpy(np.nan_to_num(equity), ~np.isnan(equity)),
         expected_net=from_numpy(expected_net / CENTS),
-        all_in_street=dictionary_column(streets, np.int8),
+        all_in_street=coded_column(streets, STREETS),
     )
 
 
-def _last_bet_street(hand: Hand, seat: Seat) -> str:
-    rounds = [number for number, actor, _, chips in hand.actions if actor is seat and chips > 0]
-    return STREETS[max(rounds, default=0)]
+def _valuations(
+    hands: Sequence[Hand], seats: int
+) -> tuple[NDArray[np.float64], NDArray[np.float64], NDArray[np.int8]]:
+    """Each seat's equity and expected winnings, or NaN, and the street of its all-in, or -1."""
+    equity, expected = np.full((2, seats), np.nan)
+    streets, first_row = np.full(seats, -1, np.int8), 0
+    for hand in hands:
+        if hand.adjusted:
+            last_bets = {seat: street for street, seat, _, chips in hand.actions if chips > 0}
+            for row, seat in enumerate(hand.seats, first_row):
+                if seat.equity is not None:
+                    equity[row], streets[row] = seat.equity, last_bets.get(seat, 0)
+                if seat.expected is not None:
+                    expected[row] = seat.expected
+        first_row += len(hand.seats)
+    return equity, expected, streets
 
 
 def _skipped_table(skipped: Sequence[Skipped]) -> pa.Table:
