@@ -1,5 +1,6 @@
 """Close a hand's ledger: check that it is whole and adds up, and give the seats their positions."""
 
+from bisect import bisect_right
 from functools import cache
 from operator import attrgetter
 
@@ -192,13 +193,13 @@ def _give_positions(hand: Hand) -> None:
     if blind is not None and (len(seats) == 2 or hand.button is None):
         first = seats.index(blind) - (len(seats) > 2 and hand.small_blind > 0)
     elif hand.button is not None:
-        first = sum([seat.number <= hand.button for seat in seats])
+        first = bisect_right(seats, hand.button, key=NUMBER)
     else:
         raise Unreadable("the button is not stated")
     in_order = seats[first:] + seats[:first]
     has_small_blind = len(seats) > 2 and in_order[0] is not blind
-    for seat, position in zip(in_order, positions(len(seats), has_small_blind), strict=True):
-        seat.position = position
+    for at, position in enumerate(positions(len(seats), has_small_blind)):
+        in_order[at].position = position
 
 
 @cache

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from ..ledger import LAST_SEAT_NUMBER, POT_LIMIT, Hand, Seat, Unreadable, Variant
@@ -25,6 +26,7 @@ from .wordings import LONGEST_LINE, Event, LineReader, Wordings, line_reader
 FEWEST_LINES = 6  # in any whole hand
 LABEL = len("Seat 1:")
 SEAT_LABELS = [f"Seat {number}:"[:LABEL] for number in range(LAST_SEAT_NUMBER + 1)]
+CASH_OUT = attrgetter("cash_out")
 BUTTON = r"Seat #?(?P<button>\d{1,2}) is the button"
 
 # A line that no wording knows costs the hand if it may move chips or show cards.
@@ -98,7 +100,7 @@ class TextFormat:
             raise Unreadable(CUT_SHORT if is_cut else "the first lines are not understood")
         fields = header.groupdict()
         title = _read_title(fields["title"], fields.get("stakes"), self.unnamed_limit)
-        time, utc = read_times(header, self.zones)
+        time, utc = read_times(fields, self.zones)
         button = fields.get("button")
         hand = Hand(
             self.site,
@@ -137,7 +139,7 @@ class TextFormat:
         if self.states_rake and hand.rake is None:
             raise Unreadable(CUT_SHORT)
         # With a cash-out, nothing else would show that the rake's line lost its end.
-        if not hand.board_is_confirmed and any(seat.cash_out for seat in hand.seats):
+        if not hand.board_is_confirmed and any(map(CASH_OUT, hand.seats)):
             raise Unreadable(CUT_SHORT)
 
 
@@ -179,15 +181,17 @@ def _play_lines(hand: Hand, lines: list[str], grammar: Grammar) -> None:
         name, _, rest = line.partition(separator)
         if name in by_name and (event := read_action(rest)):
             seat = by_name[name]
-        elif (label := line[:LABEL]) in by_label and (
-            event := read_recap(line[LABEL + 1 :].lstrip().removeprefix(by_label[label].name))
-        ):
-            seat = by_label[label]
+        elif (listed := by_label.get(line[:LABEL])) and listed.folded and "[" not in line:
+            continue  # the summary of a seat that folded can add nothing but its cards
+        elif listed and (event := read_recap(line[LABEL + 1 :].lstrip().removeprefix(listed.name))):
+            seat = listed
         elif line.startswith(names) and (found := _read_any_name(hand, line, grammar)):
             seat, event = found
         elif event := read_other(line):
             method, arguments = event
-            if method is not ignore:
+            if len(arguments) == 1:
+                method(hand, arguments[0])
+            elif method is not ignore:
                 method(hand, *arguments)
             continue
         else:

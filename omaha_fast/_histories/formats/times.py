@@ -3,7 +3,9 @@
 import re
 from collections.abc import Mapping
 from datetime import datetime, timedelta
-from functools import lru_cache
+from functools import cache, lru_cache
+from operator import itemgetter
+from typing import Any
 
 from ..ledger import Unreadable
 from .values import in_utc
@@ -12,6 +14,7 @@ MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", 
 CLOCK = r"(?P<hour>\d\d?):(?P<minute>\d\d?)(?::(?P<second>\d\d?))?"
 YEAR_FIRST = rf"(?P<year>\d{{4}})[/-](?P<month>\d\d?)[/-](?P<day>\d\d?)[ -]+{CLOCK}"
 ZONE = r"(?: \(?(?P<zone>[\w+:-]+))?"
+TIME_FIELDS = itemgetter("year", "month", "day", "hour", "minute", "second", "zone")
 OFFSET = re.compile(r"(?:UTC|GMT)?([+-])([01]?\d):?([0-5]\d)?")
 
 # Only names with one meaning: CST and IST have several. The signs of Etc zones are reversed.
@@ -38,27 +41,28 @@ ZONES = {
 
 
 def read_times(
-    header: re.Match[str], zones: Mapping[str, str]
+    fields: Mapping[str, Any], zones: Mapping[str, str]
 ) -> tuple[datetime | None, datetime | None]:
-    """The time as it is written, and in UTC. A second time in ET fixes the first one's zone."""
-    year, month, day, hour, minute, second, zone = header.group(
-        "year", "month", "day", "hour", "minute", "second", "zone"
-    )
+    """A header's time as it is written, and in UTC. A second time in ET fixes its zone."""
+    year, month, day, hour, minute, second, zone = TIME_FIELDS(fields)
     if year is None:
         return None, None
-    eastern = header["eastern"] if "eastern" in header.re.groupindex else None
     try:
+        past_the_hour = _past_the_hour(minute, second)
         start = _hour(year, month, day, hour)
-        time = datetime(
-            start.year, start.month, start.day, start.hour, int(minute), int(second or 0)
-        )
-        if eastern:
+        time = start + past_the_hour
+        if eastern := fields.get("eastern"):
             *eastern_hour, minute, second = eastern.replace("/", " ").replace(":", " ").split()
-            start, zone = _hour(*eastern_hour), "ET"
+            start, past_the_hour, zone = _hour(*eastern_hour), _past_the_hour(minute, second), "ET"
     except ValueError:
         raise Unreadable("the date is not understood") from None
     utc = _hour_in_utc(start, zones.get(zone, zone)) if zone else None
-    return time, utc and utc + timedelta(0, 60 * int(minute) + int(second or 0))
+    return time, utc and utc + past_the_hour
+
+
+@cache
+def _past_the_hour(minute: str, second: str | None) -> timedelta:
+    return datetime.min.replace(minute=int(minute), second=int(second or 0)) - datetime.min
 
 
 @lru_cache(maxsize=256)

@@ -93,10 +93,15 @@ def _labelled_amounts(text: str) -> tuple[int, ...]:
 def _by_name(method: Callable[..., None], placeholders: list[str]) -> Callable[..., None]:
     """For lines such as "Dealt to NAME [cards]", in which the name follows other words."""
 
-    def name_first(hand: Hand, name: str, *others: Any) -> None:
-        method(hand, hand.seat_of(name), *others)
+    def name_alone(hand: Hand, name: str) -> None:
+        method(hand, hand.seat_of(name))
+
+    def name_first(hand: Hand, name: str, other: Any) -> None:
+        method(hand, hand.seat_of(name), other)
 
     def name_second(hand: Hand, other: Any, name: str) -> None:
         method(hand, hand.seat_of(name), other)
 
+    if len(placeholders) == 1:
+        return name_alone
     return name_first if placeholders[0] == "player" else name_second
