@@ -177,7 +177,8 @@ def test_matrix(race):
     def prepare(number):
         node = of.Terminal(fresh_board(number))
         labels = np.random.default_rng(number).integers(200, size=len(node.hands))
-        return node, labels, weights_for(node, number)
+        node.showdown(reach := weights_for(node, number))  # a first call would flatter the matrix
+        return node, labels, reach
 
     def agree(ours, _):
         (pots, pairs), node, labels = ours
