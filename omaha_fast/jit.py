@@ -31,8 +31,8 @@ from ._made_hands.classes import made_hand_of as _made_hand_of
 from ._made_hands.nuts import nut_rank_of as _nut_rank_of
 from ._made_hands.outs import out_counts_of as _out_counts_of
 from ._pots.one_table import pay_one_table as _pay_one_table
-from ._solvers.compiled import _require_floats
 from ._solvers.compiled import node_values as _node_values
+from ._solvers.compiled import require_floats as _require_floats
 from ._solvers.node_data import NodeData as _NodeData
 from ._strength.one_hand import sample_one_hand as _sample_one_hand
 from ._types import Rules as _Rules

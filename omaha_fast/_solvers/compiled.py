@@ -31,7 +31,7 @@ def node_values(data: NodeData, reach: Any, pot: float, stake: float, out: Any) 
 
     This allocates its scratch memory, so that many threads can use one node.
     """
-    _require_floats(out)
+    require_floats(out)
     if len(reach) != data.rival_count or len(out) != data.hand_count:
         return False
     if not (np.isfinite(pot) and np.isfinite(stake)) or (pot != 0 and not data.is_river):
@@ -110,11 +110,11 @@ def _fold_for_type(data, *arguments):  # type: ignore[no-untyped-def]
     return lambda data, *arguments: fold(*arguments)
 
 
-def _require_floats(out: Any) -> None:
+def require_floats(out: Any) -> None:
     """Refuse to compile for an `out` that could not hold a value, or NaN, for each hand."""
 
 
-@numba.extending.overload(_require_floats)
+@numba.extending.overload(require_floats)
 def _require_floats_for_type(out):  # type: ignore[no-untyped-def]
     is_vector = isinstance(out, numba.types.Array) and out.ndim == 1
     if not (is_vector and isinstance(out.dtype, numba.types.Float)):

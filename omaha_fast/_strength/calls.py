@@ -1,8 +1,8 @@
 """`hand_strength`: read the deals, and choose between counting, sweeping and sampling."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
-from typing import Any, NamedTuple, TypeAlias, overload
+from typing import Any, NamedTuple, overload
 
 import numpy as np
 
@@ -19,31 +19,33 @@ from .._cards.sets import Sets
 from .._compile.arguments import Ints
 from .._dealing.streams import check_seed, stream_key
 from .._equity.counting.against_any import count_strengths, counting_cost
-from .._equity.reading import check_enough_cards
 from .._inputs.batch import Chunk, Deals
 from .._inputs.cards import Index
 from .._inputs.convert import as_cards
 from .._inputs.faults import BOARD, HAND
-from .._inputs.foreign import as_numbers
 from .._inputs.routing import Operand, is_dask_array, route
 from .._lookup.game import Game, read_game
-from .._ranges.players import Holding, Player, listed_rivals, read_players
-from .._ranges.range import Range
+from .._ranges.players import Holding, listed_rivals, read_players
 from .._runtime.checks import check_count, check_flag
-from .._runtime.errors import CardError, OptionError, RowIndex, as_row, quoted
+from .._runtime.errors import CardError, OptionError
 from .._runtime.threads import run_spans, run_tasks, units_per_task
-from .._types import CardBatch, Cards, FloatArray, OneSet, Rules, Seed, SupportsArray
-from .blocks import CARDS_FOR_HANDS, MOST_TRIALS
+from .._types import CardBatch, Cards, FloatArray, OneSet, Rules, Seed
+from .blocks import MOST_TRIALS
+from .rivals import (
+    IS_SAMPLED,
+    RivalCounts,
+    Versus,
+    checked_counts,
+    read_rivals,
+    refuse_several,
+    row_name,
+)
 from .rivers import most_points
 from .runouts import Question, runouts_of_a_hand, sum_by_class
 from .sampled import Rows, Sampling, sample_strengths
 from .versus import strengths_versus
 
 WORTH_A_SWEEP = 1000  # hands on one board, from which sweeping all classes beats counting each hand
-IS_SAMPLED = "is sampled: give trials, such as trials=10_000"
-
-RivalCounts: TypeAlias = int | SupportsArray | Sequence["RivalCounts"]
-Versus: TypeAlias = Range | SupportsArray | Iterable[Player | int] | None
 
 
 @overload
@@ -181,9 +183,9 @@ def hand_strength(
     if not sampling and isinstance(board, str) and not board:
         raise CardError("the board has no cards but needs 3 to 5; before the flop, give trials")
     players = None if versus is None else read_players(listed_rivals(versus), "versus", first=1)
-    counts = _read_rivals(rivals, players)
+    counts = read_rivals(rivals, players)
     if not sampling and not counts.shape:  # now, where Dask would wait
-        _refuse_several(int(counts))
+        refuse_several(int(counts))
     operands = [Operand(hole, HAND), Operand(board, BOARD), Operand(counts, "rivals", cards=False)]
     is_lazy = any(is_dask_array(operand.value) for operand in operands)
     # A block of Dask's cannot tell whether the other blocks have its board.
@@ -213,26 +215,6 @@ def _read_sampling(trials: int | None, seed: Seed) -> Sampling | None:
     if check_count("trials", trials) > MOST_TRIALS:
         raise OptionError(f"trials must be at most {MOST_TRIALS:,}, not {trials:,}")
     return Sampling(int(trials), stream_key(seed))
-
-
-def _read_rivals(rivals: Any, versus: list[Holding] | None) -> Any:
-    """The number of rivals, or an array of whole numbers whose values are yet to be checked."""
-    if isinstance(rivals, str | bytes) or not (np.iterable(rivals) or hasattr(rivals, "__array__")):
-        counts: Any = np.array(min(check_count("rivals", rivals), np.iinfo(np.int64).max))
-    elif np.ma.is_masked(rivals):
-        raise TypeError("rivals must be a whole number for each row, and none may be masked")
-    else:
-        counts = rivals if is_dask_array(rivals) else as_numbers(rivals)
-    if counts.size and counts.dtype.kind not in "iu":
-        raise TypeError(f"rivals must be a whole number, or one for each row, not {quoted(rivals)}")
-    if versus is None:
-        return counts
-    if counts.shape or int(counts) not in (1, len(versus)):
-        raise OptionError(
-            "versus takes the place of rivals, so give only one of them; for two rivals with one "
-            "range, write versus=['15%', '15%']"
-        )
-    return np.array(len(versus))
 
 
 def _shared_board(board: Any) -> int:
@@ -266,7 +248,7 @@ def _read_and_answer(
     deals = Deals(hole, board, ANY_BOARD if sampling else BOARD_SIZES)
     deals.widen(np.shape(rivals), "rivals")
     holes, boards = _checked_sets(deals, threads)
-    counts = _checked_counts(rivals, holes, deals.shape, is_sampled=sampling is not None)
+    counts = checked_counts(rivals, holes, deals.shape, is_sampled=sampling is not None)
     if sampling:
         numbers = np.arange(deals.size) if row_numbers is None else np.array(row_numbers).ravel()
         rows = Rows(holes, boards, counts, numbers)
@@ -292,32 +274,6 @@ def _checked_sets(deals: Deals, threads: int | None) -> tuple[Sets, Sets]:
     return holes, boards
 
 
-def _checked_counts(rivals: Any, holes: Sets, shape: Index, is_sampled: bool) -> Ints:
-    """The number of rivals in each row."""
-    counts = np.broadcast_to(np.array(rivals), shape).reshape(-1)  # a copy, as the cards are
-    most = CARDS_FOR_HANDS // np.bitwise_count(holes) - 1 if is_sampled else 1
-    for row in np.flatnonzero((counts < 1) | (counts > most))[:1].tolist():
-        count, place = int(counts[row]), _row_name(row, shape)
-        if count < 1:
-            raise CardError(f"rivals must be at least 1, not {count}", place)
-        if not is_sampled:
-            _refuse_several(count)
-        try:
-            check_enough_cards(1 + count, int(holes[row]).bit_count(), [0], 0)
-        except CardError as error:
-            raise CardError(error.cause, place) from None
-    return counts.astype(np.int64)
-
-
-def _refuse_several(rivals: int) -> None:
-    if rivals > 1:
-        raise OptionError(f"strength against {rivals} rivals {IS_SAMPLED}")
-
-
-def _row_name(row: int, shape: Index) -> RowIndex:
-    return as_row(np.unravel_index(row, shape))
-
-
 def _sampled_strengths(
     rows: Rows, shape: Index, request: Request, sampling: Sampling, threads: int | None
 ) -> FloatArray:
@@ -333,7 +289,7 @@ def _sampled_strengths(
                 rows.at(places), versus, board, sampling, sized, threads, progress
             )
         except CardError as error:
-            raise CardError(error.cause, _row_name(int(places[error.row]), shape)) from None
+            raise CardError(error.cause, row_name(int(places[error.row]), shape)) from None
     return strengths
 
 

@@ -20,6 +20,8 @@ assert_type(node.matrix([0, 1], weights=reach), tuple[NDArray[np.float64], NDArr
 of.Terminal("Qs7d2h", rules="short deck")  # type: ignore[arg-type]
 
 assert_type(of.hand_strength("AsAhKsKh", "Qs7d2h"), float)
+assert_type(of.hand_strength("AsAhKsKh", "", versus=["15%", of.Range("AA")], trials=10), float)
+assert_type(of.hand_strength(node.hands, "", rivals=[1, 2], trials=10), NDArray[np.float64])
 assert_type(of.hand_strength(node.hands, "Qs7d2h", rivals=2, trials=10), NDArray[np.float64])
 assert_type(of.hand_strength("AsAhKsKh", node.hands[:, :3]), NDArray[np.float64])
 
