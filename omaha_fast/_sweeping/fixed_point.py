@@ -62,7 +62,8 @@ def rounded_off(
         raise FloatingPointError
     if not lost or lost * KEPT <= unblockable_weight(weights, side.places, side.sets, blockers):
         return None
-    return weights - np.rint(weights / unit) * unit
+    with np.errstate(all="ignore"):  # weights that changed meanwhile fail in the next rounding
+        return weights - np.rint(weights / unit) * unit
 
 
 @kernel

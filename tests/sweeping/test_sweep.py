@@ -7,6 +7,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import omaha_fast as of
+from omaha_fast._sweeping.fixed_point import Side, rounded_off
 
 RIVER = "Qs7d2h9sTs"
 
@@ -54,3 +55,11 @@ def test_all_hands_against_all_equal_hand_strength(board, hole_cards, hilo):
     assert_allclose(
         values[rows] / node.fold(reach)[rows], of.hand_strength(hands, board, hilo=hilo), 1e-12
     )
+
+
+@pytest.mark.filterwarnings("error")
+def test_weights_that_outgrow_their_unit_give_no_warning():
+    """As when another thread refills them between a rounding and what it left."""
+    side = Side(np.arange(1), np.array([0b1111]), np.arange(1))
+    left = rounded_off(np.array([1e300]), unit=1e-300, lost=1.0, side=side, blockers=4)
+    assert not np.isfinite(left).any()
