@@ -5,6 +5,8 @@ import signal
 import sys
 import threading
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import click
@@ -35,11 +37,9 @@ class _Commands(click.Group):
         return name, command, rest
 
     def invoke(self, context: click.Context) -> Any:
-        if threading.current_thread() is threading.main_thread():
-            _unwind_when_killed()
         announce_compiling(on_terminal())
         try:
-            with closed_pipe():
+            with _unwinding_when_killed(), closed_pipe():
                 result = super().invoke(context)
                 sys.stdout.flush()
         except BrokenPipeError:  # the reader has had enough, as `| head` does
@@ -69,12 +69,20 @@ def _refuse_repeated_flags(context: click.Context, arguments: list[str]) -> None
             )
 
 
-def _unwind_when_killed() -> None:
+@contextmanager
+def _unwinding_when_killed() -> Iterator[None]:
     """Unwinding removes a half-written file, which dying on the spot would leave."""
-    for name in ("SIGTERM", "SIGHUP"):
-        number = getattr(signal, name, None)
-        if number and signal.getsignal(number) == signal.SIG_DFL:  # nohup's choice stands
-            signal.signal(number, lambda number, _: sys.exit(128 + number))
+    stops = []
+    if threading.current_thread() is threading.main_thread():
+        stops = [stop for stop in signal.Signals if stop.name in ("SIGTERM", "SIGHUP")]
+    unhandled = [stop for stop in stops if signal.getsignal(stop) == signal.SIG_DFL]
+    for stop in unhandled:  # nohup's choice stands
+        signal.signal(stop, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        for stop in unhandled:
+            signal.signal(stop, signal.SIG_DFL)
 
 
 def _message(error: Exception) -> str:

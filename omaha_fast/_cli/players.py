@@ -47,6 +47,12 @@ def read_stake_flags(
     from .._pots.amounts import read_chip
 
     worth = read_chip(chip)
+    if pot is not None and _HUNDREDS.fullmatch(pot.strip()) and pot.count(",") == len(players) - 1:
+        amounts = pot.strip().split(",")
+        raise OptionError(
+            f"--pot {quoted(pot)} could be one amount, or one for each seat. Write "
+            f"{''.join(amounts)} for one amount, or {sum(map(int, amounts))} for their sum"
+        )
     return TableStakes(
         [0] * len(players) if bets is None else _read_bets(bets, worth, players),
         0 if pot is None else _read_amount(pot, worth, "the pot"),

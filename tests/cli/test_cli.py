@@ -1,5 +1,6 @@
 import json
 import re
+import signal
 from pathlib import Path
 
 import pytest
@@ -156,3 +157,20 @@ def test_bench_runs_every_installed_peer(cli):
 def test_exit_statuses(cli, line, status, message):
     result = cli(*line.split(), status=status)
     assert message in result.stderr and not result.stdout
+
+
+@pytest.mark.parametrize(("text", "status"), [("AA", 0), ("AAds", 1)])
+def test_a_command_leaves_the_signal_handlers_as_they_were(cli, text, status):
+    earlier = signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    try:
+        cli("range", text, status=status)
+        assert signal.getsignal(signal.SIGTERM) == signal.SIG_DFL
+    finally:
+        signal.signal(signal.SIGTERM, earlier)
+
+
+def test_a_pot_that_could_be_an_amount_for_each_seat(cli):
+    line = ["hand", "KsTs3c3d", "QsQh4c4d", "--board", "2c7d9hJsQd", "--json", "--pot"]
+    advice = re.findall(r"(\d+) for", cli(*line, "100,300", status=2).stderr)
+    paid = [json.loads(cli(*line, pot).stdout)["players"][0]["payout"] for pot in advice]
+    assert paid == [100_300, 400]
