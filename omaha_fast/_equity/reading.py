@@ -4,6 +4,7 @@ A call that looks at the values first, or asks more of them, takes the steps of 
 itself, so that nothing is read again.
 """
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import reduce
@@ -12,7 +13,7 @@ from operator import or_
 import numpy as np
 
 from .._cards.deck import ANY_BOARD, BAD_SET, DECK_SIZE, FEWEST_BOARD, FEWEST_HOLE, FULL_BOARD
-from .._cards.spelling import text_of
+from .._cards.spelling import CARD_PATTERN, text_of
 from .._inputs.cards import CardRows
 from .._inputs.faults import BOARD, DEAD, board_name, check_apart, read_ids, read_set, seat_name
 from .._inputs.one_hand import plain_set
@@ -25,10 +26,12 @@ from .matchup import Matchup, Participant
 
 NO_WORD = "List the players with no word between them"
 # Words that get typed among the players, and what to write instead.
-STRAY_WORDS = dict.fromkeys(["v", "vs", "vs.", "versus"], NO_WORD) | {
+STRAY_WORDS = dict.fromkeys(["and", "v", "vs", "vs.", "versus"], NO_WORD) | {
     "or": f"{NO_WORD}; for either of two ranges, join them with a comma",
     "top": "For the best 20 percent of hands, write just 20%",
 }
+# Three cards with commas between them, also as Python prints a list.
+_LISTED_FLOP = re.compile(",".join([rf"""[\s\[('"]*+{CARD_PATTERN}[\s\])'"]*+"""] * FEWEST_BOARD))
 
 
 def read_matchup(
@@ -108,6 +111,7 @@ def checked_matchup(
         check_apart([*known, (board_name(number), cards), (DEAD, dead)])
     if not boards[0]:
         _refuse_flop(playing, flop_advice)
+        _refuse_listed_flop(playing, flop_advice)
     check_enough_cards(len(given), game.hole_cards, boards, dead)
 
     everyone = [
@@ -163,6 +167,17 @@ def _refuse_flop(players: Sequence[Holding], flop_advice: str) -> None:
             f"{' '.join(flop)} could be a flop, or {who}. For a flop, "
             f"{flop_advice.format(repr(''.join(flop)))}; for players, write {starred}"
         )
+
+
+def _refuse_listed_flop(players: Sequence[Holding], flop_advice: str) -> None:
+    for player in players:
+        if len(players) > 2 and isinstance(player, str) and _LISTED_FLOP.fullmatch(player):
+            cards = re.findall(CARD_PATTERN, player)
+            raise CardError(
+                f"{' '.join(cards)} could be a flop, or a range. For a flop, "
+                f"{flop_advice.format(repr(''.join(cards)))}; for hands with any of these cards, "
+                f"write '{','.join(cards)}*'"
+            )
 
 
 def check_enough_cards(players: int, hole_cards: int, boards: Sequence[int], dead: int) -> None:

@@ -340,7 +340,7 @@ def _joined_text(first: Range, sign: str, second: Range) -> str:
     if len(first.text) + len(second.text) > LONGEST_LABEL:
         return COMBINED_LABEL
     # In parentheses, a whole hand of bare ranks is MonkerSolver's suited hand.
-    bare_ranks = re.compile(rf"(?:[{RANKS}]|10){{{first.hole_cards}}}", re.IGNORECASE)
+    bare_ranks = re.compile(rf"\s*(?:(?:[{RANKS}]|10)\s*){{{first.hole_cards}}}", re.IGNORECASE)
     texts = [held.text for held in (first, second)]
     joined = sign.join(text if bare_ranks.fullmatch(text) else f"({text})" for text in texts)
     if all("%" in text for text in texts):  # 15% and 16%-50% are plain only apart

@@ -37,6 +37,15 @@ def test_a_flop_among_the_players(players, flop):
         assert all((hands == card).any(axis=1).all() for card in known)
 
 
+@pytest.mark.parametrize("flop", ["Qs,7d,2h", "[Qs, 7d, 2h]", "['Qs', '7d', '2h']"])
+def test_a_flop_with_commas_among_the_players(flop):
+    with pytest.raises(of.CardError, match="could be a flop, or a range") as refusal:
+        of.equity([*HANDS, flop])
+    board, meant = re.findall(r"'(.+?)'", refusal.value.cause)
+    assert board == "Qs7d2h" and len(of.Range(meant)) == comb(52, 4) - comb(49, 4)
+    assert len(of.equity([*HANDS, meant], **FEW).equity) == 3
+
+
 def test_a_flop_as_ids_is_refused_too():
     with pytest.raises(of.CardError, match="board='Qs7d2h'"):
         of.equity([*HANDS, of.parse_cards("Qs7d2h")])

@@ -192,6 +192,28 @@ READINGS = [
         5,
         [lambda h: h.pairs in ([2, 1, 1, 1], [3, 1, 1]), lambda h: h.pairs == [2, 1, 1, 1]],
     ),
+    (
+        "Axs",
+        4,
+        [
+            lambda h: any(h.holds("A" + suit) and h.suits[suit] > 1 for suit in "cdhs"),
+            lambda h: h.suits["s"] > 0 and any(h.holds("A" + suit) for suit in "cdh"),
+        ],
+    ),
+    (
+        "AA$r",
+        4,
+        [lambda h: h.has("AA") and h.rainbow, any_of("AAA", "AAK", "AAQ", "AAJ", "AAT")],
+    ),
+    ("KKT+", 4, [any_of("KKT", "KKJ", "KKQ"), any_of("KKT", "AAJ")]),
+    ("( AKQT )", 4, [any_of("AKQT"), lambda h: h.suited("AKQT")]),
+    ("2,5%", 4, [top(0, 2.5), lambda h: h.has("2") or top(0, 5)(h)]),
+    ("AA@12,5", 4, [lambda h: 0.125 * h.has("AA"), lambda h: h.has("5") or 0.12 * h.has("AA")]),
+    (
+        "AA@0,75",
+        4,
+        [lambda h: 0.75 * h.has("AA"), lambda h: 0.0075 * h.has("AA"), any_of("75")],
+    ),
     ("AT+", 4, [any_of("AT", "AJ", "AQ", "AK"), any_of("AT")]),
     ("KT+", 4, [any_of("KT", "KJ", "KQ"), any_of("KT", "AJ")]),
     ("AAJT+", 4, [any_of("AAJT", "AAQJ", "AAKQ"), any_of("AAJT")]),
@@ -270,7 +292,16 @@ def test_each_spelling_gives_what_the_error_says(text, size, meanings):
 
 @pytest.mark.parametrize(
     ("text", "same"),
-    [("BTN", "TRO"), ("BB", "RR"), ("vs", "Rs"), ("top", "TRO"), ("hand", "NdA*h")],
+    [
+        ("BTN", "TRO"),
+        ("BB", "RR"),
+        ("vs", "Rs"),
+        ("top", "TRO"),
+        ("hand", "NdA*h"),
+        ("CO", "cR"),
+        ("HJ", "J*h"),
+        ("nan", "ARR"),
+    ],
 )
 def test_a_label_is_no_pattern(text, same):
     message = refusal(f"KK,{text}")
@@ -299,6 +330,9 @@ def test_a_label_is_no_pattern(text, same):
         "AA@50e-2",
         "1%-5%6h",
         "AA@1.0000001,KK@.5",
+        "AA@1.02,KK@.5",
+        "AKxs",
+        "Axds",
     ],
 )
 def test_others_of_these_kinds_are_refused(text):
@@ -313,6 +347,18 @@ def test_a_misspelt_word_lists_the_words(text):
 @pytest.mark.parametrize(("word", "size"), [("low", 4), ("bdfd", 4), ("topset", 5), ("nutlow", 6)])
 def test_a_word_needs_a_board_even_if_its_letters_fit_a_hand(word, size):
     assert f"{word} needs a board" in refusal(word, hole_cards=size)
+
+
+@pytest.mark.parametrize(
+    ("text", "size"), [("AA OR KK", 6), ("AA or KK", 4), ("A AND K", 4), ("NOT AA", 5)]
+)
+def test_english_is_no_pattern(text, size):
+    assert "write AA,KK for either, AA:KK for both, or !AA" in refusal(text, hole_cards=size)
+
+
+@pytest.mark.parametrize(("text", "meant"), [("12,5%", "12.5%"), ("AA@0,05,KK", "@0.05")])
+def test_a_decimal_comma_gets_a_hint(text, meant):
+    assert f"decimals need a point, as in {meant} " in refusal(text)
 
 
 def test_letters_set_apart_are_no_word():
@@ -339,6 +385,11 @@ def test_letters_set_apart_are_no_word():
         ("AA@1", "AA@1%"),
         ("AA@0.5,KK@50", "AA@0.5%,KK@50%"),
         ("K,10", "K,T"),
+        ("AA$R", "AA[A-T]"),
+        ("AA@50,22", "22,AA@50"),
+        ("AA@50,5%-10%", "5%-10%,AA@50"),
+        ("22, 5%", "5%,22"),
+        ("AA,22\nKK", "AA,KK,22"),
     ],
 )
 def test_text_with_one_reading_is_kept(text, same):
@@ -367,7 +418,7 @@ def test_advice_is_never_refused_for_the_same_reason(before, pattern, after):
 
 
 def test_the_text_of_combined_ranges_can_be_read_again():
-    for held in (of.Range("79TK") | of.Range("AA@0.5%"), of.Range("15%") - of.Range("5%-10%")):
+    for held in (of.Range("79 TK ") | of.Range("AA@0.5%"), of.Range("15%") - of.Range("5%-10%")):
         assert_array_equal(of.Range(held.text).dense(), held.dense())
     assert (of.Range("15%") | of.Range("16%-50%")).text == "combined ranges"
 

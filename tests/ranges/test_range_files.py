@@ -199,7 +199,27 @@ TITLE_OR_TEXT = "begin it with #; for its hands, put it in parentheses"
             {"#AA,KK\nhand,weight\n#1,0.5": "#1@50", "(AA,KK)\n#1@50": "AA,KK,#1@50"},
         ),
         ("Mine\nAA$ds,,\nhand\n#1", 2, TITLE_OR_TEXT, {"Mine\n# AA$ds,,\nhand\n#1": "#1"}),
-        ("CO\n#1", 1, TITLE_OR_TEXT, {"# CO\n#1": "#1", "(CO)\n#1": "cO,#1"}),
+        (
+            "#1,0.5\n#2,1.02",
+            2,
+            "write 1 for each weight over 1; for percentages, write % after every weight",
+            {"#1,0.5\n#2,1": HALF_AND_FULL, "#1,0.5%\n#2,1.02%": "#1@0.5%,#2@1.02%"},
+        ),
+        ("hand;weight\n#1;1,001\n#2;1", 2, "fractions or percentages", {"#1;1\n#2;1": BOTH_FULL}),
+        (
+            "#1,0,5\n#2,0,25",
+            1,
+            "decimal comma in quotes, or name every column in a header",
+            {'#1,"0,5"\n#2,"0,25"': "#1@50,#2@25", "hand,weight,ev\n#1,0,5\n#2,0,25": "0%"},
+        ),
+        (
+            "AAKK,75\nQQJJ,25",
+            1,
+            "write @ before it, .* each line in parentheses",
+            {"AAKK@75\nQQJJ@25": "AAKK@75,QQJJ@25", "(AAKK,75)\n(QQJJ,25)": "AAKK,QQJJ,57,52"},
+        ),
+        ("AA 75\nKK\t25\n", 1, "write @ before it", {"(AA 75)\n(KK\t25)": "AA75,KK52"}),
+        ("AA,50%\r\nKK, 25%", 1, "write @ before it", {"AA@ 50%\nKK@ 25%": "AA@50,KK@25"}),
         (
             "hand,ev\n#1,0.5\n#2,1",
             1,
@@ -220,8 +240,8 @@ TITLE_OR_TEXT = "begin it with #; for its hands, put it in parentheses"
         (
             "#2,1\n#1,0,5",
             2,
-            "decimal comma in quotes, or even them out",
-            {'#2,1\n#1,"0,5"': HALF_AND_FULL, "#2,1,0\n#1,0,5": "#2"},
+            "decimal comma in quotes, or name every column in a header",
+            {'#2,1\n#1,"0,5"': HALF_AND_FULL, "hand,weight,ev\n#2,1\n#1,0,5": "#2"},
         ),
     ],
 )
@@ -255,6 +275,11 @@ def test_two_readings_are_refused_and_the_advice_gives_each(read, text, line, ad
 def test_faulty_range_text_is_not_dropped_as_a_title(read, line, header):
     with pytest.raises(of.RangeError, match=r"\(line 1,"):
         read(f"{line}\n{header}#1\n")
+
+
+@pytest.mark.parametrize("title", ["BTN", "CO", "HJ", "hj"])
+def test_a_position_is_a_title(read, title):
+    assert weights(read(f"{title}\n#1\n")) == {FIRST: 1}
 
 
 def test_a_stored_listing_keeps_its_small_percentages(read):
@@ -306,6 +331,7 @@ def test_monker_hands_of_two_ranks_cover_each_hand_once(read):
         ("(AA)23", "A is twice"),
         ("25AA\n1;0\n25AA3\n1;0", r"four suits.*\(line 3"),
         ("25AA\n1;0\n0.5;0", "then a line"),
+        ("25AA\n0.5;0\n(79TK)\n", r"no weight, and others have.*\(line 3"),
         ("", "has a hand"),
     ],
 )

@@ -34,7 +34,7 @@ def test_utf_16_reads_back_in_either_byte_order(text, saved):
 @pytest.mark.parametrize("saved", ["utf-16-le", "utf-16-be"])
 def test_utf_16_that_cannot_be_told_is_refused(text, saved, tmp_path):
     (path := tmp_path / "range.txt").write_bytes(text.encode(saved))
-    with pytest.raises(of.RangeError):
+    with pytest.raises(of.RangeError, match=r"range\.txt: .* UTF-16 .* save it as UTF-8"):
         of.Range.from_file(path)
 
 

@@ -18,13 +18,22 @@ from .readings import (
     variables_in,
     well_written,
 )
-from .syntax import RANK_LETTERS, Band, Fault, RangeText, Written
+from .syntax import LARGEST_FRACTION, RANK_LETTERS, Band, Fault, RangeText, Written
 
 THE_WORDS = f"the words are {', '.join(WORDS)}"
 VARIABLES = "rank variables are R, O and N, and one that occurs just once must be a capital"
 MONKER = "a file in MonkerSolver's notation needs `notation='monker'`"
-ROUNDED_ONE = 1.000001  # what a solver may write for a full weight
 _WEIGHT = re.compile(r"@\s*+([0-9.]++(?:e[-+]?[0-9]++)?)(\s*+%)?")
+# Two ranks after a weight, as in AA@50,22, are far more often a pattern than decimals.
+_DECIMAL_COMMA = re.compile(
+    r"""@\ *+ (?:0,\d++ | \d\d?,\d) (?:\ *+%)? (?=\ *+(?:[,)\r\n]|\Z))  # a weight
+    | (?<![^\s,:!(]) [2-9]{1,2},\d \ *+% (?!\ *[-\d])  # the best hands""",
+    re.VERBOSE,
+)
+_TEXT_AND_NUMBER = re.compile(r"[^\s,@]++(?<![-:!(])[, \t]\s*+\d\d?+(?:[.\d]*+ *%)?")
+_ENGLISH = re.compile(r"\S\s+(?:or|and)\s+\S|(?:^|\s)not\s")
+# In another case, as in hJ, these are plainly patterns.
+_SEATS_AND_BLANKS = "CO", "HJ", "hj", "nan", "NaN"
 _NUMBERS = {"10": "T", "25": "52", "75": "57"}  # and another spelling of their ranks
 
 
@@ -49,6 +58,7 @@ def check_variables(source: RangeText, written: Written) -> None:
         letters = re.sub(r"\$\s*.", "", typed)
         lone = [letter for letter in "ron" if letters.lower().count(letter) == 1]
         is_label = typed.lower() in LABELS or (source.words and typed.lower() == "sd")
+        is_label |= typed in _SEATS_AND_BLANKS
         if is_label or has_other_letters(end.text) or any(letter in letters for letter in lone):
             cause = f"{typed[:LONGEST_QUOTE]!r} is no word of the notation; {VARIABLES}"
             if len(variables_in(end.text)) > len("RON"):
@@ -58,6 +68,16 @@ def check_variables(source: RangeText, written: Written) -> None:
                     f"; write {literal_spelling(end.text)} for the cards {card_by_card(end.text)}"
                 )
             raise Fault(cause + f"; {THE_WORDS}" * source.words, end.position)
+
+
+def check_english(source: RangeText, written: Written) -> None:
+    """In capitals, the OR of `AA OR KK` would be two rank variables."""
+    if _ENGLISH.search(source.text[written.position : written.end]):
+        cause = (
+            "or, and and not are no words of the notation: write AA,KK for either, AA:KK for "
+            "both, or !AA for all other hands; for rank variables, leave out the spaces"
+        )
+        raise Fault(cause, written.position)
 
 
 def check_gap(source: RangeText, written: Written) -> None:
@@ -101,11 +121,11 @@ def check_bands(source: RangeText, bands: Sequence[tuple[Band, int, int]]) -> No
 
 
 def check_weights(source: RangeText) -> None:
-    """Weights are percentages, but those that all lie from 0 to 1 may well be fractions."""
+    """Weights are percentages, but those that all lie from 0 to about 1 may well be fractions."""
     first, under_one = None, False
     for weight in _WEIGHT.finditer(source.text):
         number = float(weight[1])
-        if number > ROUNDED_ONE:
+        if number > LARGEST_FRACTION:
             return
         if not weight[2]:
             under_one |= number < 1
@@ -125,6 +145,32 @@ def check_weights(source: RangeText) -> None:
         raise Fault(f"{cause}; do likewise with any other weights", first.start())
 
 
+def check_decimal_commas(source: RangeText) -> None:
+    """The comma in AA@12,5 and in 2,5% parts two items, or is a decimal mark."""
+    if not (found := _DECIMAL_COMMA.search(source.typed)):
+        return
+    whole, decimals = found[0].rstrip(" %").split(",")
+    readings = [
+        Reading(f"{whole}.{decimals}%", "one number"),
+        Reading(f"{whole},({found[0].partition(',')[2]})", "two items"),
+    ]
+    if whole.strip("@ ") == "0" and "%" not in found[0]:
+        readings[0] = readings[0]._replace(meaning="a percentage")
+        readings.insert(0, Reading(f"@{float(f'0.{decimals}e2'):.15g}", "a fraction of 1"))
+    raise Fault(why_ambiguous(found[0], readings), found.start())
+
+
+def check_columns(source: RangeText) -> None:
+    """Lines such as `AA,75` and `KK,25` may be a table of weights."""
+    lines = [line for line in map(str.strip, source.typed.splitlines()) if line]
+    if len(lines) > 1 and all(map(_TEXT_AND_NUMBER.fullmatch, lines)):
+        cause = (
+            "the number that ends each line could be a weight, or part of the range: for a weight, "
+            "write @ before it, as in AA@75; if it is none, put each line in parentheses"
+        )
+        raise Fault(cause, source.typed.index(lines[0]))
+
+
 def advice_for_long_pattern(source: RangeText, written: Written) -> str:
     """What to add to the message about a pattern with too many cards, such as AAxxds."""
     meant = other_readings(source, written.text, small_letter=True)
@@ -139,8 +185,7 @@ def _check_number(source: RangeText, written: Written) -> None:
     number, text = source.text[written.position : written.span_end], source.text
     if number not in _NUMBERS:
         return
-    before = text[max(0, written.position - LONGEST_QUOTE) : written.position].rstrip()
-    after = text[written.end : written.end + LONGEST_QUOTE].lstrip()
+    before, after = map(str.strip, _around(source, written))
     readings = [Reading(f"{number}%", "the best hands"), Reading(_NUMBERS[number], "the ranks")]
     if before.endswith(":"):
         colon = text.rindex(":", 0, written.position)
@@ -157,9 +202,11 @@ def _check_number(source: RangeText, written: Written) -> None:
 
 def _check_parentheses(source: RangeText, written: Written) -> None:
     """MonkerSolver puts the ranks of one suit in parentheses."""
-    start, end, ranks = written.position - 1, written.end + 1, written.text
-    if start < 0 or source.text[start] + source.text[end - 1 : end] != "()":
+    before, after = _around(source, written)
+    if not (before.rstrip().endswith("(") and after.lstrip().startswith(")")):
         return
+    start, end = source.text.rindex("(", 0, written.position), written.end + after.index(")") + 1
+    ranks = written.text
     if len(ranks) == len(set(ranks) & set(RANK_LETTERS)) == source.hole_cards:
         readings = [Reading(ranks.upper(), "any suits"), in_one_suit(ranks)]
         raise Fault(f"{refusal(source, start, end, readings).cause}; {MONKER}", start)
@@ -168,7 +215,7 @@ def _check_parentheses(source: RangeText, written: Written) -> None:
 def _check_any_hand(source: RangeText, written: Written) -> None:
     """Other tools write X X X X for any hand. After : or !, it can only be about suits."""
     typed = source.typed[written.position : written.end]
-    before = source.text[max(0, written.position - LONGEST_QUOTE) : written.position].rstrip()
+    before = _around(source, written)[0].rstrip()
     if re.fullmatch("x{4,}", written.text) and typed != "xxxx" and not before.endswith((":", "!")):
         readings = [Reading("*", "any hand"), Reading("y" * len(written.text), "cards of one suit")]
         raise refusal(source, written.position, written.end, readings)
@@ -191,6 +238,14 @@ def _misread(source: RangeText, written: Written, odd: Written) -> Fault:
     literal = "-".join(map(literal_spelling, literal_ends)) + sign
     readings.append(Reading(literal, f"the cards {card_by_card(written.text)}"))
     return refusal(source, written.position, written.span_end, readings)
+
+
+def _around(source: RangeText, written: Written) -> tuple[str, str]:
+    """Some text before a pattern, and some after it."""
+    start, end = written.position, written.end
+    return source.text[max(0, start - LONGEST_QUOTE) : start], source.text[
+        end : end + LONGEST_QUOTE
+    ]
 
 
 def _ends_in_small_letter(source: RangeText, written: Written) -> bool:

@@ -70,6 +70,8 @@ class TreeBuilder(Transformer_NonRecursive[Token, Node]):
         except VisitError as error:
             raise error.orig_exc from None
         ambiguity.check_bands(self.source, self.bands)
+        ambiguity.check_decimal_commas(self.source)
+        ambiguity.check_columns(self.source)
         ambiguity.check_weights(self.source)
         return node
 
@@ -129,6 +131,7 @@ class TreeBuilder(Transformer_NonRecursive[Token, Node]):
 
     def _hand_patterns(self, written: Written) -> list[Node]:
         patterns, text, source = written.patterns, written.text, self.source
+        ambiguity.check_english(source, written)
         if re.fullmatch(f"{BARE_SLOT}{{{self.hole_cards}}}[ds]s", text):  # 9876ds
             ambiguity.check_variables(source, written)
             ambiguity.check_gap(source, written)

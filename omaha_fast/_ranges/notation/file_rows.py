@@ -14,7 +14,7 @@ from ..._inputs.strings import from_strings
 from ..._runtime.errors import quoted
 from .headers import Header, Line, is_own_header, names_columns, read_header
 from .monker import FRACTION, as_fraction
-from .syntax import Fault, Hands
+from .syntax import LARGEST_FRACTION, Fault, Hands
 
 CARD = r"(?:[2-9tjqka]|10)[cdhs]"
 # Commas or dashes lay out a hand card by card; between only some cards, they make range text.
@@ -168,13 +168,26 @@ def _named_weights(header: Header, rows: Sequence[FileRow], line: Line) -> NDArr
 
 
 def _refuse_split_weights(rows: Sequence[FileRow], column: int) -> None:
-    """Among rows with one number, `0,75` is no weight of 0 with an EV of 75."""
+    """`0,75` may be one number, if other rows are shorter or if every row reads as a fraction."""
     counts = [len(row.cells) - row.cells.count("") for row in rows]
     fewest = min(counts)
+    all_fractions = all(_is_split_fraction(row.cells[column:]) for row in rows)
     for row, count in zip(rows, counts, strict=True):
-        if count > fewest > 0 and "".join(row.cells[column : column + 2]).rstrip("%").isdigit():
-            cause = f"this line has more numbers than another: {_DECIMAL_COMMA}, or even them out"
+        pair = row.cells[column : column + 2]
+        is_longer = count > fewest > 0 and "".join(pair).rstrip("%").isdigit()
+        if is_longer or (all_fractions and pair[1].strip("0")):
+            cause = (
+                f"{quoted(','.join(pair))} could be one number or two: {_DECIMAL_COMMA}, or name "
+                "every column in a header, such as hand,weight,ev"
+            )
             raise Fault(cause, row.start)
+
+
+def _is_split_fraction(cells: Sequence[str]) -> bool:
+    """Whether these are the two halves of a number such as 0,75 or 1,00, and nothing more."""
+    if len(cells) < 2 or any(cells[2:]) or not cells[1].isdigit():
+        return False
+    return cells[0] == "0" or (cells[0] == "1" and not cells[1].strip("0"))
 
 
 def _weights(rows: Sequence[FileRow], column: int) -> NDArray[np.float64]:
@@ -187,7 +200,15 @@ def _weights(rows: Sequence[FileRow], column: int) -> NDArray[np.float64]:
         raise Fault(cause, rows[cells.index("")].start)
     values = {cell: as_fraction(cell) for cell in set(cells) if _NUMBER.fullmatch(cell)}
     bare = [cell for cell in values if "%" not in cell]
-    if any(values[cell] > 1 for cell in bare):
+    largest = max(bare, key=lambda cell: (values[cell], cell), default="")
+    if bare and values[largest] > 1:
+        if values[largest] <= LARGEST_FRACTION:
+            cause = (
+                f"the largest weight is {largest}, so the weights could be fractions or "
+                "percentages: for fractions, write 1 for each weight over 1; for percentages, "
+                "write % after every weight"
+            )
+            raise Fault(cause, rows[cells.index(largest)].start)
         values |= {cell: as_fraction(f"{cell}%") for cell in bare}
     weights = np.array([values.get(cell, np.nan) for cell in cells])
     usable = (weights >= 0) & (weights <= 1)

@@ -39,7 +39,10 @@ _TERM = re.compile(
     ) \s* (?:$|[,;:!)@])""",
     re.VERBOSE,
 )
-_SEATS = ("co", "hj")  # titles that the grammar takes for patterns
+_TITLE_OR_TEXT = (
+    "this line could be a title or range text: for a title, begin it with #; for its hands, "
+    "put it in parentheses, in a file with no header and with weights as in AsKsQdJd@75"
+)
 _LISTED_HAND = re.compile(rf"((?:[2-9TJQKA][cdhs]){{4,6}})(?:@({NUMBER}))?")
 
 
@@ -52,7 +55,11 @@ def file_text(path: str | os.PathLike[str], notation: str | None = None) -> File
         content = file.read(LONGEST_TEXT + 1)
     if len(content) > LONGEST_TEXT:
         raise RangeError(f"{path} is larger than {LONGEST_TEXT >> 20} MiB")
-    return FileText(decoded(content), os.fspath(path), notation)
+    text = decoded(content)
+    if "\0" in text:
+        cause = "this file has zero bytes, so it is no text, or UTF-16 with no byte-order mark"
+        raise RangeError(f"{path}: {cause}; save it as UTF-8 text")
+    return FileText(text, os.fspath(path), notation)
 
 
 def parse_file(text: FileText, hole_cards: int, words: bool) -> Node:
@@ -91,7 +98,7 @@ def _as_list(text: str, plain: str, hole_cards: int) -> Hands | None:
         header = headers[-1]
         for title in above[: above.index(header)]:
             if _parses(text, title, hole_cards) or _TERM.match(title.text.strip(_PADDING)):
-                raise _title_or_text(title)
+                raise Fault(_TITLE_OR_TEXT, title.start)
         return read_list(plain, header, header.start + len(header.text), hole_cards)
     if first_row is None:
         return None
@@ -99,8 +106,6 @@ def _as_list(text: str, plain: str, hole_cards: int) -> Hands | None:
         bare = title.text.strip(_PADDING)
         if bare.startswith("#"):
             continue
-        if bare in _SEATS:
-            raise _title_or_text(title)
         if _parses(text, title, hole_cards) or _TERM.search(bare) or _TWO_CARDS.search(bare):
             return None
     return read_list(plain, above[-1] if above else None, first_row, hole_cards)
@@ -134,11 +139,3 @@ def _parses(text: str, line: Line, hole_cards: int) -> bool:
     except Fault:
         return False
     return True
-
-
-def _title_or_text(line: Line) -> Fault:
-    cause = (
-        "this line could be a title or range text: for a title, begin it with #; for its hands, "
-        "put it in parentheses, in a file with no header and with weights as in AsKsQdJd@75"
-    )
-    return Fault(cause, line.start)

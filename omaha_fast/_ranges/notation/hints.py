@@ -9,6 +9,7 @@ _RANK = f"[{RANK_LETTERS}]"
 _WEIGHT = re.compile(r":\s*+([0-9]{1,3}+(?:\.[0-9]{0,20}+)?|\.[0-9]{1,20}+)\s*+(?=[,)]|\Z)")
 _PERCENT = r"[0-9]{1,3}(?:\.[0-9]+)?"
 _TOP_PERCENT = re.compile(rf"(?:top|best)?%?({_PERCENT})(?:%?-({_PERCENT}))?(?:%|percent|pct)?")
+_DECIMAL_COMMA = re.compile(r"@[0-9]+,[0-9]+(?![^\s,)%])|(?<![^\s,:!(-])[0-9]+,[0-9]+%")
 _LOOKING_BACK = 30  # characters, more than a weight has
 
 
@@ -23,6 +24,8 @@ def hint_at(text: str, position: int) -> str:
     before, after = text[start:position], text[position : position + _LOOKING_BACK]
     if re.search(rf"[){RANK_LETTERS}]\({_RANK}+\)|\){_RANK}|,\s*[01][.0-9]*;", before + after):
         return f"; {MONKER}"
+    if number_with_comma := _DECIMAL_COMMA.search(text, max(0, position - 5), position + 8):
+        return f"; decimals need a point, as in {number_with_comma[0].replace(',', '.')}"
     term = re.split("[,:!(]", before)[-1] + re.split("[,:!)@$]", after)[0]
     return percentage_hint("".join(term.split()))
 

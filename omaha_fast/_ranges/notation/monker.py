@@ -25,6 +25,7 @@ def parse_monker(text: str, hole_cards: int) -> Hands:
     """The hands of lower-case text."""
     groups: list[list[int]] = []
     weights, spelt, position = [], [], len(text) - len(text.lstrip())
+    unweighted, has_figures = [], False
     while position < len(text) or not groups:
         entry = _ENTRY.match(text, position)
         if not entry:
@@ -37,7 +38,15 @@ def parse_monker(text: str, hole_cards: int) -> Hands:
         groups.append(_suits(hand, hole_cards, position))
         weights.append(weight)
         spelt.append(hand[-1] in SUITS)
+        has_figures |= bool(fraction)
+        if not (percent or fraction):
+            unweighted.append(position)
         position = entry.end()
+    if has_figures and unweighted:
+        cause = (
+            "this hand has no weight, and others have: add a line of 1 for the full weight, or 0"
+        )
+        raise Fault(cause, unweighted[0])
     namings = np.array(list(permutations(range(len(SUITS)))))
     sets = (np.array(groups)[:, None, :] << namings).sum(axis=2)
     sets[spelt] = sets[spelt, :1]  # suits that are spelt out keep their names

@@ -31,8 +31,10 @@ _SUIT_TERMS = {
 
 def other_readings(source: RangeText, text: str, small_letter: bool) -> list[Reading]:
     """What players may mean by a pattern, other than its cards; nothing for a plain pattern."""
-    # A hand and then its suits, perhaps with x for any card: QQxxr, QQr, AAds, AKs.
-    if found := re.fullmatch(f"(?=.{{5}})({_RANK}*)x+(r|ds|ss|s|o)", text):
+    # A hand and then its suits, perhaps with x for any card: Axs, QQxxr, QQr, AAds, AKs.
+    if found := re.fullmatch(f"({_RANK})xs", text):
+        return [Reading(f"{found[1].upper()}yy", "that card with another of its suit")]
+    if found := re.fullmatch(f"(?={_RANK}|.{{5}})({_RANK}*)x+(r|ds|ss|s|o)", text):
         return _with_suits(source, *found.groups())
     if small_letter and (found := re.fullmatch(f"({_RANK}{{2,}})(r)", text)):
         return _with_suits(source, *found.groups())
@@ -54,8 +56,9 @@ def other_readings(source: RangeText, text: str, small_letter: bool) -> list[Rea
         if 4 <= cards <= source.hole_cards and (len(padding) > 1 or re.search("[cdhs]", known)):
             return [Reading(well_written(known), "any other cards")]
 
-    # $ for a filter that the notation lacks, or a suit for a class of cards: $rb, $ms, $Bs.
-    if found := re.fullmatch(rf"({_RANK}*)\$rb", text):
+    # $ for a filter that the notation lacks, or a suit for a class of cards: AA$r, $rb, $ms, $Bs.
+    found = re.fullmatch(rf"({_RANK}*)\$r(b?)", text)
+    if found and (found[2] or (found[1] and small_letter)):
         return _with_suits(source, found[1], "r")
     if found := re.search(r"\$(.)([cdhsw-z])", text):
         suited_class = re.sub(r"\$(.)([cdhsw-z])", _class_in_suit, text)
@@ -71,7 +74,7 @@ def other_readings(source: RangeText, text: str, small_letter: bool) -> list[Rea
 def two_spans(written: Written) -> list[tuple[list[str], str]]:
     """The ends and the meaning of each reading of a pattern with +, if it has two.
 
-    It has if a gap parts just two ranks, as in KT+, or an ace leaves + nothing to do, as in AAT+.
+    It has if a gap parts just two ranks, as in KT+ and KKT+, or an ace holds + still, as in AJT+.
     """
     text = written.text
     ranks = sorted(RANK_LETTERS.index(letter) for letter in re.findall(_RANK, text))
@@ -79,7 +82,7 @@ def two_spans(written: Written) -> list[tuple[list[str], str]]:
         return []
     room = len(RANK_LETTERS) - 1 - ranks[-1]
     gaps = [(low, high) for low, high in pairwise(ranks) if high - low > 1]
-    if not gaps or (len(ranks) > 2 and room):
+    if not gaps or (len(set(ranks)) > 2 and room):
         return []
     low, high = gaps[0]
     together = [text, _raised(text, ranks[-1], room)] if room else [text]

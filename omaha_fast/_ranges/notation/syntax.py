@@ -12,6 +12,7 @@ from ..._cards.deck import CLUBS, DECK, DEUCES, RANKS, SUITS
 
 SUIT_VARIABLES = "wxyz"
 RANK_LETTERS = RANKS.lower()
+LARGEST_FRACTION = 1.1  # a largest weight up to this may be a fraction with a slip in it
 NUMBER = r"(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:e[-+]?[0-9]{1,3})?"  # as files have one
 CARD_MACROS = {
     "b": "akqj",
