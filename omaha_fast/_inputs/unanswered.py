@@ -5,7 +5,6 @@ Such a row has an empty seat, or a board of a size that the call cannot use.
 
 from collections.abc import Callable
 from contextlib import suppress
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -75,7 +74,7 @@ def _read_boards(board: Any, hole: CardRows) -> CardRows:
 def check_fill(fill: Any, dtype: type[np.number[Any]]) -> Any:
     """`fill` as a Python number, if `dtype` can hold it."""
     number = fill.item() if getattr(fill, "shape", None) == () else fill
-    if isinstance(number, bool) or not isinstance(number, Real):
+    if isinstance(number, bool) or not isinstance(number, int | float):
         raise TypeError(f"fill must be one number, not {quoted(fill)}")
     wanted = "a float"
     with suppress(OverflowError):
@@ -83,8 +82,8 @@ def check_fill(fill: Any, dtype: type[np.number[Any]]) -> Any:
             return float(number)
     if issubclass(dtype, np.integer):
         most = np.iinfo(dtype).max
-        if number >= 0 and number <= most and number % 1 == 0:
-            return int(float(number))
+        if 0 <= number <= most and number % 1 == 0:
+            return int(number)
         wanted = f"a whole number from 0 to {most}"
     raise OptionError(f"fill must fit the {dtype.__name__} result: {wanted}, not {quoted(number)}")
 

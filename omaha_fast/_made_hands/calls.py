@@ -39,10 +39,6 @@ def made_hand(
 ) -> MadeHand: ...
 @overload
 def made_hand(
-    hole: OneSet, board: OneSet, *, rules: Rules = ..., threads: int | None = ..., fill: int
-) -> int: ...
-@overload
-def made_hand(
     hole: CardBatch,
     board: Cards,
     *,

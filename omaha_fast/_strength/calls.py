@@ -5,25 +5,24 @@ from functools import partial
 from typing import Any, NamedTuple, overload
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .._cards.deck import (
     ANY_BOARD,
     BOARD_SIZES,
     DECK_SIZE,
-    FEWEST_HOLE,
     FULL_BOARD,
-    MOST_CARDS,
 )
 from .._cards.legality import first_illegal
 from .._cards.sets import Sets
 from .._compile.arguments import Ints
 from .._dealing.streams import check_seed, stream_key
 from .._equity.counting.against_any import count_strengths, counting_cost
-from .._inputs.batch import Chunk, Deals
-from .._inputs.cards import Index
+from .._inputs.batch import Chunk
 from .._inputs.convert import as_cards
 from .._inputs.faults import BOARD, HAND
 from .._inputs.routing import Operand, is_dask_array, route
+from .._inputs.unanswered import ILLEGAL, UNANSWERED, FillableDeals, check_fill, shapes_of
 from .._lookup.game import Game, read_game
 from .._ranges.players import Holding, listed_rivals, read_players
 from .._runtime.checks import check_count, check_flag
@@ -61,6 +60,7 @@ def hand_strength(
     seed: Seed = ...,
     threads: int | None = ...,
     progress: bool = ...,
+    fill: float | None = ...,
 ) -> float: ...
 @overload
 def hand_strength(
@@ -75,6 +75,7 @@ def hand_strength(
     seed: Seed = ...,
     threads: int | None = ...,
     progress: bool = ...,
+    fill: float | None = ...,
 ) -> FloatArray: ...
 @overload
 def hand_strength(
@@ -89,11 +90,12 @@ def hand_strength(
     seed: Seed = ...,
     threads: int | None = ...,
     progress: bool = ...,
+    fill: float | None = ...,
 ) -> FloatArray: ...
 @overload
 def hand_strength(
-    hole: Cards,
-    board: Cards,
+    hole: "Cards | None",
+    board: "Cards | None",
     *,
     hilo: bool = ...,
     rules: Rules = ...,
@@ -103,10 +105,11 @@ def hand_strength(
     seed: Seed = ...,
     threads: int | None = ...,
     progress: bool = ...,
+    fill: float | None = ...,
 ) -> float | FloatArray: ...
 def hand_strength(
-    hole: Cards,
-    board: Cards,
+    hole: "Cards | None",
+    board: "Cards | None",
     *,
     hilo: bool = False,
     rules: Rules = "standard",
@@ -116,6 +119,7 @@ def hand_strength(
     seed: Seed = None,
     threads: int | None = None,
     progress: bool = False,
+    fill: float | None = None,
 ) -> float | FloatArray:
     """Give each hand's equity against random hands or ranges, over the cards to come.
 
@@ -148,6 +152,9 @@ def hand_strength(
         The most threads to use. The default is one for each core.
     progress : bool, default False
         Whether to show a progress bar.
+    fill : float, optional
+        The result of a row that has none: an empty seat, or without `trials` a board of under three
+        cards. Such a row's `rivals` is ignored. Without `fill` the row is refused.
 
     Returns
     -------
@@ -180,8 +187,12 @@ def hand_strength(
         board = ""  # as in `equity`; an empty list would otherwise be a batch of no boards
     if not sampling and versus is not None:
         raise OptionError(f"strength against a range {IS_SAMPLED}")
-    if not sampling and isinstance(board, str) and not board:
-        raise CardError("the board has no cards but needs 3 to 5; before the flop, give trials")
+    if fill is not None:
+        fill = check_fill(fill, np.float64)
+    elif not sampling and isinstance(board, str) and not board:
+        raise CardError(
+            "the board has no cards but needs 3 to 5; before the flop, give trials or fill"
+        )
     players = None if versus is None else read_players(listed_rivals(versus), "versus", first=1)
     counts = read_rivals(rivals, players)
     if not sampling and not counts.shape:  # now, where Dask would wait
@@ -190,7 +201,7 @@ def hand_strength(
     is_lazy = any(is_dask_array(operand.value) for operand in operands)
     # A block of Dask's cannot tell whether the other blocks have its board.
     shared_board = _shared_board(board) if players and is_lazy else None
-    call = partial(_read_and_answer, Request(game, sampling, players, shared_board, progress))
+    call = partial(_read_and_answer, Request(game, sampling, players, shared_board, progress, fill))
     (strengths,) = route(call, operands, [np.float64], threads)
     if sampling and is_lazy:  # each block needs random streams of its own
         numbers = Operand(_lazy_row_numbers(strengths), "the row numbers", cards=False)
@@ -206,6 +217,7 @@ class Request(NamedTuple):
     versus: list[Holding] | None
     shared_board: int | None  # 0 if the rows have none; None if that is yet to be seen
     progress: bool
+    fill: float | None
 
 
 def _read_sampling(trials: int | None, seed: Seed) -> Sampling | None:
@@ -244,52 +256,62 @@ def _read_and_answer(
     *,
     threads: int | None,
 ) -> list[Any]:
-    game, sampling, _, _, progress = request
-    deals = Deals(hole, board, ANY_BOARD if sampling else BOARD_SIZES)
+    game, sampling, _, shared_board, progress, fill = request
+    deals = FillableDeals(hole, board, fill, ANY_BOARD if sampling else BOARD_SIZES)
     deals.widen(np.shape(rivals), "rivals")
-    holes, boards = _checked_sets(deals, threads)
-    counts = checked_counts(rivals, holes, deals.shape, is_sampled=sampling is not None)
+    holes, boards, answered = _checked_sets(deals, threads)
+    counts = checked_counts(rivals, holes, answered, deals.shape, is_sampled=sampling is not None)
+    strengths = np.empty(deals.size) if fill is None else np.full(deals.size, fill)
     if sampling:
+        if request.versus and shared_board is None:
+            request = request._replace(shared_board=_only_board(boards))
         numbers = np.arange(deals.size) if row_numbers is None else np.array(row_numbers).ravel()
-        rows = Rows(holes, boards, counts, numbers)
-        strengths = _sampled_strengths(rows, deals.shape, request, sampling, threads)
+        rows, places = Rows(holes, boards, counts, numbers), np.flatnonzero(answered)
+        try:
+            strengths[places] = _sampled_strengths(rows.at(places), request, sampling, threads)
+        except CardError as error:
+            raise CardError(error.cause, row_name(int(places[error.row]), deals.shape)) from None
     else:
-        strengths = _exact_strengths(holes, boards, game, threads, progress)
+        some: Any = slice(None) if fill is None else answered  # a slice copies nothing
+        strengths[some] = _exact_strengths(holes[some], boards[some], game, threads, progress)
     return [strengths.reshape(deals.shape) if deals.shape else strengths.item()]
 
 
-def _checked_sets(deals: Deals, threads: int | None) -> tuple[Sets, Sets]:
-    """The caller's cards are read only here, as another thread may refill them at any time."""
+def _checked_sets(
+    deals: FillableDeals, threads: int | None
+) -> tuple[Sets, Sets, NDArray[np.bool_]]:
+    """The hands, the boards, and which rows have an answer.
+
+    The caller's cards are read only here, as another thread may refill them at any time.
+    """
     holes, boards = np.empty((2, deals.size), dtype=np.int64)
+    answered = np.empty(deals.size, dtype=np.bool_)
 
     def read(chunk: Chunk) -> int:
-        holes[chunk.rows], boards[chunk.rows] = hole, board = deals.sets(chunk)
-        held, shown = np.bitwise_count(hole), np.bitwise_count(board)
-        legal = ((hole | board) >= 0) & ((hole & board) == 0)
-        legal &= (held >= FEWEST_HOLE) & (held <= MOST_CARDS)
-        legal &= (shown >= deals.board_sizes[0]) & (shown <= FULL_BOARD)
-        return first_illegal(legal)
+        holes[chunk.rows], boards[chunk.rows] = sets = deals.sets(chunk)
+        shapes, _ = shapes_of(*sets, deals.board_sizes)
+        answered[chunk.rows] = has_answer = shapes != UNANSWERED
+        return first_illegal((shapes != ILLEGAL) & (has_answer | deals.has_fill))
 
     deals.run(read, threads)
-    return holes, boards
+    return holes, boards, answered
 
 
 def _sampled_strengths(
-    rows: Rows, shape: Index, request: Request, sampling: Sampling, threads: int | None
+    rows: Rows, request: Request, sampling: Sampling, threads: int | None
 ) -> FloatArray:
-    game, _, versus, shared_board, progress = request
+    game, _, versus, board, progress, _ = request
     if versus is None:
         return sample_strengths(rows, sampling, game, threads, progress)
-    board = _only_board(rows.boards) if shared_board is None else shared_board
     sizes, strengths = np.bitwise_count(rows.holes), np.empty(len(rows.holes))
     for size in np.flatnonzero(np.bincount(sizes)).tolist():  # a range has hands of one size
         places, sized = np.flatnonzero(sizes == size), game._replace(hole_cards=size)
         try:
             strengths[places] = strengths_versus(
-                rows.at(places), versus, board, sampling, sized, threads, progress
+                rows.at(places), versus, board or 0, sampling, sized, threads, progress
             )
         except CardError as error:
-            raise CardError(error.cause, row_name(int(places[error.row]), shape)) from None
+            raise CardError(error.cause, int(places[error.row])) from None
     return strengths
 
 

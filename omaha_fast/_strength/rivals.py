@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .._cards.sets import Sets
 from .._compile.arguments import Ints
@@ -45,11 +46,13 @@ def read_rivals(rivals: Any, versus: list[Holding] | None) -> Any:
     return np.array(len(versus))
 
 
-def checked_counts(rivals: Any, holes: Sets, shape: Index, is_sampled: bool) -> Ints:
-    """The number of rivals in each row."""
+def checked_counts(
+    rivals: Any, holes: Sets, answered: NDArray[np.bool_], shape: Index, is_sampled: bool
+) -> Ints:
+    """The number of rivals in each row. It is checked only in those that are `answered`."""
     counts = np.broadcast_to(np.array(rivals), shape).reshape(-1)  # a copy, as the cards are
-    most = CARDS_FOR_HANDS // np.bitwise_count(holes) - 1 if is_sampled else 1
-    for row in np.flatnonzero((counts < 1) | (counts > most))[:1].tolist():
+    most = CARDS_FOR_HANDS // np.bitwise_count(holes).clip(1) - 1 if is_sampled else 1
+    for row in np.flatnonzero(answered & ((counts < 1) | (counts > most)))[:1].tolist():
         count, place = int(counts[row]), row_name(row, shape)
         if count < 1:
             raise CardError(f"rivals must be at least 1, not {count}", place)

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from numpy.testing import assert_array_equal
+from numpy.testing import assert_allclose, assert_array_equal
 
 import omaha_fast as of
 
@@ -146,6 +146,46 @@ def test_an_illegal_card_is_refused_in_a_row_with_no_answer(call, count):
             call(hole, board, fill=0)
     with pytest.raises(of.CardError, match="row 1: 'Xx' in the board"):
         call([HAND, None], [FLOP, "Xx"], fill=0)
+
+
+@pytest.mark.parametrize(("hole_cards", "hilo"), [(4, False), (5, True), (6, True)])
+def test_exact_strengths_are_filled(hole_cards, hilo):
+    hole, board = any_street(12, hole_cards)
+    found = of.hand_strength(hole, board, hilo=hilo, fill=np.nan)
+    for hand, cards, strength in zip(*map(of.format_cards, (hole, board)), found, strict=True):
+        has_answer = hand and len(cards) >= len(FLOP)
+        assert_allclose(
+            strength, of.hand_strength(hand, cards, hilo=hilo) if has_answer else np.nan
+        )
+    assert 0 < np.isnan(found).sum() < len(found)
+    assert of.hand_strength(HAND, "", fill=-1) == -1
+
+
+@pytest.mark.parametrize("options", [{}, {"versus": "15%"}])
+def test_empty_seats_do_not_change_the_samples_of_other_rows(options):
+    hole, board = of.deal(12, seed=1)
+    board[::2, 3:], board[::3] = X, X
+    strength = partial(of.hand_strength, trials=200, seed=1, **options)
+    expected = strength(hole, board)
+    hole[::4], expected[::4] = X, -1
+    assert_array_equal(strength(hole, board, fill=-1), expected)
+    assert_array_equal(strength(da.from_array(hole, chunks=(5, 4)), board, fill=-1), expected)
+    assert strength([None], FLOP, fill=0).tolist() == [0]
+    with pytest.raises(of.CardError, match=r"row 0: the hand has no cards.*`fill=`"):
+        strength(hole, board)
+
+
+def test_faults_of_strength_name_their_row_among_filled_ones():
+    hands, strength = ["", HAND, "AhAd2d3d"], partial(of.hand_strength, trials=10, fill=0)
+    assert strength(hands, FLOP, rivals=[0, 1, 2])[0] == 0
+    with pytest.raises(of.CardError, match="row 2: rivals must be at least 1"):
+        strength(hands, FLOP, rivals=[0, 1, 0])
+    with pytest.raises(of.CardError, match="row 2"):
+        strength(hands, FLOP, versus="AAA")
+    with pytest.raises(of.CardError, match="row 0: 5s is twice"):
+        strength(hands, "5s5s")
+    with pytest.raises(ValueError, match="fill must fit"):
+        of.hand_strength(HAND, FLOP, fill=10**400)
 
 
 @pytest.mark.parametrize(("call", "most"), [(of.evaluate, 65535), (of.nut_rank, 255)])
