@@ -173,22 +173,23 @@ def test_two_ranges_against_the_release(race, release):
     )
 
 
-def test_matrix(race):
+@pytest.mark.parametrize("name", ["200 buckets", "200 buckets, against 200 others"])
+def test_matrix(race, name):
     def prepare(number):
         node = of.Terminal(fresh_board(number))
-        labels = np.random.default_rng(number).integers(200, size=len(node.hands))
+        labels, others = np.random.default_rng(number).integers(200, size=(2, len(node.hands)))
         node.showdown(reach := weights_for(node, number))  # a first call would flatter the matrix
-        return node, labels, reach
+        return node, (labels, labels if name == "200 buckets" else others), reach
 
     def agree(ours, _):
-        (pots, pairs), node, labels = ours
-        columns = [np.bincount(labels, call(labels == 77)) for call in (node.showdown, node.fold)]
+        (pots, pairs), node, (labels, others) = ours
+        columns = [np.bincount(labels, call(others == 77)) for call in (node.showdown, node.fold)]
         return np.array_equal([pots[:, 77], pairs[:, 77]], columns)
 
     race(
         "solvers",
-        "`Terminal.matrix`, all hands on a river in 200 buckets",
-        lambda node, labels, _: (node.matrix(labels, threads=1), node, labels),
+        f"`Terminal.matrix`, all hands on a river in {name}",
+        lambda node, labels, _: (node.matrix(*labels, threads=1), node, labels),
         lambda node, _, reach: node.showdown(reach, threads=1),
         against="`showdown`",
         prepare=prepare,

@@ -6,12 +6,13 @@ These functions run at compile time, so `cards` and `lanes` are constants in wha
 from collections.abc import Iterator
 from contextlib import contextmanager
 from math import factorial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from .._compile.vectors import Lanes, Memory, vectorised
 from .._sweeping.fixed_point import COUNTER_BITS, FRACTION_BITS, KEPT
+from .._sweeping.float_lanes import as_floats, bits_of, calculate, from_bits, masked, to_bits
 from .subsets import LINKS, LONGEST_RUN, NO_TWIN, PLACE, PRESENT, RUN_LANES, TWIN
 
 # Few processors convert between vectors of float64 and int64. But adding this to a far smaller
@@ -44,18 +45,18 @@ def count_in(
     """Add a run of rivals to their counters, and to `lost` what rounding takes from light ones."""
     shared, *others = _linked(run, row, counters)
     weights, scale = weights.after(row[PLACE]), _repeated(factors.after(SCALE), run)
-    together = _variable(_bits(scale).like(0))
+    together = _variable(to_bits(scale).like(0))
     with _each_vector(run, row, masks) as (step, present):
-        exact = _float("fmul", _masked(weights.after(step).load(run.lanes), present), scale)
-        rounded = _float("fadd", exact, ROUNDER)
-        whole = _bits(rounded) - _bits_of(ROUNDER)
+        exact = calculate("fmul", masked(weights.after(step).load(run.lanes), present), scale)
+        rounded = calculate("fadd", exact, ROUNDER)
+        whole = to_bits(rounded) - bits_of(ROUNDER)
         for counter in others:
             counter.after(step).store(counter.after(step).load(run.lanes) + whole)
         together.store(together.load(run.lanes) + whole)
 
-        error = _masked(_float("fsub", exact, _float("fsub", rounded, ROUNDER)), ALL_BUT_SIGN)
-        is_light = _bits(_masked(exact, ALL_BUT_SIGN)) < _bits_of(KEPT)
-        lost.add_floats(_floats(_bits(error).where(is_light, 0)))
+        error = masked(calculate("fsub", exact, calculate("fsub", rounded, ROUNDER)), ALL_BUT_SIGN)
+        is_light = to_bits(masked(exact, ALL_BUT_SIGN)) < bits_of(KEPT)
+        lost.add_floats(from_bits(to_bits(error).where(is_light, 0)))
     shared.store(shared.load(None) + together.load(run.lanes).reduced("add"))
 
 
@@ -79,11 +80,11 @@ def read(
     with _each_vector(run, row, masks) as (step, present):
         for counter in others:
             total += counter.after(step).load(run.lanes)
-        exact = _float("fmul", twins.after(step).load(run.lanes), scale)
-        own = _float("fsub", _float("fadd", exact, ROUNDER), ROUNDER)
-        without_own = _float("fdiv", _as_floats(total), factorial(run.cards))
-        rivals = _float("fsub" if run.cards % 2 else "fadd", without_own, own)
-        out.after(step).add_floats(_masked(_float("fmul", rivals, times), present))
+        exact = calculate("fmul", twins.after(step).load(run.lanes), scale)
+        own = calculate("fsub", calculate("fadd", exact, ROUNDER), ROUNDER)
+        without_own = calculate("fdiv", as_floats(total), factorial(run.cards))
+        rivals = calculate("fsub" if run.cards % 2 else "fadd", without_own, own)
+        out.after(step).add_floats(masked(calculate("fmul", rivals, times), present))
 
 
 @contextmanager
@@ -116,44 +117,3 @@ def _variable(start: Lanes) -> Memory:
     from numba.core.cgutils import alloca_once_value
 
     return Memory(start.build, alloca_once_value(start.build, start.value), start.element)
-
-
-def _as_floats(whole: Lanes) -> Lanes:
-    """As `Lanes.as_floats`: each half of a number becomes the lowest bits of a large float."""
-    if whole.count == 1:
-        return whole.as_floats()
-    high = _floats((whole >> 32) ^ (_bits_of(2.0**84) | (1 << 31)))  # 2**63 more, so not negative
-    low = _floats((whole & (2**32 - 1)) | _bits_of(2.0**52))
-    return _float("fadd", _float("fsub", high, 2.0**84 + 2.0**63 + 2.0**52), low)
-
-
-def _float(instruction: str, left: Lanes, right: Lanes | float) -> Lanes:
-    kind = left.value.type
-    other = right.value if isinstance(right, Lanes) else kind([float(right)] * kind.count)
-    return Lanes(left.build, getattr(left.build, instruction)(left.value, other))
-
-
-def _masked(floats: Lanes, mask: Lanes | int) -> Lanes:
-    return _floats(_bits(floats) & mask)
-
-
-def _bits_of(number: float) -> int:
-    return int(np.float64(number).view(np.int64))
-
-
-def _bits(floats: Lanes) -> Lanes:
-    from llvmlite.ir import IntType
-
-    return _viewed(floats, IntType(64))
-
-
-def _floats(bits: Lanes) -> Lanes:
-    from llvmlite.ir import DoubleType
-
-    return _viewed(bits, DoubleType())
-
-
-def _viewed(lanes: Lanes, element: Any) -> Lanes:
-    from llvmlite.ir import VectorType
-
-    return Lanes(lanes.build, lanes.build.bitcast(lanes.value, VectorType(element, lanes.count)))

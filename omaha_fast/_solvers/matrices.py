@@ -60,16 +60,20 @@ def bucket_matrices(
         exponents, total = task.exponents[columns], pairs if task.runouts is None else pots
         total[:, columns] += np.ldexp(sums[:, : len(exponents)], exponents)
 
+    # Where both players are alike, each pair is also played the other way, and its shares make 1.
+    mirrored = node.rivals is node.hands and all(map(np.array_equal, hands, rivals))
+    spans = [*_spans_of_runouts(node), *([] if mirrored else [None])]
     for slots, exponents in _parts(node, hands, rivals):
         blocks = np.flatnonzero(np.bincount(slots.columns[slots.whole != 0] // width))
         tasks = [
             Task(slots, exponents, width * block, runouts)
             for block in blocks.tolist()
-            for runouts in (None, *_spans_of_runouts(node))
+            for runouts in spans
         ]
         run_tasks(play, tasks, threads, collect, "Sweeping" if progress else None)
-    pots /= node.runouts_of_a_pair
-    return pots, pairs
+    if mirrored:
+        pairs = (pots + pots.T) / node.runouts_of_a_pair
+    return pots / node.runouts_of_a_pair, pairs
 
 
 def _rankings(node: Node, runouts: list[int] | None) -> Iterator[tuple[Ranking, float]]:

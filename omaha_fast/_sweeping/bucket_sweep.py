@@ -16,7 +16,8 @@ from .._compile.kernels import Kernel, kernel, variants
 from .._compile.primitives import lowest, stack_array
 from .._compile.vectors import Lanes, Memory, vectorised
 from .bundles import SLOTS, SUIT_BITS, Bundles, first_slot, zeros_by_slot
-from .counters import LAYOUT, CountedHand, Counter, counter_count, counters_of, product
+from .counters import LAYOUT, CountedHand, Counter, counter_count, counters_of
+from .float_lanes import as_floats, calculate
 
 COLUMNS = {4: 16, 5: 16, 6: 8}  # in one sweep, by the size of a hand. Six cards have many counters
 NO_BUCKET = -1
@@ -75,7 +76,12 @@ def bucket_sweep_kernel(cards: int) -> Kernel[..., None]:
                         _read_rows(cards, bundle, suit, column, own, counters, layout, weight, row)
             count_in(ranked[start:end], slots, first, 1, counters)
             start = end
-        count_in(ranked, slots, first, -2, counters)
+
+        if (len(ranked) << (cards + 2)) < len(counters):  # few hands touch few counters
+            count_in(ranked, slots, first, -2, counters)
+        else:
+            for at in range(len(counters)):
+                counters[at] = 0
 
     return kernel(bucket_sweep, variant=str(cards))
 
@@ -121,7 +127,7 @@ def _read_rows(
     rivals = columns.like(own * (-1) ** hand.cards).where(columns.equals(column), 0)
     for row in _rows_of(hand.cards, bundle, suit, counters, layout):
         rivals = rivals - row.load() if row.size % 2 else rivals + row.load()
-    sums.add_floats(product(rivals.as_floats(), weight.load(1).picked([0] * width)))
+    sums.add_floats(calculate("fmul", as_floats(rivals), weight.load(1).picked([0] * width)))
 
 
 def _rows_of(

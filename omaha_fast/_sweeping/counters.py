@@ -18,6 +18,7 @@ from .._compile.helpers import inlined
 from .._compile.primitives import prefetch
 from .._compile.vectors import Lanes, Memory, vectorised
 from .bundles import ID_MASK, SLOTS, Bundles, first_slot, higher_card, lowest_club, zeros_by_slot
+from .float_lanes import as_floats, calculate
 
 AHEAD = 16  # bundles between asking for weights and sums, and reading them
 
@@ -113,8 +114,8 @@ def read(
         subsets.append(Counter(hand.cards, SLOTS, weights.after(slot)))
     own = _even_less_odd([counter for counter in subsets if counter.lanes])
     shared = _even_less_odd([counter for counter in subsets if not counter.lanes])
-    rivals = _of_present_hands(bundle, own + shared).as_floats()
-    sums.after(slot).add_floats(product(rivals, times.load(1).picked([0] * SLOTS)))
+    rivals = as_floats(_of_present_hands(bundle, own + shared))
+    sums.after(slot).add_floats(calculate("fmul", rivals, times.load(1).picked([0] * SLOTS)))
 
 
 @vectorised(CountedHand)
@@ -147,8 +148,3 @@ def _even_less_odd(counters: list[Counter]) -> Lanes:
 def _of_present_hands(bundle: Lanes, values: Lanes) -> Lanes:
     suit_bits = Lanes.beside(*(bundle.like(1 << suit) for suit in range(SLOTS)))
     return values.where((suit_bits & bundle) >= 1, 0)
-
-
-def product(floats: Lanes, others: Lanes) -> Lanes:
-    build: Any = floats.build
-    return Lanes(build, build.fmul(floats.value, others.value))

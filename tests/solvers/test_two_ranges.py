@@ -20,8 +20,8 @@ HANDS = ["AhAd9c9d", "KsJs8c8d", "KhJh3c3d"]
 SEEDS = [*range(3, 18), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(18, 36))]
 
 
-def small_spot(seed):
-    """A node whose two lists overlap and have blocked hands, and the shares of its pairs."""
+def small_deck(seed):
+    """Hands, of which one is blocked, a board, and dead cards that leave few runouts."""
     random, size, shown = np.random.default_rng(seed), 4 + seed % 3, 3 + seed // 3 % 3
     hilo = seed // 9 % 2 == 1
     cards = random.permutation([range(0, 52, 2), [*range(22), *range(48, 52)]][seed % 2]).tolist()
@@ -30,6 +30,12 @@ def small_spot(seed):
     drawn = np.vstack([random.permutation(live)[: 2 * size].reshape(2, size) for _ in range(8)])
     listed = [list(hand) for hand in {tuple(sorted(hand)) for hand in drawn.tolist()}]
     listed.insert(6, [board[0], *live[: size - 1]])
+    return listed, board, dead, hilo
+
+
+def small_spot(seed):
+    """A node whose two lists overlap, and the shares of its pairs."""
+    (listed, board, dead, hilo), random = small_deck(seed), np.random.default_rng(seed)
     shares = pair_shares(listed, board, dead, hilo, "standard")
     ours, theirs = np.arange(11), random.permutation(np.arange(4, len(listed)))
     hands, rivals = np.array(listed)[ours], np.array(listed)[theirs]
@@ -63,6 +69,17 @@ def test_values_and_matrices_equal_a_loop_over_pairs(seed, monkeypatch):
                 for i in range(labels.max() + 1)
             ]
             assert_allclose(one, np.array(expected)[:, : rival_labels.max() + 1], 1e-9, slack)
+
+
+@pytest.mark.parametrize("seed", [6, 9, 13, 17])
+def test_buckets_against_themselves_equal_a_loop_over_pairs(seed):
+    hands, board, dead, hilo = small_deck(seed)
+    shares = pair_shares(hands, board, dead, hilo, "standard")
+    labels = np.arange(len(hands)) % 3
+    pots, pairs = of.Terminal(board, hands, dead=dead, hilo=hilo).matrix(labels)
+    members = 1.0 * (labels == np.arange(3)[:, None])
+    assert_array_equal(pairs, members @ np.isfinite(shares) @ members.T)
+    assert_allclose(pots, members @ np.nan_to_num(shares) @ members.T, rtol=1e-12)
 
 
 def in_index_order(cards, size):
@@ -156,7 +173,6 @@ def test_the_matrix_of_all_hands_equals_a_showdown_for_each_bucket():
         reach = weights * (labels == column)
         assert_allclose(pots[:, column], np.bincount(labels, weights * node.showdown(reach)), 1e-9)
         assert_allclose(pairs[:, column], np.bincount(labels, weights * node.fold(reach)), 1e-9)
-    assert_allclose(pots + pots.T, pairs, rtol=1e-9)
 
 
 def test_what_the_rivals_labels_and_weights_default_to():
