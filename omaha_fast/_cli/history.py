@@ -24,7 +24,6 @@ ALL_IN_COLUMNS = [
     "hand",
     "time",
     "hole",
-    "all_in_street",
     "all_in_board",
     "board",
     "equity",
@@ -84,7 +83,7 @@ def history(
         raise FileError("found no Omaha hand that could be read")
 
     report = _report(found, player, needed=bool(player or all_ins or plot))
-    listed = found.all_ins(player).select(ALL_IN_COLUMNS).to_pylist() if all_ins else None
+    listed = _all_ins(found, player) if all_ins else None
     if plot:
         save_plot(partial(found.plot, player), PLOT_SIZE, plot)
     if output:
@@ -126,6 +125,15 @@ def _report(found: "Histories", player: str | None, needed: bool) -> "Report | N
         return None
 
 
+def _all_ins(found: "Histories", player: str | None) -> list[dict[str, Any]]:
+    from .._histories.actions import streets_of_last_chips
+
+    seats = found.all_ins(player)
+    rows = seats.select(ALL_IN_COLUMNS).to_pylist()
+    streets = streets_of_last_chips(found.actions, seats)
+    return [row | {"all_in_street": street} for row, street in zip(rows, streets, strict=True)]
+
+
 def _print_as_text(
     found: "Histories",
     player: str | None,
@@ -162,7 +170,7 @@ def _all_in_cells(row: dict[str, Any]) -> list[str]:
         row["hand"],
         f"{row['time']:%Y-%m-%d %H:%M}" if row["time"] else "",
         row["hole"],
-        row["all_in_street"],
+        row["all_in_street"] or "",
         row["all_in_board"] or "preflop",
         f"{row['equity']:.1%}",
         f"{row['net']:+z,.2f}",

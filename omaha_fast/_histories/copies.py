@@ -30,7 +30,8 @@ DEAL_OF_HAND, DEAL_OF_SEAT = ["board", "total_pot"], ["seat", "stack", "put_in"]
 VIEW_OF_HAND, VIEW_OF_SEAT = ["time", "utc", "limit"], ["player", "hero", "hole"]
 FILLED_IN = ["utc", "limit"]
 OWN_RESULT = ["player", "hero", "won", "net"]
-VALUATION = ["equity", "expected_net", "all_in_street"]
+VALUATION = ["equity", "expected_net"]
+ENDING = ["last_street", "showdown"]
 
 
 class Copy(NamedTuple):
@@ -39,6 +40,7 @@ class Copy(NamedTuple):
     row: int
     first_seat: int  # its row in the seats
     deal: int  # a fingerprint of what all copies have in common
+    has_actions: bool
     hand: dict[str, Any]
     seats: dict[str, list[Any]]  # by column
 
@@ -62,7 +64,7 @@ def merge_copies(part: Part) -> Part:
     hands = _group_by_hand(_copies(part, rows[unlike], deals[unlike]))
     keep[[copy.row for copies in hands for copy in copies[1:]]] = False
     part = _with_own_ids(_with_merged_rows(part, hands), [copies[0] for copies in hands])
-    return _filtered(part, keep)
+    return _filtered(_with_known_actions(part, hands), keep)
 
 
 def _keys(part: Part) -> NDArray[np.int64]:
@@ -109,7 +111,7 @@ def _fingerprints(
     ]:
         seats = np.add.reduceat(_row_prints(part.seats, of_seat, seat_rows), bounds[:-1])
         prints[:] = _mixed(prints + seats) + _row_prints(part.hands, of_hand, rows)
-    return deals, _mixed(deals) + views
+    return deals, _mixed(deals) + views + (part.action_counts[rows] > 0)
 
 
 def _row_prints(table: pa.Table, names: list[str], rows: Rows) -> Fingerprints:
@@ -149,7 +151,7 @@ def _copies(part: Part, rows: Rows, deals: Fingerprints) -> Iterator[Copy]:
         start, stop = bounds[at : at + 2].tolist()
         hand = {name: values[at] for name, values in hands.items()}
         own_seats = {name: values[start:stop] for name, values in seats.items()}
-        yield Copy(row, int(seat_rows[start]), deal, hand, own_seats)
+        yield Copy(row, int(seat_rows[start]), deal, bool(part.action_counts[row]), hand, own_seats)
 
 
 def _listed(table: pa.Table, names: list[str], rows: Rows) -> dict[str, list[Any]]:
@@ -208,12 +210,32 @@ def _with_merged_rows(part: Part, hands: list[list[Copy]]) -> Part:
             sources = [
                 (OWN_RESULT, own),
                 (["hole"], shown),
+                (ENDING, _with_actions(copies)),
                 (VALUATION, valued if has_equity else own),
             ]
             for names, source in sources:
                 for name in names if source is not first else ():
                     of_seats[name][first.first_seat + at] = source.first_seat + at
     return part._replace(hands=_moved(part.hands, of_hands), seats=_moved(part.seats, of_seats))
+
+
+def _with_actions(copies: list[Copy]) -> Copy:
+    """A copy that an earlier release read has none."""
+    return next((copy for copy in copies if copy.has_actions), copies[0])
+
+
+def _with_known_actions(part: Part, hands: list[list[Copy]]) -> Part:
+    """A first copy without actions takes those of a later one."""
+    sources = {copies[0].row: _with_actions(copies).row for copies in hands}
+    if all(row == source for row, source in sources.items()):
+        return part
+    rows = np.arange(len(part.hands))
+    rows[list(sources)] = list(sources.values())
+    counts = part.action_counts[rows]
+    shifts = np.cumsum(part.action_counts)[rows] - np.cumsum(counts)
+    taken = from_numpy(np.arange(counts.sum()) + np.repeat(shifts, counts))
+    actions = pc.take(part.actions, taken, memory_pool=POOL)
+    return part._replace(actions=actions, action_counts=counts)
 
 
 def _claim_to_valuation(copy: Copy) -> tuple[bool, bool]:
@@ -255,4 +277,11 @@ def _filtered(part: Part, keep: NDArray[np.bool_]) -> Part:
         return part
     hands = pc.filter(part.hands, from_numpy(keep), memory_pool=POOL)
     seats = pc.filter(part.seats, from_numpy(np.repeat(keep, part.seat_counts)), memory_pool=POOL)
-    return part._replace(hands=hands, seats=seats, seat_counts=part.seat_counts[keep])
+    of_actions = from_numpy(np.repeat(keep, part.action_counts))
+    return part._replace(
+        hands=hands,
+        seats=seats,
+        actions=pc.filter(part.actions, of_actions, memory_pool=POOL),
+        seat_counts=part.seat_counts[keep],
+        action_counts=part.action_counts[keep],
+    )

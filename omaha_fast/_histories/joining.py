@@ -6,53 +6,77 @@ from itertools import islice
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from .._runtime.arrow import from_numpy, to_numpy
+from .actions import count_actions
 from .columns import POOL, in_one_chunk
 from .copies import merge_copies
 from .seat_rows import hand_row_of_seats
 from .tables import KEY, Part, make_part, networks_of, with_networks
 
 PARTS_TO_MERGE = 20
+TABLES = ("hands", "seats", "skipped", "actions")
 
 
-def join_parts(parts: list[Part]) -> tuple[pa.Table, pa.Table, pa.Table]:
-    """The hands, the seats and what was skipped. `parts` is emptied, to save memory."""
+def join_parts(parts: list[Part]) -> tuple[pa.Table, pa.Table, pa.Table, pa.Table]:
+    """The hands, seats, what was skipped, and actions. `parts` is emptied, to save memory."""
     parts.insert(0, make_part([], []))
-    hands, seats, skipped, seat_counts, networks = merge_copies(_concatenated(parts))
-    sites = in_one_chunk(hands["site"])
-    ids = pc.dictionary_encode(in_one_chunk(hands["hand"]), memory_pool=POOL)
-    narrowest = np.min_scalar_type(-len(sites.dictionary) - 1)
-    for at, (column, code_type) in enumerate([(sites, narrowest), (ids, np.dtype(np.int32))]):
-        codes = from_numpy(np.repeat(to_numpy(column.indices).astype(code_type), seat_counts))
-        repeated = pa.DictionaryArray.from_arrays(codes, column.dictionary)
-        seats = seats.add_column(at, KEY[at], repeated)
-    return with_networks(hands, networks), seats, skipped
+    part = merge_copies(_concatenated(parts))
+    sites = in_one_chunk(part.hands["site"])
+    ids = pc.dictionary_encode(in_one_chunk(part.hands["hand"]), memory_pool=POOL)
+    return (
+        with_networks(part.hands, part.networks),
+        _with_key(part.seats, sites, ids, part.seat_counts),
+        part.skipped,
+        _with_key(part.actions, sites, ids, part.action_counts),
+    )
 
 
-def as_part(hands: pa.Table, seats: pa.Table, skipped: pa.Table) -> Part:
-    seat_counts = np.bincount(hand_row_of_seats(seats, hands)).astype(np.int8)
-    return Part(hands, seats.drop_columns(KEY), skipped, seat_counts, networks_of(hands))
+def no_actions() -> pa.Table:
+    return join_parts([])[-1]
+
+
+def as_part(hands: pa.Table, seats: pa.Table, skipped: pa.Table, actions: pa.Table) -> Part:
+    return Part(
+        hands,
+        seats.drop_columns(KEY),
+        skipped,
+        actions.drop_columns(KEY),
+        np.bincount(hand_row_of_seats(seats, hands)).astype(np.int8),
+        count_actions(actions, hands),
+        networks_of(hands),
+    )
 
 
 def in_larger_parts(parts: Iterator[Part]) -> Iterator[Part]:
     """Join parts as they come. Each has its own list of names, and small ones waste memory."""
     while some := list(islice(parts, PARTS_TO_MERGE)):
-        hands, seats, skipped, seat_counts, networks = _concatenated(some)
-        hands, seats, skipped = (table.combine_chunks(POOL) for table in (hands, seats, skipped))
-        yield Part(hands, seats, skipped, seat_counts, networks)
+        part = _concatenated(some)
+        yield part._replace(**{name: getattr(part, name).combine_chunks(POOL) for name in TABLES})
+
+
+def _with_key(
+    table: pa.Table, sites: pa.Array, ids: pa.Array, counts: NDArray[np.integer]
+) -> pa.Table:
+    """`table` has `counts` rows for each hand."""
+    narrowest = np.min_scalar_type(-len(sites.dictionary) - 1)
+    for at, (column, code_type) in enumerate([(sites, narrowest), (ids, np.dtype(np.int32))]):
+        codes = from_numpy(np.repeat(to_numpy(column.indices).astype(code_type), counts))
+        repeated = pa.DictionaryArray.from_arrays(codes, column.dictionary)
+        table = table.add_column(at, KEY[at], repeated)
+    return table
 
 
 def _concatenated(parts: list[Part]) -> Part:
     """Each column of text gets one dictionary, which grouping and joining need."""
-    hands, seats, skipped, seat_counts, networks = zip(*parts, strict=True)
-    tables = [pa.concat_tables(kind) for kind in (hands, seats, skipped)]
-    del hands, seats, skipped
+    tables = {name: pa.concat_tables([getattr(part, name) for part in parts]) for name in TABLES}
+    seat_counts = np.concatenate([part.seat_counts for part in parts])
+    action_counts = np.concatenate([part.action_counts for part in parts])
+    networks = frozenset().union(*(part.networks for part in parts))
     parts.clear()
-    for number in range(len(tables)):
-        for at, field in enumerate(tables[number].schema):
+    for name in TABLES:
+        for at, field in enumerate(tables[name].schema):
             if pa.types.is_dictionary(field.type):
-                column = in_one_chunk(tables[number][at])
-                tables[number] = tables[number].set_column(at, field, column)
-    hands, seats, skipped = tables
-    return Part(hands, seats, skipped, np.concatenate(seat_counts), frozenset().union(*networks))
+                tables[name] = tables[name].set_column(at, field, in_one_chunk(tables[name][at]))
+    return Part(**tables, seat_counts=seat_counts, action_counts=action_counts, networks=networks)

@@ -45,6 +45,7 @@ class Seat:
     hero: bool = False
     cards: CardNames = ()
     folded: bool = False
+    fold_round: int = 0
     mucked: bool = False
     capped: bool = False  # it may bet no more, whatever it has left
     ante: int = 0
@@ -69,8 +70,9 @@ class Seat:
         return self.left - self.stack + won + self.insurance
 
 
-# The round of betting (0 is before the flop), the seat, what it did, and the chips that this adds.
-Action = tuple[int, Seat, str, int]
+# The round of betting (0 is before the flop), the seat, what it did, the chips that this adds,
+# and how far the seat was behind the highest bet.
+Action = tuple[int, Seat, str, int, int]
 
 
 @dataclass(slots=True, eq=False)
@@ -165,8 +167,12 @@ class Hand:
     # Forced bets
 
     def post_ante(self, seat: Seat, amount: int) -> None:
-        self.bet(seat, 0, action=ANTE, dead=amount)
+        self.post_dead_ante(seat, amount)
         seat.ante += amount
+
+    def post_dead_ante(self, seat: Seat, amount: int) -> None:
+        """An ante that goes to the main pot, whatever the others post."""
+        self.bet(seat, 0, action=ANTE, dead=amount)
 
     def post_small_blind(self, seat: Seat, amount: int) -> None:
         """A second small blind, or one out of turn, is one that was missed. It is mostly dead."""
@@ -233,15 +239,19 @@ class Hand:
         if seat.left < 0:
             self._draw_on_reserve(seat)
         seat.dealt_in = True
+        owed = self.to_call - seat.street_bet
         seat.bet += amount
         seat.street_bet += amount
-        if seat.street_bet > self.to_call:
+        if amount > owed:
             action = action or (RAISE if self.to_call else BET)
             self.to_call = seat.street_bet
         if all_in or (self.cap and seat.stack - seat.left >= self.cap):
             seat.capped = True
         self.last_bet_boards = self.boards
-        self.actions.append((self.round, seat, action or CALL, amount + dead))
+        if amount or dead:
+            self.actions.append((self.round, seat, action or CALL, amount + dead, owed))
+        elif action not in (ANTE, POST):
+            self.check(seat)
 
     def raise_to(self, seat: Seat, total: int, all_in: bool = False) -> None:
         if total < seat.street_bet:
@@ -267,13 +277,14 @@ class Hand:
         if seat.folded:
             raise Unreadable("a player acts after folding", seat.name)
         seat.dealt_in = True
-        self.actions.append((self.round, seat, CHECK, 0))
+        self.actions.append((self.round, seat, CHECK, 0, 0))
 
     def fold(self, seat: Seat, cards: CardNames = ()) -> None:
         if not seat.folded:
             seat.dealt_in = seat.folded = True
             self.last_bet_boards = self.boards
-            self.actions.append((self.round, seat, FOLD, 0))
+            seat.fold_round = self.round
+            self.actions.append((self.round, seat, FOLD, 0, self.to_call - seat.street_bet))
         if cards:
             self.show(seat, cards)
 
@@ -287,7 +298,7 @@ class Hand:
         seat.left += amount
         seat.ante -= amount - of_bet
         if amount:
-            self.actions.append((self.actions[-1][0], seat, RETURN, -amount))
+            self.actions.append((self.actions[-1][0], seat, RETURN, -amount, 0))
 
     def able_to_bet(self) -> list[Seat]:
         return [s for s in self.seats if s.dealt_in and s.left and not (s.folded or s.capped)]
@@ -366,7 +377,7 @@ class Hand:
 
     def _was_all_in_or_fold(self) -> bool:
         """If so, no betting can belong to a street whose line is missing."""
-        turns = [seat for _, seat, action, _ in self.actions if action in DECISIONS]
+        turns = [seat for _, seat, action, *_ in self.actions if action in DECISIONS]
         return len(self.able_to_bet()) <= 1 and len(set(turns)) == len(turns)
 
     def end_betting(self) -> None:

@@ -19,12 +19,12 @@ def check_no_line_is_lost(hand: Hand) -> None:
 
     turns = [action for action in hand.actions if action[2] in DECISIONS]
     # A seat is waited for until its last turn, or to the end if it could still bet then.
-    waited_until = {seat: at for at, (_, seat, _, _) in enumerate(turns)}
+    waited_until = {seat: at for at, (_, seat, *_) in enumerate(turns)}
     waited_until.update(dict.fromkeys(able, len(turns)))
     at = 0
     for betting_round, its_turns in groupby(turns, key=lambda turn: turn[0]):
         previous, acted = _acts_last(hand, betting_round), set()
-        for _, seat, action, _ in its_turns:
+        for _, seat, action, *_ in its_turns:
             if action != FOLD:  # a player who leaves the table folds out of turn
                 for passed in _seats_between(hand.seats, previous, seat):
                     if waited_until.get(passed, -1) > at:
@@ -41,7 +41,7 @@ def check_no_line_is_lost(hand: Hand) -> None:
 def _check_forced_bets(hand: Hand) -> None:
     if hand.big_blind_seat is None and hand.small_blind_seat is not None:
         raise Unreadable("a blind is missing")
-    posts = [action for action in hand.actions if action[2] in (ANTE, POST)]
+    posts = [action[:4] for action in hand.actions if action[2] in (ANTE, POST)]
     if len(set(posts)) < len(posts):
         raise Unreadable("a player posts twice")
     has_antes = sum(seat.ante > 0 for seat in hand.seats) > 1
@@ -58,7 +58,7 @@ def _acts_last(hand: Hand, betting_round: int) -> Seat | None:
         return None
     if betting_round:
         return next(seat for seat in hand.seats if seat.position == "BTN")
-    posts = [amount for _, _, action, amount in hand.actions if action == POST]
+    posts = [amount for _, _, action, amount, _ in hand.actions if action == POST]
     return hand.big_blind_seat if max(posts, default=0) < 2 * hand.big_blind else None
 
 

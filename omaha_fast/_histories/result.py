@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -15,7 +15,7 @@ from .._runtime.display import axes_for, html_table, optional
 from .._runtime.errors import quoted
 from .columns import as_numbers
 from .graph import draw_winnings
-from .joining import as_part, join_parts
+from .joining import as_part, join_parts, no_actions
 from .report import Report, make_report
 from .seat_rows import hand_row_of_seats, seats_with_hands
 from .tables import with_all_columns
@@ -46,10 +46,13 @@ class Histories:
         `all_in_board`, `file`, `line`, `limit` and `utc`. A hand is known by `site` and `hand`.
     seats : pyarrow.Table
         A row for each seat that was dealt in: `site`, `hand`, `seat`, `player`, `hero`, `position`,
-        `stack`, `hole`, `folded`, `put_in`, `won`, `net`, `equity`, `expected_net` and
-        `all_in_street`.
+        `stack`, `hole`, `folded`, `put_in`, `won`, `net`, `equity`, `expected_net`,
+        `last_street` and `showdown`.
     skipped : pyarrow.Table
         A row for each hand or file that was not read: `file`, `line`, `hand` and `cause`.
+    actions : pyarrow.Table
+        A row for each action: `site`, `hand`, `order`, `street`, `seat`, `action`, `amount`,
+        `all_in`, `pot` and `to_call`. It is empty if it is not given.
 
     Examples
     --------
@@ -72,6 +75,7 @@ class Histories:
     hands: pa.Table
     seats: pa.Table
     skipped: pa.Table
+    actions: pa.Table = field(default_factory=no_actions)
 
     @staticmethod
     def concat(parts: Iterable["Histories"]) -> "Histories":
@@ -102,7 +106,7 @@ class Histories:
                 from_numpy(np.array([r not in listed for r in rows], bool))
             )
             listed.update(rows)
-            pieces.append(as_part(part.hands, part.seats, skipped))
+            pieces.append(as_part(part.hands, part.seats, skipped, part.actions))
         return Histories(*join_parts(pieces))
 
     def report(self, player: str | None = None) -> Report:
@@ -207,9 +211,12 @@ class Histories:
         optional("pandas", "to_frame()")
         return seats_with_hands(self.seats, self.hands).to_pandas()
 
+    def __post_init__(self) -> None:
+        hands, seats = with_all_columns(self.hands, self.seats)
+        vars(self).update(hands=hands, seats=seats)
+
     def __setstate__(self, state: dict[str, pa.Table]) -> None:
-        hands, seats = with_all_columns(state["hands"], state["seats"])
-        vars(self).update(state, hands=hands, seats=seats)
+        vars(self).update(vars(Histories(**state)))
 
     def __repr__(self) -> str:
         return f"<Histories: {self._counts()}>"
@@ -261,7 +268,7 @@ def count_hands_without(found: Histories, player: str | None) -> int:
 
 def _most_seen(seats: pa.Table) -> list[str]:
     counted = pc.value_counts(seats["player"])
-    names, counts = (decoded(field).to_pylist() for field in counted.flatten())
+    names, counts = (decoded(half).to_pylist() for half in counted.flatten())
     hands = Counter(dict(zip(names, counts, strict=True)))
     return [name for name, _ in hands.most_common(SUGGESTED_PLAYERS)]
 

@@ -9,6 +9,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from .._runtime.arrow import decoded, from_numpy
+from .actions import STREETS, action_table
 from .columns import (
     coded_column,
     dictionary_column,
@@ -20,30 +21,34 @@ from .columns import (
     time_column,
 )
 from .cutting import Skipped
-from .ledger import CENTS, UNKNOWN_STACK, Hand
+from .ledger import CENTS, UNKNOWN_STACK, Hand, Seat
 from .showdowns import all_in_boards
 
 KEY = ["site", "hand"]
-STREETS = ("preflop", "flop", "turn", "river")
 Networks = frozenset[tuple[str, str]]  # pairs of a site and the network that it is on
 
 
 class Part(NamedTuple):
-    """Some hands. Their seats are in the same order, and have no `site` or `hand` yet."""
+    """Some hands. Their seats and actions are in the same order, with no `site` or `hand` yet."""
 
     hands: pa.Table
     seats: pa.Table
     skipped: pa.Table
+    actions: pa.Table
     seat_counts: NDArray[np.int8]
+    action_counts: NDArray[np.int32]
     networks: Networks
 
 
 def make_part(hands: Sequence[Hand], skipped: Sequence[Skipped]) -> Part:
+    actions, action_counts = action_table(hands)
     return Part(
         _hand_table(hands),
         _seat_table(hands),
         _skipped_table(skipped),
+        actions,
         np.array([len(hand.seats) for hand in hands], np.int8),
+        action_counts,
         frozenset((hand.site, hand.network) for hand in hands if hand.network),
     )
 
@@ -109,14 +114,17 @@ def _seat_table(hands: Sequence[Hand]) -> pa.Table:
     won = np.array([seat.collected + seat.cash_out for seat in seats], np.int64) + bonus
     net = won - put_in + np.array([seat.insurance for seat in seats], np.int64)
     # Few seats have known cards, and fewer a valued all-in, so only those are visited.
-    sizes = np.repeat(
-        [hand.hole_cards for hand in hands], np.array([len(hand.seats) for hand in hands], np.intp)
+    hand_rows = np.repeat(
+        np.arange(len(hands)), np.array([len(hand.seats) for hand in hands], np.intp)
     )
+    sizes = np.array([hand.hole_cards for hand in hands])[hand_rows]
     known = np.flatnonzero(np.array([len(seat.cards) for seat in seats]) == sizes)
     holes = np.full(len(seats), -1, np.int32)
     holes[known] = range(len(known))
     cards = ["".join(seats[row].cards) for row in known.tolist()]
-    equity, expected, streets = _valuations(hands, len(seats))
+    equity, expected = _valuations(hands, len(seats))
+    folded = np.array([seat.folded for seat in seats], np.bool_)
+    last_streets, showdown = _endings(seats, folded, hand_rows)
     expected_net = np.where(np.isnan(expected), net, expected + bonus - put_in)
     return table_of(
         seat=number_column([seat.number for seat in seats], np.int8),
@@ -125,32 +133,45 @@ def _seat_table(hands: Sequence[Hand]) -> pa.Table:
         position=dictionary_column([seat.position for seat in seats], np.int8),
         stack=from_numpy(stack / CENTS, stack != UNKNOWN_STACK),
         hole=decoded(coded_column(holes, cards)),
-        folded=number_column([seat.folded for seat in seats], np.bool_),
+        folded=from_numpy(folded),
         put_in=from_numpy(put_in / CENTS),
         won=from_numpy(won / CENTS),
         net=from_numpy(net / CENTS),
         equity=from_numpy(np.nan_to_num(equity), ~np.isnan(equity)),
         expected_net=from_numpy(expected_net / CENTS),
-        all_in_street=coded_column(streets, STREETS),
+        last_street=coded_column(last_streets, STREETS),
+        showdown=from_numpy(showdown),
     )
+
+
+def _endings(
+    seats: list[Seat], folded: NDArray[np.bool_], hand_rows: NDArray[np.intp]
+) -> tuple[NDArray[np.int8], NDArray[np.bool_]]:
+    """Each seat's last street, and whether it reached a showdown."""
+    showdown = ~folded & (np.bincount(hand_rows, ~folded)[hand_rows] > 1)
+    fold_streets = np.array([seat.fold_round for seat in seats], np.int8)
+    last_folds = np.zeros(len(seats), np.int8)
+    np.maximum.at(last_folds, hand_rows, fold_streets)
+    streets = np.where(folded, fold_streets, last_folds[hand_rows])
+    streets[showdown] = STREETS.index("river")
+    return streets, showdown
 
 
 def _valuations(
     hands: Sequence[Hand], seats: int
-) -> tuple[NDArray[np.float64], NDArray[np.float64], NDArray[np.int8]]:
-    """Each seat's equity and expected winnings, or NaN, and the street of its all-in, or -1."""
+) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """Each seat's equity and expected winnings, or NaN."""
     equity, expected = np.full((2, seats), np.nan)
-    streets, first_row = np.full(seats, -1, np.int8), 0
+    first_row = 0
     for hand in hands:
         if hand.adjusted:
-            last_bets = {seat: street for street, seat, _, chips in hand.actions if chips > 0}
             for row, seat in enumerate(hand.seats, first_row):
                 if seat.equity is not None:
-                    equity[row], streets[row] = seat.equity, last_bets.get(seat, 0)
+                    equity[row] = seat.equity
                 if seat.expected is not None:
                     expected[row] = seat.expected
         first_row += len(hand.seats)
-    return equity, expected, streets
+    return equity, expected
 
 
 def _skipped_table(skipped: Sequence[Skipped]) -> pa.Table:

@@ -54,16 +54,22 @@ def test_the_graph_goes_by_utc(tmp_path):
 
 
 def test_each_player_has_their_own_all_in_street(tmp_path, cli):
-    found = read_text(tmp_path, THREE_WAY)
-    assert found.seats["all_in_street"].to_pylist() == ["preflop", "turn", "turn"]
+    read_text(tmp_path, THREE_WAY)
+    listed = cli("history", "hands", "--player", "Bob", "--all-ins", "--json").stdout
+    assert json.loads(listed)["all_ins"][0]["all_in_street"] == "turn"
     listed = " ".join(cli("history", "hands", "--player", "Ann", "--all-ins").stdout.split())
     assert "all in on valued on" in listed and "9h8h3c3d preflop 2d5cQhJs" in listed
 
 
 def test_a_pickle_without_the_new_columns(tmp_path):
     new = read_text(tmp_path, POKERSTARS)
-    hands, seats = new.hands.drop_columns(["limit", "utc"]), new.seats.drop_columns("all_in_street")
-    old = pickle.loads(pickle.dumps(of.Histories(hands, seats, new.skipped)))
+    stored = object.__new__(of.Histories)
+    hands = new.hands.drop_columns(["limit", "utc"])
+    seats = new.seats.drop_columns(["last_street", "showdown"])
+    vars(stored).update(hands=hands, seats=seats, skipped=new.skipped)
+    old = pickle.loads(pickle.dumps(stored))
+    assert not len(old.actions) and old.actions.schema == new.actions.schema
+    assert old.seats["last_street"].null_count == old.seats["showdown"].null_count == 3
     assert old.hands.schema == new.hands.schema and old.seats.schema == new.seats.schema
     assert old.hands.select(["limit", "utc"]).to_pylist() == [{"limit": None, "utc": None}]
     assert old.report() == new.report() and old.hands["utc"].type == pa.timestamp("s")

@@ -114,7 +114,8 @@ def test_eval_reads_the_seats(seats, tmp_path, cli):
     cli("history", "hands", "-o", seats)
     cli("eval", seats, "--on-error", "keep", "-o", "scored.parquet")
     scored = pyarrow.parquet.read_table("scored.parquet")
-    assert scored.column_names[:32] == list(found.to_frame())
+    columns = list(found.to_frame())
+    assert scored.column_names[: len(columns)] == columns
     scores = [of.evaluate(hole, "2d5cQhJsTc") for hole in ("5dQsQc7d", "KdKhAdKs")]
     assert scored["score"].to_pylist() == [None, *scores] * 4
 

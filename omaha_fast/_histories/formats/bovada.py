@@ -83,7 +83,7 @@ def _in_its_round(act: Callable[..., None]) -> Callable[..., None]:
 
 
 def _round_is_closed(hand: Hand) -> bool:
-    acted = {seat for at, seat, kind, _ in hand.actions if at == hand.round and kind in DECISIONS}
+    acted = {seat for at, seat, kind, *_ in hand.actions if at == hand.round and kind in DECISIONS}
     return all(seat in acted and seat.street_bet == hand.to_call for seat in hand.able_to_bet())
 
 

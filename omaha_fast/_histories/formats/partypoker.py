@@ -43,7 +43,7 @@ def _seat_newcomer_in_small_blind(hand: Hand, name: str, amount: int) -> None:
 def _number_newcomers(hand: Hand, body: str) -> None:
     """Each gets the lowest free number that fits the order in which the players first act."""
     for newcomer in [seat for seat in hand.seats if seat.number == UNNUMBERED]:
-        turns = [seat for _, seat, action, _ in hand.actions if action in DECISIONS]
+        turns = [seat for _, seat, action, *_ in hand.actions if action in DECISIONS]
         order = list(dict.fromkeys([*turns, hand.big_blind_seat or newcomer, newcomer]))
         at = order.index(newcomer)
         others = [seat.number for seat in order[at:] + order[:at] if seat.number != UNNUMBERED]
@@ -64,7 +64,7 @@ def _is_between(before: int, number: int, after: int) -> bool:
 
 def _post_unwritten_blinds(hand: Hand) -> None:
     """Early tournaments have no lines for the blinds. With no rake, the sums confirm them."""
-    was_posted = any(action == POST for _, _, action, _ in hand.actions)
+    was_posted = any(action == POST for _, _, action, *_ in hand.actions)
     if was_posted or not hand.tournament or hand.button is None or len(hand.stakes) != 2:
         return
     small, big = hand.stakes

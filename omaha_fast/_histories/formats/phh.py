@@ -86,7 +86,7 @@ def _post_forced_bets(hand: Hand, fields: dict[str, Any]) -> None:
         if fields.get("ante_trimming_status"):
             hand.post_ante(seat, min(ante, sorted(antes)[-2]))
         else:
-            hand.post_dead(seat, ante)
+            hand.post_dead_ante(seat, ante)
     blinds = [cents_of_number(abs(blind)) for blind in fields["blinds_or_straddles"]]
     for seat, ante, blind in zip(seats, antes, blinds, strict=True):
         hand.post_live(seat, min(seat.stack - ante, blind))

@@ -65,7 +65,7 @@ def _limit_by_betting(hand: Hand) -> str:
         return FIXED_LIMIT
     pot, top = 0, 0
     put_in = dict.fromkeys(hand.seats, 0)
-    for _, seat, action, amount in hand.actions:
+    for _, seat, action, amount, _ in hand.actions:
         owed = top - put_in[seat]
         # The small blind may count as a whole one.
         if action in (BET, RAISE) and amount > pot + 2 * owed + hand.big_blind // 2:
