@@ -67,6 +67,11 @@ def _read_bets(bets: str, chip: Decimal, players: Sequence[str]) -> list[int]:
     amounts = re.split(r"\s*;\s*" if ";" in bets else r"\s*[,\s]\s*", bets)
     if ";" not in bets and re.search(r"\d,\d", bets) and not _HUNDREDS.fullmatch(bets):
         _check_commas(bets, amounts, chip, len(players))
+    if ";" not in bets and re.search(r"\d\s0\d\d\b", bets):
+        raise OptionError(
+            f"a space in --bets {quoted(bets)} could part two bets, or be a thousands separator. "
+            "Put ; between the bets, and no space inside one"
+        )
     if len(amounts) != len(players):
         raise OptionError(
             f"--bets is for {len(amounts)} seat{'s' * (len(amounts) > 1)}, and the table has "

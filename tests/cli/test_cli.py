@@ -169,6 +169,11 @@ def test_a_command_leaves_the_signal_handlers_as_they_were(cli, text, status):
         signal.signal(signal.SIGTERM, earlier)
 
 
+def test_a_space_that_could_be_inside_a_bet(cli):
+    line = ["hand", "KsTs3c3d", "QsQh4c4d", "--board", "2c7d9hJsQd", "--bets", "1 000"]
+    assert "Put ; between the bets" in cli(*line, status=2).stderr
+
+
 def test_a_pot_that_could_be_an_amount_for_each_seat(cli):
     line = ["hand", "KsTs3c3d", "QsQh4c4d", "--board", "2c7d9hJsQd", "--json", "--pot"]
     advice = re.findall(r"(\d+) for", cli(*line, "100,300", status=2).stderr)

@@ -34,7 +34,8 @@ def other_readings(source: RangeText, text: str, small_letter: bool) -> list[Rea
     # A hand and then its suits, perhaps with x for any card: Axs, QQxxr, QQr, AAds, AKs.
     if found := re.fullmatch(f"({_RANK})xs", text):
         return [Reading(f"{found[1].upper()}yy", "that card with another of its suit")]
-    if found := re.fullmatch(f"(?={_RANK}|.{{5}})({_RANK}*)x+(r|ds|ss|s|o)", text):
+    found = re.fullmatch(f"({_RANK}*)x+(r|ds|ss|s|o)", text)
+    if found and (len(text) > 4 or (found[1] and small_letter)):
         return _with_suits(source, *found.groups())
     if small_letter and (found := re.fullmatch(f"({_RANK}{{2,}})(r)", text)):
         return _with_suits(source, *found.groups())
