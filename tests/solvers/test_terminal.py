@@ -157,3 +157,8 @@ def test_reach_that_another_thread_refills_gives_values_or_an_error():
 def test_errors(arguments, options, reach, cause):
     with pytest.raises(ValueError, match=cause):
         of.Terminal(*arguments, **options).showdown(reach)
+
+
+def test_the_third_argument_is_the_dead_cards():
+    board, hands = "Qs7d2h9sTs", ["AhAd9c9d", "KsJs8c8d", "KhJh3c3d"]
+    assert of.Terminal(board, hands, "Ah").fold([1, 1, 1]).tolist() == [0, 1, 1]
