@@ -91,8 +91,8 @@ def test_single_trials_are_unbiased():
 
 def test_hands_of_several_sizes_each_meet_rivals_of_their_own_size():
     holes = ["AsAhKsKh", "AsAhKsKh2c", "9c9d8c8d"]
-    found = of.hand_strength(holes, "Qs7d2h9s", versus="QQ", trials=TRIALS, seed=1)
-    expected = [of.equity([hole, "QQ"], "Qs7d2h9s").equity[0] for hole in holes]
+    found = of.hand_strength(holes, "Qs7d2h9sTd", versus="QQ", trials=TRIALS, seed=1)
+    expected = [of.equity([hole, "QQ"], "Qs7d2h9sTd").equity[0] for hole in holes]
     assert found == pytest.approx(expected, abs=CLOSE)
 
 
