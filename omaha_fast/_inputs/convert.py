@@ -104,7 +104,7 @@ def _without_nulls(value: Any) -> Any:
         value = value.tolist()
     if not isinstance(value, list | tuple):
         return "" if is_null(value) else value
-    if set(map(type, value)) <= {str, int}:
+    if _plainly_has_no_null(value):
         return value
     last = next((at for at in reversed(range(len(value))) if not _is_blank(value[at])), 0)
     if isinstance(value[last], int | np.integer):  # one hand, in which a null is no id
@@ -112,6 +112,15 @@ def _without_nulls(value: Any) -> Any:
     if _is_one_card(value[last]):  # one hand, in which a null may not come before a card
         return [*value[: last + 1], *[""] * (len(value) - last - 1)]
     return [part if type(part) is str else _without_nulls(part) for part in value]
+
+
+def _plainly_has_no_null(parts: Sequence[Any]) -> bool:
+    """Look through tables, seats and cards a level at a time, which is quicker than recursion."""
+    for _ in range(3):
+        if not (kinds := set(map(type, parts))) <= {list, tuple}:
+            return kinds <= {str, int}
+        parts = list(chain.from_iterable(parts))
+    return not parts
 
 
 def _is_blank(value: Any) -> bool:
