@@ -37,7 +37,9 @@ class CardRows:
         sizes = np.bitwise_count(sets)
         width = int(sizes.max(initial=1))
         ids = as_ids(sets.reshape(-1), width).reshape(*sets.shape, width)
-        ids[np.arange(width, 0, -1) > sizes[..., None]] = NO_CARD
+        if (sizes < width).any():  # lowest first, so that the spare places come last
+            ids = np.where(np.arange(width) < sizes[..., None], ids[..., ::-1], np.uint8(NO_CARD))
+            ids = np.ascontiguousarray(ids)
         return cls(ids, lambda index: ids_of(int(sets[index])))
 
     @property
