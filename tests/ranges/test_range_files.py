@@ -282,6 +282,10 @@ def test_a_position_is_a_title(read, title):
     assert weights(read(f"{title}\n#1\n")) == {FIRST: 1}
 
 
+def test_a_zero_byte_in_an_ignored_cell(read):
+    assert weights(read("hand,note\n#1,a\0b\n")) == {FIRST: 1}
+
+
 def test_a_stored_listing_keeps_its_small_percentages(read):
     assert weights(read("#1@0.5\n#2\n")) == {FIRST: 0.005, SECOND: 1}
     assert weights(read("#1@1e-05\r\n#2@0.25\r\n")) == {FIRST: 1e-7, SECOND: 0.0025}

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import chain, islice
 
 from ..._cards.spelling import SUIT_SYMBOLS
 from ..._made_hands.words import WORDS
@@ -25,11 +26,8 @@ VARIABLES = "rank variables are R, O and N, and one that occurs just once must b
 MONKER = "a file in MonkerSolver's notation needs `notation='monker'`"
 _WEIGHT = re.compile(r"@\s*+([0-9.]++(?:e[-+]?[0-9]++)?)(\s*+%)?")
 # Two ranks after a weight, as in AA@50,22, are far more often a pattern than decimals.
-_DECIMAL_COMMA = re.compile(
-    r"""@\ *+ (?:0,\d++ | \d\d?,\d) (?:\ *+%)? (?=\ *+(?:[,)\r\n]|\Z))  # a weight
-    | (?<![^\s,:!(]) [2-9]{1,2},\d \ *+% (?!\ *[-\d])  # the best hands""",
-    re.VERBOSE,
-)
+_COMMA_IN_WEIGHT = re.compile(r"@ *+(?:0,\d++|\d\d?,\d)(?: *+%)?(?= *+(?:[,)\r\n]|\Z))")
+_COMMA_IN_PERCENT = re.compile(r"(?<![^\s,:!(])[2-9]{1,2},\d *+%(?! *[-\d])")
 _TEXT_AND_NUMBER = re.compile(r"[^\s,@]++(?<![-:!(])[, \t]\s*+\d\d?+(?:[.\d]*+ *%)?")
 _ENGLISH = re.compile(r"\S\s+(?:or|and)\s+\S|(?:^|\s)not\s")
 # In another case, as in hJ, these are plainly patterns.
@@ -147,7 +145,10 @@ def check_weights(source: RangeText) -> None:
 
 def check_decimal_commas(source: RangeText) -> None:
     """The comma in AA@12,5 and in 2,5% parts two items, or is a decimal mark."""
-    if not (found := _DECIMAL_COMMA.search(source.typed)):
+    found = _COMMA_IN_WEIGHT.search(source.typed)
+    if not found and "%" in source.typed:  # saves a slow search of a long list
+        found = _COMMA_IN_PERCENT.search(source.typed)
+    if not found:
         return
     whole, decimals = found[0].rstrip(" %").split(",")
     readings = [
@@ -162,13 +163,14 @@ def check_decimal_commas(source: RangeText) -> None:
 
 def check_columns(source: RangeText) -> None:
     """Lines such as `AA,75` and `KK,25` may be a table of weights."""
-    lines = [line for line in map(str.strip, source.typed.splitlines()) if line]
-    if len(lines) > 1 and all(map(_TEXT_AND_NUMBER.fullmatch, lines)):
+    lines = (line[0].rstrip() for line in re.finditer(r"\S[^\r\n]*", source.typed))
+    first_two = list(islice(lines, 2))
+    if len(first_two) == 2 and all(map(_TEXT_AND_NUMBER.fullmatch, chain(first_two, lines))):
         cause = (
             "the number that ends each line could be a weight, or part of the range: for a weight, "
             "write @ before it, as in AA@75; if it is none, put each line in parentheses"
         )
-        raise Fault(cause, source.typed.index(lines[0]))
+        raise Fault(cause, source.typed.index(first_two[0]))
 
 
 def advice_for_long_pattern(source: RangeText, written: Written) -> str:

@@ -56,7 +56,7 @@ def file_text(path: str | os.PathLike[str], notation: str | None = None) -> File
     if len(content) > LONGEST_TEXT:
         raise RangeError(f"{path} is larger than {LONGEST_TEXT >> 20} MiB")
     text = decoded(content)
-    if "\0" in text:
+    if "\0" in text.partition("\n")[0]:
         cause = "this file has zero bytes, so it is no text, or UTF-16 with no byte-order mark"
         raise RangeError(f"{path}: {cause}; save it as UTF-8 text")
     return FileText(text, os.fspath(path), notation)
