@@ -14,6 +14,7 @@ from .._runtime.arrow import decoded, from_numpy, strings
 from .._runtime.display import axes_for, html_table, optional
 from .._runtime.errors import quoted
 from .columns import as_numbers
+from .decisions import list_decisions
 from .graph import draw_winnings
 from .joining import as_part, join_parts, no_actions
 from .report import Report, make_report
@@ -162,6 +163,37 @@ class Histories:
         """
         chosen = pc.and_(self._seats_of(player), self.seats["equity"].is_valid())
         return seats_with_hands(self.seats, self.hands, chosen).sort_by("equity")
+
+    def decisions(self, player: str | None = None) -> pa.Table:
+        """List a player's folds, checks, calls, bets and raises, where their cards are known.
+
+        Parameters
+        ----------
+        player : str, optional
+            A screen name. The default is every hero.
+
+        Returns
+        -------
+        pyarrow.Table
+            The columns of `actions`, and `player`, `position`, `hole`, `board` (as it stood then),
+            `stack` (left before acting), `rivals` (the others still in), `big_blind` and the
+            hand's `net`. They go as they are into `made_hand`, `draws`, `hand_strength` and
+            `in_range`.
+
+        Raises
+        ------
+        ValueError
+            If no hand has that player, or a hero.
+
+        Examples
+        --------
+        >>> found = of.read_histories("examples/sample_hands.txt")
+        >>> mine = found.decisions()
+        >>> made = of.made_hand(mine["hole"], mine["board"], fill=255)
+        >>> len(made), int((made == of.MadeHand.SET).sum())
+        (103, 1)
+        """
+        return list_decisions(self.hands, self.seats, self.actions, self._seats_of(player))
 
     def plot(self, player: str | None = None, ax: "Axes | None" = None) -> "Axes":
         """Draw a player's winnings and all-in expected winnings, hand by hand, in order of time.
