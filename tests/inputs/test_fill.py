@@ -161,7 +161,7 @@ def test_exact_strengths_are_filled(hole_cards, hilo):
     assert of.hand_strength(HAND, "", fill=-1) == -1
 
 
-@pytest.mark.parametrize("options", [{}, {"versus": "15%"}])
+@pytest.mark.parametrize("options", [{}, pytest.param({"versus": "15%"}, marks=pytest.mark.slow)])
 def test_empty_seats_do_not_change_the_samples_of_other_rows(options):
     hole, board = of.deal(12, seed=1)
     board[::2, 3:], board[::3] = X, X

@@ -67,6 +67,14 @@ def test_one_side_for_all(guarded, hole_cards, board_cards, single):
     assert_array_equal(of.evaluate(*map(guarded, dealt), out=guarded(0 * expected)), expected)
 
 
+def test_padded_rows(guarded):
+    for size in SIZES:
+        hole, board = of.deal(size, seed=size)
+        board[::2, 3:] = of.NO_CARD
+        expected = of.evaluate(hole, board, method="subsets")
+        assert_array_equal(of.evaluate(guarded(hole), guarded(board)), expected)
+
+
 @pytest.mark.parametrize("dtype", [np.uint8, np.int64])
 def test_columns_of_one_array(guarded, dtype):
     for size in SIZES:

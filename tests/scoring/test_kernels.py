@@ -99,7 +99,7 @@ def test_one_hand_or_one_board_against_many(hand, shared):
 def test_a_fault_in_any_column_is_found(hole_cards, board_cards):
     width = hole_cards + board_cards
     cards = shuffled(range(52), 1100, width)
-    faults = [(column, bad) for column in range(width) for bad in (52, 64, 254, 255)]
+    faults = [(column, bad) for column in range(width) for bad in (52, 64, 253, 254)]
     faults += [(column, ~other) for column in range(width) for other in range(column)]
     for number, (column, bad) in enumerate(faults):
         row, broken = 1099 - 11 * number, cards.copy()

@@ -90,7 +90,7 @@ def test_the_first_illegal_seat_is_named(call, hole_cards):
     for seat, card in np.ndindex(5, hole_cards):
         table, broken = 298 - 9 * (seat * hole_cards + card), hands.copy()
         broken[table + 1, 0, 0] = 52  # an earlier seat, but a later row
-        for bad in (255, boards[table, 0, seat], hands[table, seat, card - 1]):
+        for bad in (254, boards[table, 0, seat], hands[table, seat, card - 1]):
             broken[table, seat, card] = bad
             with pytest.raises(of.CardError) as caught:
                 call(broken, boards)
