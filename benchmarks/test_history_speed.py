@@ -61,6 +61,27 @@ def test_against_matching_each_line(race, hand_file, is_whole):
     )
 
 
+def test_against_the_release(race, release, hand_file, is_whole):
+    path, hands = hand_file(2 * DISTINCT), 2 * DISTINCT
+    release.read_histories(hand_file(DISTINCT))
+
+    def agree(new, old):
+        put_in = new.actions["amount"].to_numpy().sum() - old.seats["put_in"].to_numpy().sum()
+        is_same = all(new.seats[name] == old.seats[name] for name in ("net", "expected_net"))
+        return is_whole(new, hands) and is_same and abs(put_in) < 0.005
+
+    race(
+        "histories",
+        f"{hands:,} PokerStars hands, with `actions`",
+        lambda: of.read_histories(path),
+        lambda: release.read_histories(path),
+        against="the release, without",
+        agree=agree,
+        rounds=4,
+        warm=False,
+    )
+
+
 def test_two_workers(race, hand_file, is_whole):
     path = hand_file(100_000)
     race(
@@ -82,7 +103,7 @@ import omaha_fast as of
 started = time.perf_counter()
 found = of.read_histories("{hand_file(1_000_000)}", progress=True)
 seconds = time.perf_counter() - started
-assert len(found.hands) == 1_000_000 == found.report().rows[0].hands
+assert len(found.hands) == 1_000_000 == found.report().rows[0].hands < len(found.actions)
 print(seconds, status("VmHWM"))
 """
     seconds, peak = map(float, benchmark.pedantic(fresh_python, [code]).split()[-2:])

@@ -1,10 +1,11 @@
-"""Write examples/sample_hands.txt: made-up hands of pot-limit Omaha, as PokerStars lays them out.
+"""Write the samples in examples/: made-up hands of pot-limit Omaha, as PokerStars lays them out.
 
 Usage: python tools/build_sample_hands.py. The players act at random. The tests and the benchmark
 play their hands with `play` too.
 """
 
 import random
+import zipfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
@@ -15,6 +16,7 @@ import numpy as np
 import omaha_fast as of
 
 SAMPLE = Path(__file__).resolve().parents[1] / "examples" / "sample_hands.txt"
+LONG_SAMPLE = SAMPLE.with_name("sample_session.zip")
 DECK = [rank + suit for rank in "23456789TJQKA" for suit in "cdhs"]
 RIVALS = ("North", "East", "South", "West", "Middle")
 STREETS = {"Flop": 3, "Turn": 4, "River": 5}
@@ -54,10 +56,20 @@ class Table:
 
 def main() -> None:
     SAMPLE.write_text(sample_text(), encoding="utf-8", newline="\n")
+    with zipfile.ZipFile(LONG_SAMPLE, "w") as archive:
+        # A ZipInfo has a fixed date, so the file is the same each time.
+        archive.writestr(
+            zipfile.ZipInfo("session.txt"), long_sample_text(), zipfile.ZIP_DEFLATED, 9
+        )
 
 
 def sample_text() -> str:
     return "\n\n".join(text for text, _ in session(60, seed=8, big_blinds=(50, 100)))
+
+
+def long_sample_text() -> str:
+    """Enough hands for some of the hero's calls to be on the river."""
+    return "\n\n".join(text for text, _ in session(1500, seed=9))
 
 
 def session(
