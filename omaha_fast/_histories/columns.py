@@ -78,6 +78,8 @@ def codes_of(encoded: pa.DictionaryArray) -> NDArray[np.int32]:
 
 
 def in_one_chunk(column: pa.ChunkedArray) -> pa.Array:
+    if not column.num_chunks:
+        return pa.nulls(0, column.type)
     return column.chunk(0) if column.num_chunks == 1 else pa.concat_arrays(column.chunks, POOL)
 
 

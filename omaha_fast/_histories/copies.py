@@ -64,7 +64,7 @@ def merge_copies(part: Part) -> Part:
     hands = _group_by_hand(_copies(part, rows[unlike], deals[unlike]))
     keep[[copy.row for copies in hands for copy in copies[1:]]] = False
     part = _with_own_ids(_with_merged_rows(part, hands), [copies[0] for copies in hands])
-    return _filtered(_with_known_actions(part, hands), keep)
+    return filtered(_with_known_actions(part, hands), keep)
 
 
 def _keys(part: Part) -> NDArray[np.int64]:
@@ -272,7 +272,7 @@ def _with_own_ids(part: Part, hands: list[Copy]) -> Part:
     return part._replace(hands=with_column(part.hands, "hand", text_column(ids)))
 
 
-def _filtered(part: Part, keep: NDArray[np.bool_]) -> Part:
+def filtered(part: Part, keep: NDArray[np.bool_]) -> Part:
     if keep.all():
         return part
     hands = pc.filter(part.hands, from_numpy(keep), memory_pool=POOL)

@@ -8,9 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from .._runtime.arrow import from_numpy, to_numpy
+from .._runtime.arrow import decoded, from_numpy, to_numpy
 from .actions import count_actions
-from .columns import POOL, in_one_chunk
+from .columns import POOL, in_one_chunk, with_column
 from .copies import merge_copies
 from .seat_rows import hand_row_of_seats
 from .tables import KEY, Part, make_part, networks_of, with_networks
@@ -22,14 +22,19 @@ TABLES = ("hands", "seats", "skipped", "actions")
 def join_parts(parts: list[Part]) -> tuple[pa.Table, pa.Table, pa.Table, pa.Table]:
     """The hands, seats, what was skipped, and actions. `parts` is emptied, to save memory."""
     parts.insert(0, make_part([], []))
-    part = merge_copies(_concatenated(parts))
+    return as_tables(merge_copies(_concatenated(parts)))
+
+
+def as_tables(part: Part) -> tuple[pa.Table, pa.Table, pa.Table, pa.Table]:
+    """`site` and `hand` have one type in all the tables, or other tools could not join them."""
     sites = in_one_chunk(part.hands["site"])
     ids = pc.dictionary_encode(in_one_chunk(part.hands["hand"]), memory_pool=POOL)
+    hands = with_key(part.hands.drop_columns(KEY), sites, ids, np.ones(len(ids), np.int8))
     return (
-        with_networks(part.hands, part.networks),
-        _with_key(part.seats, sites, ids, part.seat_counts),
+        with_networks(hands, part.networks),
+        with_key(part.seats, sites, ids, part.seat_counts),
         part.skipped,
-        _with_key(part.actions, sites, ids, part.action_counts),
+        with_key(part.actions, sites, ids, part.action_counts),
     )
 
 
@@ -38,8 +43,9 @@ def no_actions() -> pa.Table:
 
 
 def as_part(hands: pa.Table, seats: pa.Table, skipped: pa.Table, actions: pa.Table) -> Part:
+    sites = hands["site"].cast(pa.dictionary(pa.int32(), pa.string()))
     return Part(
-        hands,
+        with_column(with_column(hands, "site", sites), "hand", decoded(hands["hand"])),
         seats.drop_columns(KEY),
         skipped,
         actions.drop_columns(KEY),
@@ -56,7 +62,7 @@ def in_larger_parts(parts: Iterator[Part]) -> Iterator[Part]:
         yield part._replace(**{name: getattr(part, name).combine_chunks(POOL) for name in TABLES})
 
 
-def _with_key(
+def with_key(
     table: pa.Table, sites: pa.Array, ids: pa.Array, counts: NDArray[np.integer]
 ) -> pa.Table:
     """`table` has `counts` rows for each hand."""

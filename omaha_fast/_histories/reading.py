@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from .._paths.finding import find_files
 from .._runtime.checks import check_count, check_flag
-from .._runtime.errors import OptionError
+from .._runtime.errors import FileError, OptionError, quoted
 from .._runtime.processes import map_in_processes
 from .._runtime.progress import progress_bar
 from .._types import FilePath
@@ -24,11 +24,12 @@ from .cutting import (
 from .formats import FORMATS
 from .joining import in_larger_parts, join_parts
 from .ledger import Hand, Unreadable
-from .result import Histories
+from .result import Histories, from_tables
 from .settling import settle
 from .showdowns import judge_showdowns
 from .sources import hand_texts
 from .tables import Part, make_part
+from .updating import has_hands_from, updated
 
 Batch = list[HandText | Skipped]
 
@@ -38,7 +39,11 @@ WRONG_SHAPE = (LookupError, TypeError, ValueError, AttributeError, OverflowError
 
 
 def read_histories(
-    paths: FilePath | Iterable[FilePath], *, workers: int = 1, progress: bool = False
+    paths: FilePath | Iterable[FilePath],
+    *,
+    workers: int = 1,
+    progress: bool = False,
+    earlier: Histories | None = None,
 ) -> Histories:
     """Read the Omaha hands in poker sites' hand histories, and value the all-ins exactly.
 
@@ -54,6 +59,10 @@ def read_histories(
         The number of processes that read hands, counting the caller's own.
     progress : bool, default False
         Whether to show a progress bar.
+    earlier : Histories, optional
+        A result to add to, such as one from `Histories.load`. Only files that are new or changed
+        since are read, and those with skipped hands if another version read them. Its hands stay,
+        even if their files are gone.
 
     Returns
     -------
@@ -64,7 +73,7 @@ def read_histories(
     Raises
     ------
     FileError
-        If a path or pattern stands for no file.
+        If a path or pattern stands for no file, and gave `earlier` no hand.
 
     Examples
     --------
@@ -85,20 +94,39 @@ def read_histories(
     """
     progress = check_flag("progress", progress)
     workers = check_count("workers", workers)
-    files = history_files(paths)
-    size = sum(os.path.getsize(file) for file in files if os.path.isfile(file))
-    with progress_bar("Reading", size, progress) as advance:
-        batches = _batches(files, advance)
-        parts = list(in_larger_parts(map_in_processes(_read_batch, batches, workers)))
-    return Histories(*join_parts(parts))
+    if earlier is not None and not isinstance(earlier, Histories):
+        hint = "; a saved folder opens with Histories.load(folder)"
+        raise TypeError(f"earlier must be a Histories, not {quoted(earlier)}{hint}")
+    return read_files(history_files(paths, earlier), earlier, workers, progress)
 
 
-def history_files(paths: FilePath | Iterable[FilePath]) -> list[str]:
+def read_files(
+    files: list[str], earlier: Histories | None, workers: int, progress: bool
+) -> Histories:
+    def read(files: list[str]) -> list[Part]:
+        size = sum(os.path.getsize(file) for file in files if os.path.isfile(file))
+        with progress_bar("Reading", size, progress) as advance:
+            batches = _batches(files, advance)
+            return list(in_larger_parts(map_in_processes(_read_batch, batches, workers)))
+
+    return updated(earlier or from_tables(join_parts([]), {}), files, read)
+
+
+def history_files(paths: FilePath | Iterable[FilePath], earlier: Histories | None) -> list[str]:
+    """A path that stands for no file is a slip, unless `earlier` has hands from it."""
     given = [paths] if isinstance(paths, str | bytes | os.PathLike) else paths
     names = [os.path.expanduser(os.fsdecode(path)) for path in given]
     if not names or "-" in names:
         raise OptionError("give at least one file, folder, zip or pattern; stdin is not read")
-    return list(dict.fromkeys(find_files(names, of_datasets=False)))
+    while True:
+        try:
+            return list(dict.fromkeys(find_files(names, of_datasets=False)))
+        except FileError as error:
+            name = error.path or ""
+            is_shut = os.path.exists(name) and not os.access(name, os.R_OK)
+            if not earlier or name not in names or is_shut or not has_hands_from(earlier, name):
+                raise
+            names.remove(name)
 
 
 def _batches(files: list[str], advance: Callable[[float], None]) -> Iterator[Batch]:

@@ -1,4 +1,4 @@
-"""One player's sums: in all, by stake and by position, for each currency."""
+"""One player's sums: in all and in groups, for each currency."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 
 from .._runtime.display import frame, html_table
 from .._runtime.escaping import printable
+from .choosing import days_played
 from .columns import as_codes, as_numbers
-from .ledger import FIXED_LIMIT, NO_LIMIT, POT_LIMIT
+from .ledger import FIXED_LIMIT, NO_LIMIT, PLAY_MONEY, POT_LIMIT, TOURNAMENT_CHIPS
 from .settling import MOST_SEATS, positions
 
 if TYPE_CHECKING:
@@ -21,13 +22,15 @@ Rows = NDArray[np.intp]
 TOURNAMENTS = "tournament chips"
 BEFORE_RAKE = "before rake"
 OTHER_LIMITS = (NO_LIMIT, FIXED_LIMIT)  # Omaha is pot-limit unless it is said not to be
+GROUPINGS = ("month", "site", "player")
+NO_DATE = "no date"
 HEADINGS = ["", "hands", "won", "expected", "luck", "bb/100", "exp. bb/100", "all-ins"]
 ORDER_OF_PLAY = (*positions(MOST_SEATS)[2:], "SB", "BB")
 
 
 class Row(NamedTuple):
     currency: str  # may end in BEFORE_RAKE, or be TOURNAMENTS
-    by: str  # "total", "stake" or "position"
+    by: str  # "total", "stake", "position", or one of GROUPINGS
     group: str
     hands: int
     net: float
@@ -40,7 +43,7 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Report:
-    """A player's results. Each currency's total is followed by its stakes and positions."""
+    """A player's results. Each currency's total is followed by its groups."""
 
     player: str
     rows: tuple[Row, ...]
@@ -64,7 +67,7 @@ class Report:
         return html_table(f"Results of {self.player}", HEADINGS, map(_cells, self.rows), rows, rows)
 
 
-def make_report(player: str, played: pa.Table) -> Report:
+def make_report(player: str, played: pa.Table, by: str | None) -> Report:
     """`played` has the player's seats, with their hands' columns."""
     net, expected, big_blind = (as_numbers(played[n]) for n in ("net", "expected_net", "big_blind"))
     all_in = as_numbers(played["equity"].is_valid())
@@ -98,8 +101,14 @@ def make_report(player: str, played: pa.Table) -> Report:
 
     report = []
     place = np.array([ORDER_OF_PLAY.index(name) for name in position_names], np.int8)[position]
+    groups, group_names = _groups(played, by) if by else (place, ORDER_OF_PLAY)
     for currency, rows in by_currency(played):
         report.append(summed(currency, "total", currency, rows))
+        if by:
+            report += [
+                summed(currency, by, group_names[groups[g[0]]], g) for g in _split(rows, groups)
+            ]
+            continue
         if currency != TOURNAMENTS:  # their blinds rise with each level
             for at_blind in _split(rows, big_blind):
                 report += [
@@ -113,19 +122,33 @@ def make_report(player: str, played: pa.Table) -> Report:
 
 
 def by_currency(played: pa.Table) -> list[tuple[str, Rows]]:
-    """The rows that may be added up together, the largest group first."""
+    """The rows that may be added up together: money before chips, and then the largest first."""
     codes, currencies = as_codes(played["currency"])
     names = [*currencies, *(f"{currency}, {BEFORE_RAKE}" for currency in currencies), TOURNAMENTS]
     codes = np.where(as_numbers(played["rake"].is_null()), codes + len(currencies), codes)
     codes = np.where(as_numbers(played["tournament"]), len(names) - 1, codes)
-    groups = sorted(_split(np.arange(len(played)), codes), key=len, reverse=True)
-    return [(names[codes[rows[0]]], rows) for rows in groups]
+    groups = [(names[codes[rows[0]]], rows) for rows in _split(np.arange(len(played)), codes)]
+    return sorted(groups, key=lambda group: (_is_chips(group[0]), -len(group[1])))
+
+
+def _is_chips(currency: str) -> bool:
+    return currency.partition(",")[0] in (TOURNAMENTS, TOURNAMENT_CHIPS, PLAY_MONEY)
+
+
+def _groups(played: pa.Table, by: str) -> tuple[NDArray[np.integer], Sequence[str]]:
+    """Each row's group, and the groups' names in order."""
+    if by == "month":
+        months, codes = np.unique(days_played(played).astype("datetime64[M]"), return_inverse=True)
+        return codes, [NO_DATE if np.isnat(month) else str(month) for month in months]
+    codes, names = as_codes(played[by])
+    order = sorted(range(len(names)), key=lambda code: names[code].casefold())
+    return np.argsort(order)[codes], [names[code] for code in order]
 
 
 def _split(rows: Rows, keys: NDArray[np.number]) -> Iterator[Rows]:
     """The rows that share each key, in the keys' order."""
-    keys = keys[rows]
-    return (rows[keys == key] for key in np.unique(keys))
+    rows = rows[np.argsort(keys[rows], kind="stable")]
+    return iter(np.split(rows, np.flatnonzero(np.diff(keys[rows])) + 1))
 
 
 def _limits(played: pa.Table) -> NDArray[np.int8]:

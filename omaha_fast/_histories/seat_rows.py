@@ -45,6 +45,12 @@ def blocks_with_hands(seats: pa.Table, hands: pa.Table, size: int) -> Iterator[p
         yield block
 
 
+def with_preflop_named(block: pa.Table) -> pa.Table:
+    """In CSV, pandas reads an empty text as a null, with or without quotes."""
+    boards = pc.replace_substring_regex(block["all_in_board"], "^$", "preflop")
+    return with_column(block, "all_in_board", boards)
+
+
 def hand_row_of_seats(seats: pa.Table, hands: pa.Table) -> NDArray[np.int32]:
     """For each seat, the row of its hand."""
     rows = np.zeros(len(seats), np.int32)

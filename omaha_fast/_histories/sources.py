@@ -14,6 +14,14 @@ from .decoding import text_blocks
 MOST_EXPANSION = 300  # times a zip's size; hand histories expand some 10 to 20 times
 FREE_EXPANSION = 10_000_000  # bytes
 ZIP_MARK = b"PK\x03\x04"
+SAVE_MARK = "omaha_fast_histories"  # the first key in a saved folder's JSON
+HOW_TO_LOAD = "a saved folder opens with --keep FOLDER or Histories.load(folder)"
+OTHER_FILES = {  # by their first bytes
+    ZIP_MARK: "a zip within a zip is not opened",
+    b"PAR1": f"a Parquet table, which pandas reads; {HOW_TO_LOAD}",
+    f'{{"{SAVE_MARK}"'.encode(): f"a list of saved tables; {HOW_TO_LOAD}",
+}
+UNREADABLE = "the file cannot be read"
 READ_ERRORS = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
 
 Found = Iterator[HandText | Skipped]
@@ -60,12 +68,14 @@ def _unreadable(name: str, error: Exception) -> Skipped:
     reason = getattr(error, "strerror", None) or error
     if "password" in str(reason):
         reason = "it needs a password"
-    return Skipped(name, None, None, f"the file cannot be read: {reason}")
+    return Skipped(name, None, None, f"{UNREADABLE}: {reason}")
 
 
 def _in_stream(name: str, stream: IO[bytes]) -> Found:
-    if stream.read(len(ZIP_MARK)) == ZIP_MARK:
-        yield Skipped(name, None, None, "a zip within a zip is not opened")
-        return
+    opening = stream.read(max(map(len, OTHER_FILES)))
+    for mark, cause in OTHER_FILES.items():
+        if opening.startswith(mark):
+            yield Skipped(name, None, None, cause)
+            return
     stream.seek(0)
     yield from cut_into_hands(name, text_blocks(stream))

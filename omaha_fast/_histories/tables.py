@@ -1,7 +1,7 @@
 """Make the tables' rows from settled hands."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -62,18 +62,6 @@ def with_networks(hands: pa.Table, networks: Networks) -> pa.Table:
 def networks_of(hands: pa.Table) -> Networks:
     stored = (hands.schema.metadata or {}).get(b"networks", "[]")
     return frozenset((site, network) for site, network in json.loads(stored))
-
-
-def with_all_columns(hands: pa.Table, seats: pa.Table) -> tuple[pa.Table, pa.Table]:
-    """Tables that an earlier release made, with nulls in the columns that it lacked."""
-    return _completed(hands, _hand_table([]).schema), _completed(seats, _seat_table([]).schema)
-
-
-def _completed(table: pa.Table, fields: Iterable[pa.Field]) -> pa.Table:
-    for field in fields:
-        if field.name not in table.column_names:
-            table = table.append_column(field, pa.nulls(len(table), field.type))
-    return table
 
 
 def _hand_table(hands: Sequence[Hand]) -> pa.Table:

@@ -122,7 +122,7 @@ def test_hands_without_actions_take_them_from_a_copy(tmp_path):
 
 def test_actions_of_other_hands_are_refused(tmp_path):
     one, other = read_text(tmp_path, numbered(1)), read_text(tmp_path, numbered(2))
-    with pytest.raises(ValueError, match="must have the actions of `hands`"):
+    with pytest.raises(ValueError, match="which `hands` lacks"):
         of.Histories.concat([of.Histories(one.hands, one.seats, one.skipped, other.actions)])
 
 

@@ -1,0 +1,135 @@
+"""Give tables our column types and order of rows again, after Parquet, pandas or Polars."""
+
+from collections.abc import Mapping
+from functools import cache
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from .._runtime.arrow import decoded, from_numpy
+from .._runtime.errors import quoted
+from .columns import POOL, as_numbers, codes_of, in_one_chunk
+from .joining import TABLES, join_parts, with_key
+from .tables import KEY, networks_of, with_networks
+
+Rows = NDArray[np.intp]
+ORDER_IN_HAND = {"seats": "seat", "actions": "order"}
+LACKED_BY_OLD_PICKLES = ("limit", "utc", "last_street", "showdown")
+USE_FILTER = "to choose hands, use `filter`"
+
+
+def conformed(given: Mapping[str, object]) -> dict[str, pa.Table]:
+    """The tables with our columns alone, and each hand's rows in the order of `hands`."""
+    tables = {name: _as_table(name, given[name]) for name in TABLES}
+    networks = networks_of(tables["hands"])
+    tables = {name: _with_our_types(name, table) for name, table in tables.items()}
+    hands = tables["hands"]
+    sites, ids = (in_one_chunk(hands[name]) for name in KEY)
+    for name, order in ORDER_IN_HAND.items():
+        table, counts = _in_order_of_hands(name, tables[name], hands, order)
+        if name == "seats" and not counts.all():
+            raise ValueError(f"`seats` must have the seats of `hands`; {USE_FILTER}")
+        tables[name] = with_key(table.drop_columns(KEY), sites, ids, counts)
+    hands = with_key(hands.drop_columns(KEY), sites, ids, np.ones(len(hands), np.int8))
+    return tables | {"hands": with_networks(hands, networks)}
+
+
+def _as_table(name: str, table: object) -> pa.Table:
+    if isinstance(table, pa.Table):
+        return table
+    if not hasattr(table, "__arrow_c_stream__"):
+        raise TypeError(f"{name} must be a table of pyarrow, pandas or Polars, not {quoted(table)}")
+    return pa.table(table)
+
+
+@cache
+def _empty_tables() -> dict[str, pa.Table]:
+    return dict(zip(TABLES, join_parts([]), strict=True))
+
+
+def _with_our_types(name: str, table: pa.Table) -> pa.Table:
+    model, columns = _empty_tables()[name], []
+    for field in model.schema:
+        if field.name not in table.column_names:
+            if field.name not in LACKED_BY_OLD_PICKLES:
+                raise ValueError(f"`{name}` has no column {field.name!r}")
+            table = table.append_column(field, pa.nulls(len(table), field.type))
+        try:
+            if name != "skipped" and field.name in KEY:
+                columns.append(_as_key(table[field.name]))
+            else:
+                columns.append(_like(in_one_chunk(model[field.name]), table[field.name]))
+        except pa.ArrowException as error:
+            raise ValueError(f"the column {field.name!r} of `{name}`: {error}") from None
+    return pa.Table.from_arrays(columns, model.column_names)
+
+
+def _as_key(column: pa.ChunkedArray) -> pa.Array:
+    if column.null_count:
+        raise pa.ArrowInvalid("it has an empty cell")
+    return _encoded(column)
+
+
+def _like(model: pa.Array, column: pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:
+    if column.null_count == len(column):  # pandas and DuckDB cannot tell its type
+        column = pa.chunked_array([pa.nulls(len(column), model.type)])
+    if not pa.types.is_dictionary(model.type):
+        is_same = column.type.equals(model.type, check_metadata=True)
+        return column if is_same else decoded(column).cast(model.type)
+    encoded = _encoded(column).cast(model.type)
+    if len(model.dictionary) and not encoded.dictionary.equals(model.dictionary):
+        return pa.concat_arrays([model, encoded], POOL)  # streets and actions keep their codes
+    return encoded
+
+
+def _encoded(column: pa.ChunkedArray) -> pa.Array:
+    kind = column.type
+    if column.num_chunks and pa.types.is_dictionary(kind) and kind.value_type == pa.string():
+        return in_one_chunk(column)
+    return decoded(column).cast(pa.string()).dictionary_encode()
+
+
+def _in_order_of_hands(
+    name: str, table: pa.Table, hands: pa.Table, order: str
+) -> tuple[pa.Table, Rows]:
+    """The table, and the number of its rows for each hand. It is copied only if out of order."""
+    is_start = np.zeros(len(table), np.bool_)
+    is_start[:1] = True
+    for key in KEY:
+        codes = codes_of(in_one_chunk(table[key]))
+        is_start[1:] |= codes[1:] != codes[:-1]
+    starts = np.flatnonzero(is_start)
+    lengths = np.diff(starts, append=len(table))
+    rows = _hand_rows(name, table.select(KEY).take(from_numpy(starts)), hands)
+    places = as_numbers(table[order])
+    if (np.diff(rows) <= 0).any() or not (is_start[1:] | (places[1:] > places[:-1])).all():
+        table = table.take(from_numpy(np.lexsort((places, np.repeat(rows, lengths)))))
+    return table, np.bincount(rows, lengths, len(hands)).astype(np.intp)
+
+
+def _hand_rows(name: str, keys: pa.Table, hands: pa.Table) -> Rows:
+    """The row in `hands` of each site and hand."""
+    wanted, known = _key_numbers(keys, hands), _key_numbers(hands, hands)
+    order = np.argsort(known, kind="stable")
+    if (np.diff(known[order]) == 0).any():
+        raise ValueError("`hands` has a hand twice; to join results, use `Histories.concat`")
+    places = np.searchsorted(known[order], wanted)
+    if (is_absent := np.append(known[order], -1)[places] != wanted).any():
+        hand = quoted(keys["hand"][int(is_absent.argmax())].as_py())
+        raise ValueError(f"`{name}` has hand {hand}, which `hands` lacks; {USE_FILTER}")
+    return order[places]
+
+
+def _key_numbers(table: pa.Table, hands: pa.Table) -> NDArray[np.int64]:
+    """A number for each row's site and hand, made of their codes in `hands`."""
+    numbers = np.zeros(len(table), np.int64)
+    for key in KEY:
+        column, texts = in_one_chunk(table[key]), in_one_chunk(hands[key]).dictionary
+        codes = codes_of(column)
+        if not column.dictionary.equals(texts):
+            places = as_numbers(pc.index_in(column.dictionary, texts))
+            codes = np.nan_to_num(places, nan=len(texts)).astype(np.int32)[codes]
+        numbers = numbers * (len(texts) + 1) + codes
+    return numbers
