@@ -181,6 +181,21 @@ def test_jit_strength(race):
     )
 
 
+@pytest.mark.parametrize("trials", [1, 10, 100])
+def test_few_trials_against_the_release(race, release, trials):
+    flops = 100_000 // trials
+    options = {"trials": trials, "seed": 99, "threads": 1}  # no round deals with this seed
+    race(
+        "bots",
+        f"`hand_strength(trials={trials})`, {flops:,} flops",
+        partial(of.hand_strength, **options),
+        partial(release.hand_strength, **options),
+        against="the release",
+        agree=lambda ours, old: abs((ours - old).mean()) < 0.01,  # over four standard errors
+        prepare=partial(fresh, deals=flops, board_cards=3),
+    )
+
+
 def test_strength_against_a_range(race):
     def is_equity(found, holes, boards):
         deals = zip(holes[:3], boards[:3], strict=True)

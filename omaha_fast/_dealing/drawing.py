@@ -21,7 +21,8 @@ from .streams import INCREMENT, below, new_stream, nth_number, scramble
 BLOCK = 512  # rows
 WORD = 8  # bytes: a hand's ids travel in one number, the first id lowest
 DIGIT_BITS = 26  # of a random fraction at a time; their product with the deck's size fits in 32
-OFFSETS = np.arange(BLOCK, dtype=np.uint64) * INCREMENT  # of a block's streams from its first
+STREAM_GAP = INCREMENT.view(np.int64)  # between the offsets of neighbouring streams
+OFFSETS = np.arange(BLOCK, dtype=np.int64) * STREAM_GAP  # of a block's streams from its first
 SWAP_ROOM, HAND_ROOM, HALVES_ROOM = DECK_SIZE * BLOCK, WORD * BLOCK, 2 * BLOCK
 
 # The list of a block's free cards has each byte of their sets, then their number below each byte.
@@ -37,7 +38,7 @@ def draw_words(
     Each random number gives `per_number` cards, and each uses up under six of the 52 bits kept.
     """
     words = np.empty((len(sizes), len(rows) + LANES), dtype=np.int64)
-    draw_rows(key, rows.start, taken, np.array(sizes, dtype=np.int64), per_number, words)
+    draw_rows(key, rows.start, OFFSETS, taken, np.array(sizes, dtype=np.int64), per_number, words)
     return words[:, : len(rows)]
 
 
@@ -54,8 +55,15 @@ def as_word(cards: int) -> int:
 
 @kernel
 def draw_rows(
-    key: int, first_row: int, taken: Sets, sizes: Ints, per_number: int, words: IntRowsOut
+    key: int,
+    first_row: int,
+    offsets: Ints,
+    taken: Sets,
+    sizes: Ints,
+    per_number: int,
+    words: IntRowsOut,
 ) -> None:
+    """`offsets` has BLOCK entries, which place the streams of a block: OFFSETS for neighbours."""
     states, fractions = stack_array(HALVES_ROOM, np.uint32), stack_array(HALVES_ROOM, np.uint32)
     gone, free = stack_array(BLOCK, np.int64), stack_array(FREE_ROOM, np.uint8)
     left = stack_array(BLOCK, np.uint8)
@@ -63,7 +71,7 @@ def draw_rows(
     length, whole_deck = words.shape[1] - LANES, len(taken) == 1 and taken[0] == 0
     for start in range(0, length, BLOCK):
         rows = min(BLOCK, length - start)
-        start_streams(rows, OFFSETS, key, first_row + start, states)
+        start_streams(rows, offsets, key, first_row + start, states)
         if start == 0 or len(taken) > 1:  # one set for all rows is listed once
             for row in range(rows):
                 gone[row] = taken[np.uint64(start + row)] if len(taken) > 1 else taken[0]
@@ -78,7 +86,7 @@ def draw_rows(
                         next_fraction(rows, states, step // per_number + 1, fractions)
                     choose_swap(rows, fractions, left, step, swap, cards)
                 elif choose_roughly(rows, states, left, step, swap, cards):
-                    choose_exactly(rows, key, first_row + start, left, step, swap, cards)
+                    choose_exactly(rows, offsets, key, first_row + start, left, step, swap, cards)
                 for earlier in range(step - 1, -1, -1):
                     undo_swap(rows, swaps[earlier * BLOCK :], earlier, cards)
                 if not whole_deck:
@@ -144,11 +152,18 @@ def choose_roughly(
 
 @inlined
 def choose_exactly(
-    rows: int, key: int, first_row: int, left: Bytes, step: int, swaps: BytesOut, cards: BytesOut
+    rows: int,
+    offsets: Ints,
+    key: int,
+    first_row: int,
+    left: Bytes,
+    step: int,
+    swaps: BytesOut,
+    cards: BytesOut,
 ) -> None:
     """Draw a place from `step` on, with a random number of its own. This is what a seed fixes."""
     for row in range(rows):
-        state = new_stream(key, first_row + row) + np.uint64(step) * INCREMENT
+        state = new_stream(key + offsets[row], first_row) + np.uint64(step) * INCREMENT
         swaps[row] = cards[row] = step + below(state, int(left[row]) - step)[1]
 
 

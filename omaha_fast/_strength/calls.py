@@ -29,7 +29,7 @@ from .._runtime.checks import check_count, check_flag
 from .._runtime.errors import CardError, OptionError
 from .._runtime.threads import run_spans, run_tasks, units_per_task
 from .._types import CardBatch, Cards, FloatArray, OneSet, Rules, Seed
-from .blocks import MOST_TRIALS
+from .blocks import MOST_TRIALS, Rows
 from .rivals import (
     IS_SAMPLED,
     RivalCounts,
@@ -41,7 +41,7 @@ from .rivals import (
 )
 from .rivers import most_points
 from .runouts import Question, runouts_of_a_hand, sum_by_class
-from .sampled import Rows, Sampling, sample_strengths
+from .sampled import Sampling, sample_strengths
 from .versus import strengths_versus
 
 WORTH_A_SWEEP = 1000  # hands on one board, from which sweeping all classes beats counting each hand

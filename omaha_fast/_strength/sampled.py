@@ -4,21 +4,19 @@ A row's trials are dealt in blocks, each from random streams of its own. So a ro
 not depend on how the work is split, among threads or Dask's chunks.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from .._cards.sets import SeatSets, SeatSetsOut, Sets
+from .._cards.sets import SeatSetsOut
 from .._compile.arguments import Floats, Ints, IntsOut
 from .._compile.kernels import kernel
 from .._compile.primitives import stack_array
 from .._dealing.pools import HandPools
 from .._dealing.seating import seat_rows
 from .._lookup.game import Game
-from .._lookup.tables import TablesHolder
 from .._runtime.threads import run_spans
-from .._scoring.staged import GROUP
-from .blocks import BLOCK, POT, play_block
+from .blocks import BLOCK, POT, Rows, play_blocks
 
 TRIALS_PER_TASK = 1 << 16
 HEAD_START = 4  # trials' worth of draws, so that a slow start does not end a block
@@ -29,18 +27,6 @@ _seat_block = seat_rows.as_subroutine()
 class Sampling(NamedTuple):
     trials: int  # for each row
     key: int
-
-
-class Rows(NamedTuple):
-    """Legal deals, each with room for its rivals."""
-
-    holes: Sets
-    boards: Sets
-    random_rivals: Ints
-    numbers: Ints  # in the whole batch; they pick the random streams
-
-    def at(self, index: Any) -> "Rows":
-        return Rows(*(column[index] for column in self))
 
 
 class RangeRivals(NamedTuple):
@@ -58,9 +44,11 @@ def sample_strengths(
 ) -> Floats:
     """Each row's mean share of the pot, or NaN where the ranges were given up."""
     per_row, won = -(-sampling.trials // BLOCK), np.zeros(len(rows.holes))
+    order = _by_shape(rows)
 
     def task(span: slice) -> tuple[Ints, Floats]:
-        row, block = np.divmod(np.arange(span.start, span.stop), per_row)
+        place, block = np.divmod(np.arange(span.start, span.stop), per_row)
+        row = order[place]
         blocks = rows.at(row)._replace(numbers=rows.numbers[row] * per_row + block)
         lengths = np.minimum(BLOCK, sampling.trials - block * BLOCK)
         seated = np.empty((ranges.pools.ranges if ranges else 0, lengths.sum()), np.int64)
@@ -70,10 +58,21 @@ def sample_strengths(
         play_blocks(blocks, sampling.key, lengths, seated, game.hilo, game.holder, points)
         return row, np.where(lengths > 0, points, np.nan)
 
-    step = TRIALS_PER_TASK // min(max(sampling.trials, GROUP), BLOCK)
+    step = TRIALS_PER_TASK // min(sampling.trials, BLOCK)
     label = "Sampling" if progress else None
     run_spans(task, len(won) * per_row, step, threads, lambda part: np.add.at(won, *part), label)
     return won / (POT * sampling.trials)
+
+
+def _by_shape(rows: Rows) -> Ints:
+    """An order in which rows that can be played together are neighbours."""
+    return np.lexsort(
+        [
+            np.bitwise_count(rows.holes),
+            np.bitwise_count(rows.boards),
+            rows.random_rivals.astype(np.uint8),
+        ]
+    )
 
 
 @kernel
@@ -93,24 +92,3 @@ def seat_blocks(
         )
         lengths[block] = length if found == length else 0
         start += lengths[block]
-
-
-@kernel
-def play_blocks(
-    blocks: Rows,
-    key: int,
-    lengths: Ints,
-    seated: SeatSets,
-    hilo: bool,
-    holder: TablesHolder,
-    points: IntsOut,
-) -> None:
-    start = 0
-    for block in range(len(lengths)):
-        number, length = blocks.numbers[block], lengths[block]
-        hole, board, rivals = blocks.holes[block], blocks.boards[block], blocks.random_rivals[block]
-        if length:
-            points[block] = play_block(
-                key, number, length, hole, board, rivals, seated[:, start:], hilo, holder
-            )
-        start += length

@@ -21,7 +21,8 @@ from .._ranges.players import Holding, build_ranges, hand_size, no_hand_fits
 from .._ranges.range import Range, range_holding, read_text
 from .._runtime.errors import CardError, RangeError, quoted
 from .._runtime.threads import run_tasks
-from .sampled import TRIALS_PER_TASK, RangeRivals, Rows, Sampling, sample_strengths
+from .blocks import Rows
+from .sampled import TRIALS_PER_TASK, RangeRivals, Sampling, sample_strengths
 
 BRIEF_PATIENCE = 100
 LONGEST_PATIENCE = 1 << 20

@@ -250,3 +250,19 @@ def test_hand_strength_equals_a_comparison_with_every_rival(hole_cards, hilo):
     assert of.hand_strength("AsAhKsKh", "Qs7d2h") == pytest.approx(0.69710280, abs=6e-9)
     with pytest.raises(of.CardError, match="row 1: As is in both"):
         of.hand_strength("AsAhKsKh", ["Qs7d2h", "As7d2h"])
+
+
+@pytest.mark.parametrize("trials", [1, 10, 300, 600])
+def test_an_estimate_does_not_depend_on_the_rows_played_with_it(trials):
+    holes, boards = of.deal(200, hole_cards=5, seed=1)
+    rivals = np.ones(200, dtype=int)
+    options = {"trials": trials, "seed": 2, "hilo": True}
+    among_alike = of.hand_strength(holes, boards, rivals=rivals, **options)
+    holes[1::4, 4:], boards[2::4, 3:], rivals[3::4] = of.NO_CARD, of.NO_CARD, 3
+    among_others = of.hand_strength(holes, boards, rivals=rivals, **options)
+    assert np.array_equal(among_others[::4], among_alike[::4])
+    for changed in (slice(1, None, 4), slice(2, None, 4), slice(3, None, 4)):
+        alone = np.full_like(holes, of.NO_CARD)
+        alone[changed] = holes[changed]
+        found = of.hand_strength(alone, boards, rivals=rivals, fill=np.nan, **options)
+        assert np.array_equal(among_others[changed], found[changed])
