@@ -28,7 +28,6 @@ def compiled(source: Callable[..., Any], name: str) -> tuple[Any, Any]:
     """A kernel's dispatcher, which checks the types of arguments, and its bare entry point."""
     _check_compiler()
     hints = [parameter.annotation for parameter in inspect.signature(source).parameters.values()]
-    source.__qualname__ = name.rpartition(".")[2]  # variants need symbols of their own
     options = {"nogil": True, "no_cfunc_wrapper": True, "pipeline_class": KernelCompiler}
     dispatcher = numba.njit(**options, **OPTIONS)(source)
     dispatcher._cache = Entry(source, name)

@@ -24,7 +24,7 @@ from numba.core.serialize import dumps
 from numba.misc.appdirs import AppDirs
 
 from .._runtime.progress import compiling
-from .sources import PACKAGE, digest
+from .sources import PACKAGE_FOLDER, digest
 
 CHECKSUM_BYTES = 32
 SETTINGS = "BOUNDSCHECK", "OPT", "DEBUGINFO_DEFAULT"  # numba's, which change the code
@@ -88,11 +88,12 @@ def _folders() -> tuple[Path | None, list[Path]]:
 
     The places, and their order, are numba's: NUMBA_CACHE_DIR, the package, the user's cache.
     """
-    own = f"{PACKAGE.name}-{hashlib.sha256(os.fsencode(PACKAGE)).hexdigest()[:12]}"
+    install = hashlib.sha256(os.fsencode(PACKAGE_FOLDER)).hexdigest()[:12]
+    own = f"{PACKAGE_FOLDER.name}-{install}"
     chosen = [Path(numba.config.CACHE_DIR, own).absolute()] if numba.config.CACHE_DIR else []
     user_wide = Path(AppDirs(appname="numba", appauthor=False).user_cache_dir, own)
     writable, read_only = None, []
-    for folder in [*chosen, PACKAGE / "__pycache__", user_wide]:
+    for folder in [*chosen, PACKAGE_FOLDER / "__pycache__", user_wide]:
         if writable is None:
             with suppress(OSError):
                 folder.mkdir(parents=True, exist_ok=True)

@@ -8,25 +8,19 @@ from typing import Any, TypeVar
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-IMPORTED = time.time()
-unregistered: list[tuple[Callable[..., Any], dict[str, Any]]] = []  # helpers, and their options
+IMPORTED = time.time()  # this comes before every kernel, so a later edit may not be what runs
+unregistered: list[tuple[Callable[..., Any], bool]] = []  # helpers, and whether to inline each
 
 
 def inlined(function: Function) -> Function:
     """A helper that is compiled into the kernels that call it."""
-    unregistered.append((function, {"forceinline": True}))
-    return function
-
-
-def pasted(function: Function) -> Function:
-    """A helper that numba pastes in before typing, so that constant arguments stay constants."""
-    unregistered.append((function, {"inline": "always"}))
+    unregistered.append((function, True))
     return function
 
 
 def subroutine(function: Function) -> Function:
     """A helper that is too large, or too seldom run, to force into its callers."""
-    unregistered.append((function, {"forceinline": False}))
+    unregistered.append((function, False))
     return function
 
 

@@ -25,7 +25,8 @@ class Kernel(Generic[Arguments, Result]):
         update_wrapper(self, source)
         self.source, self._plain_cost = source, plain
         self._own_microseconds_left: float = OWN_MICROSECONDS
-        self.name = f"{source.__module__}.{source.__name__}_{variant}"
+        source.__qualname__ = f"{source.__name__}_{variant}"  # variants need symbols of their own
+        self.name = f"{source.__module__}.{source.__qualname__}"
         self._run: Callable[Arguments, Result] = self._before_compiling
         # Without numba's check of argument types, for a caller that has made its own.
         self.unchecked: Callable[Arguments, Result] = self._before_compiling
@@ -44,7 +45,6 @@ class Kernel(Generic[Arguments, Result]):
 
     def as_subroutine(self) -> Callable[Arguments, Result]:
         """The same source, for compiled code to call. Ask once for each kernel."""
-        self.source.__qualname__ = self.name.rpartition(".")[2]  # variants need their own symbols
         return subroutine(self.source)
 
     def could_be_cached(self) -> bool:

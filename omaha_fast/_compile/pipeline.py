@@ -17,7 +17,6 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate, fold_arguments, infer_global
-from numba.extending import register_jitable
 
 from .helpers import unregistered
 
@@ -43,11 +42,8 @@ def register_helpers() -> None:
     """Let compiled code call the helpers of all the modules that are imported so far."""
     with global_compiler_lock:
         while unregistered:
-            function, options = unregistered.pop()
-            if "inline" in options:
-                register_jitable(**options, **OPTIONS)(function)
-            else:
-                _register(function, options | OPTIONS)
+            function, inline = unregistered.pop()
+            _register(function, {"forceinline": inline, **OPTIONS})
 
 
 def _register(function: Callable[..., Any], options: dict[str, Any]) -> None:

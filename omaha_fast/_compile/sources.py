@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from .helpers import IMPORTED
 
-PACKAGE = Path(__file__).resolve().parents[1]
+PACKAGE_FOLDER = Path(__file__).resolve().parents[1]
 
 
 @cache
@@ -39,7 +39,7 @@ def digest(module: Path) -> bytes | None:
 @cache
 def stamp() -> str:
     """A name for all the code that `jit` gives to users. Unknown code matches no other."""
-    return "source_" + (digest(PACKAGE / "jit.py") or uuid.uuid4().bytes).hex()[:16]
+    return "source_" + (digest(PACKAGE_FOLDER / "jit.py") or uuid.uuid4().bytes).hex()[:16]
 
 
 def stamped(records: NDArray[Any]) -> NDArray[Any]:

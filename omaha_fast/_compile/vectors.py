@@ -278,9 +278,6 @@ class Memory:
     def add_floats(self, lanes: Lanes) -> None:
         self.store(Lanes(self.build, self.build.fadd(self.load(lanes.count).value, lanes.value)))
 
-    def store_bits(self, truths: Lanes) -> None:
-        self.store(Lanes(self.build, truths.bits()))
-
 
 def _joined(vectors: list[Lanes]) -> Lanes:
     """One, two or four vectors, end to end."""

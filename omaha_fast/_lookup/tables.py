@@ -92,7 +92,7 @@ def _load(name: str) -> NDArray[Any]:
     return table
 
 
-def _on_huge_pages(size: int) -> NDArray[np.uint8]:
+def on_huge_pages(size: int) -> NDArray[np.uint8]:
     # numpy asks for huge pages for an allocation of two or more; aligned, a table spans the fewest.
     memory = np.zeros(size + 2 * HUGE_PAGE, dtype=np.uint8)
     return memory[(-memory.ctypes.data) % HUGE_PAGE :][:size]
@@ -107,7 +107,7 @@ def five_card(rules: str) -> NDArray[np.uint16]:
 def five_card_and_none(rules: str) -> NDArray[np.uint16]:
     """`five_card`, and then NO_SCORE, for a kernel to look up where there is no hand."""
     scores = _load(f"five-card.{check_rules(rules)}.npy")
-    table = _on_huge_pages(scores.nbytes + scores.itemsize).view(np.uint16)
+    table = on_huge_pages(scores.nbytes + scores.itemsize).view(np.uint16)
     table[:-1], table[-1] = scores, NO_SCORE
     table.flags.writeable = False
     return table
@@ -127,7 +127,7 @@ def folded(rules: str) -> np.void:
 
 @cache
 def held_tables(rules: str) -> NDArray[np.void]:
-    tables = _on_huge_pages(FOLDED.itemsize).view((np.record, FOLDED))  # fields by name
+    tables = on_huge_pages(FOLDED.itemsize).view((np.record, FOLDED))  # fields by name
     for field in ("unsuited", "suited"):
         tables[field][0, :, :PAIRS] = _load(f"{field}.{check_rules(rules)}.npy")
         tables[field][0, :, PAIRS:] = NO_SCORE

@@ -22,9 +22,9 @@ from ..._lookup.tables import (
     FIRST_ROW,
     NO_SCORE,
     PAIRS,
-    _on_huge_pages,
     folded,
     held_tables,
+    on_huge_pages,
     row_term,
 )
 
@@ -83,7 +83,7 @@ def tables_with_facts(rules: str) -> NDArray[np.void]:
         for name in holder.dtype.names or ()
     }
     kind = np.dtype([(name, part.dtype, part.shape[1:]) for name, part in parts.items()], True)
-    joined = _on_huge_pages(kind.itemsize).view((np.record, kind))
+    joined = on_huge_pages(kind.itemsize).view((np.record, kind))
     for name, part in parts.items():
         joined[name] = part
     joined.flags.writeable = False
