@@ -85,6 +85,8 @@ def weights(held):
         ("#1 0.5 12\n#2 1 3", 0.5, 1),
         ("# hand ev weight\n#1 12 0.5\n#2 3 1", 0.5, 1),
         ("hand,weight\n#1,\n#2,", 1, 1),
+        ("#1\n\f\n#2\n\u3000", 1, 1),
+        ("hand,weight\n#1,0.5\n\u2003,\x85\n#2,\u202f1", 0.5, 1),
         ("BTN\n3bet\nTop 15%\nSaved 2024-03-22, 12:45\n#1 0.5\n#2 1", 0.5, 1),
         ("Flop Ks7d2h\nSeat: CO\nhand,weight\n#1,0.5\n#2,1", 0.5, 1),
     ],

@@ -26,6 +26,7 @@ MOST_HEAD_LINES = 20
 LONGEST_HEAD_LINE = 10_000
 
 _LINE = re.compile(r"[^\r\n]+")
+_RARE_SPACE = re.compile(r"[^\S \t\r\n]")
 _PADDING = ' \t,;|"'
 _TWO_CARDS = re.compile(rf"(?<![a-z]){CARD}\W{{0,4}}{CARD}(?![b-gil-pru-z])")
 # A term that the grammar may refuse, but that is no title.
@@ -63,7 +64,7 @@ def file_text(path: str | os.PathLike[str], notation: str | None = None) -> File
 
 
 def parse_file(text: FileText, hole_cards: int, words: bool) -> Node:
-    plain = text.translate(PLAIN).replace("\xa0", " ").replace("\u2212", "-")
+    plain = _RARE_SPACE.sub(" ", text.translate(PLAIN)).replace("\u2212", "-")
     if text.notation == "monker":
         return parse_monker(plain, hole_cards)
     hands = _as_our_listing(text, hole_cards) or _as_list(text, plain, hole_cards)
