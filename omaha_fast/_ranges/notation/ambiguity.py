@@ -7,6 +7,7 @@ from itertools import chain, islice
 from ..._cards.spelling import SUIT_SYMBOLS
 from ..._made_hands.words import WORDS
 from .advice import LONGEST_QUOTE, Reading, advice, in_place, refusal, term_start, why_ambiguous
+from .numbers import LARGEST_FRACTION
 from .readings import (
     LABELS,
     WIDER_FILTERS,
@@ -19,7 +20,7 @@ from .readings import (
     variables_in,
     well_written,
 )
-from .syntax import LARGEST_FRACTION, RANK_LETTERS, Band, Fault, RangeText, Written
+from .syntax import RANK_LETTERS, Band, Fault, RangeText, Written
 
 THE_WORDS = f"the words are {', '.join(WORDS)}"
 VARIABLES = "rank variables are R, O and N, and one that occurs just once must be a capital"
@@ -244,10 +245,9 @@ def _misread(source: RangeText, written: Written, odd: Written) -> Fault:
 
 def _around(source: RangeText, written: Written) -> tuple[str, str]:
     """Some text before a pattern, and some after it."""
-    start, end = written.position, written.end
-    return source.text[max(0, start - LONGEST_QUOTE) : start], source.text[
-        end : end + LONGEST_QUOTE
-    ]
+    before = source.text[max(0, written.position - LONGEST_QUOTE) : written.position]
+    after = source.text[written.end : written.end + LONGEST_QUOTE]
+    return before, after
 
 
 def _ends_in_small_letter(source: RangeText, written: Written) -> bool:

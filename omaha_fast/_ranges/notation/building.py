@@ -19,6 +19,7 @@ from ..._inputs.strings import from_strings
 from ..._made_hands.words import FINER_WORDS, LOW_WORDS, MASKS
 from . import ambiguity
 from .hints import percentage_hint
+from .numbers import percent_as_weight
 from .readings import BARE_SLOT, has_other_letters
 from .syntax import (
     CARD_MACROS,
@@ -37,7 +38,6 @@ from .syntax import (
     Union,
     Word,
     Written,
-    percent_as_weight,
 )
 
 FILTERS = {

@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 from ..._inputs.strings import from_strings
 from ..._runtime.errors import quoted
 from .headers import Header, Line, is_own_header, names_columns, read_header
-from .monker import FRACTION, as_fraction
-from .syntax import LARGEST_FRACTION, Fault, Hands
+from .numbers import AS_SAVED, LARGEST_FRACTION, as_fraction
+from .syntax import Fault, Hands
 
 CARD = r"(?:[2-9tjqka]|10)[cdhs]"
 # Commas or dashes lay out a hand card by card; between only some cards, they make range text.
@@ -24,7 +24,7 @@ WHOLE_HAND = re.compile(rf"""[\s"'\[(,;|]*+({_CARDS})[ "'\])]{{0,6}}(?:[\s,;|]++
 _AFTER_HAND = re.compile(
     rf"""{CARD}[ "'\])]{{0,99}}(?:([\t;,|])| (?=[^\s,;|\])]))(?![ "'/-]*+{CARD})"""
 )
-_NUMBER = re.compile(rf"[-+]?(?:{FRACTION})\s*+%?")
+_NUMBER = re.compile(rf"[-+]?(?:{AS_SAVED})\s*+%?")
 _DECIMAL_COMMA = "put a number with a decimal comma in quotes"
 
 

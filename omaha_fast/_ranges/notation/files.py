@@ -19,8 +19,9 @@ from .file_rows import CARD, WHOLE_HAND, read_list
 from .file_text import NOTATIONS, FileText
 from .headers import Line, names_columns
 from .monker import parse_monker
+from .numbers import WITH_A_POINT, percent_as_weight
 from .parsing import LONGEST_TEXT, PLAIN, parse
-from .syntax import NUMBER, Fault, Hands, Node, percent_as_weight
+from .syntax import Fault, Hands, Node
 
 MOST_HEAD_LINES = 20
 LONGEST_HEAD_LINE = 10_000
@@ -44,7 +45,7 @@ _TITLE_OR_TEXT = (
     "this line could be a title or range text: for a title, begin it with #; for its hands, "
     "put it in parentheses, in a file with no header and with weights as in AsKsQdJd@75"
 )
-_LISTED_HAND = re.compile(rf"((?:[2-9TJQKA][cdhs]){{4,6}})(?:@({NUMBER}))?")
+_LISTED_HAND = re.compile(rf"((?:[2-9TJQKA][cdhs]){{4,6}})(?:@({WITH_A_POINT}))?")
 
 
 def file_text(path: str | os.PathLike[str], notation: str | None = None) -> FileText:

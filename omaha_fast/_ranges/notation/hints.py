@@ -3,9 +3,8 @@
 import re
 
 from .ambiguity import MONKER
-from .syntax import RANK_LETTERS
+from .syntax import RANK, RANK_LETTERS
 
-_RANK = f"[{RANK_LETTERS}]"
 _WEIGHT = re.compile(r":\s*+([0-9]{1,3}+(?:\.[0-9]{0,20}+)?|\.[0-9]{1,20}+)\s*+(?=[,)]|\Z)")
 _PERCENT = r"[0-9]{1,3}(?:\.[0-9]+)?"
 _TOP_PERCENT = re.compile(rf"(?:top|best)?%?({_PERCENT})(?:%?-({_PERCENT}))?(?:%|percent|pct)?")
@@ -22,7 +21,7 @@ def hint_at(text: str, position: int) -> str:
         percent = number * (100 if number <= 1 else 1)
         return f"; a weight is written as a percentage, @{percent:g}{'%' * (percent <= 1)}"
     before, after = text[start:position], text[position : position + _LOOKING_BACK]
-    if re.search(rf"[){RANK_LETTERS}]\({_RANK}+\)|\){_RANK}|,\s*[01][.0-9]*;", before + after):
+    if re.search(rf"[){RANK_LETTERS}]\({RANK}+\)|\){RANK}|,\s*[01][.0-9]*;", before + after):
         return f"; {MONKER}"
     if number_with_comma := _DECIMAL_COMMA.search(text, max(0, position - 5), position + 8):
         return f"; decimals need a point, as in {number_with_comma[0].replace(',', '.')}"

@@ -6,15 +6,14 @@ from itertools import permutations
 import numpy as np
 
 from ..._cards.deck import SUITS
-from .syntax import NUMBER, RANK_LETTERS, Fault, Hands, percent_as_weight
+from .numbers import AS_SAVED, WITH_A_POINT, as_fraction
+from .syntax import RANK, RANK_LETTERS, Fault, Hands
 
-_RANK = f"[{RANK_LETTERS}]"
-FRACTION = NUMBER.replace(r"\.", "[.,]") + "|nan"
-_GROUP = re.compile(rf"\(({_RANK}+)\)|({_RANK})([{SUITS}]?)")
+_GROUP = re.compile(rf"\(({RANK}+)\)|({RANK})([{SUITS}]?)")
 # A hand, then a percentage after @, or a line of `weight;ev`.
 _ENTRY = re.compile(
-    rf"((?:{_RANK}[{SUITS}]){{1,9}}|(?:\({_RANK}{{1,9}}\)|{_RANK}){{1,9}})"
-    rf"(?:@({NUMBER}|nan)|\s++(?=[01.n]|[^\s;]*+;)({FRACTION})(?:;[^\r\n]*)?)?"
+    rf"((?:{RANK}[{SUITS}]){{1,9}}|(?:\({RANK}{{1,9}}\)|{RANK}){{1,9}})"
+    rf"(?:@({WITH_A_POINT}|nan)|\s++(?=[01.n]|[^\s;]*+;)({AS_SAVED})(?:;[^\r\n]*)?)?"
     r"(?:[\s,]++|\Z)"
 )
 _CLUBS = {rank: 1 << (4 * place) for place, rank in enumerate(RANK_LETTERS)}
@@ -51,15 +50,6 @@ def parse_monker(text: str, hole_cards: int) -> Hands:
     sets = (np.array(groups)[:, None, :] << namings).sum(axis=2)
     sets[spelt] = sets[spelt, :1]  # suits that are spelt out keep their names
     return Hands(sets.reshape(-1), np.repeat(weights, len(namings)))
-
-
-def as_fraction(number: str) -> float:
-    """A weight as solvers write one: NaN for a hand that never gets here, and 1 with rounding."""
-    if "nan" in number:
-        return 0.0
-    number = number.replace(",", ".")
-    weight = percent_as_weight(number[:-1].strip()) if number[-1] == "%" else float(number)
-    return 1.0 if 0.999999 <= weight <= 1.000001 else weight
 
 
 def _suits(hand: str, hole_cards: int, position: int) -> list[int]:

@@ -7,9 +7,8 @@ import re
 from itertools import pairwise
 
 from .advice import Reading
-from .syntax import CARD_MACROS, RANK_LETTERS, RangeText, Written
+from .syntax import CARD_MACROS, RANK, RANK_LETTERS, RangeText, Written
 
-_RANK = f"[{RANK_LETTERS}]"
 _OTHER_LETTER = "[befgilmpuv]"  # neither a rank, a suit nor a variable
 BARE_SLOT = f"[{RANK_LETTERS}ronbefgilmpuv*]"  # a card without a suit
 _SLOT = re.compile(rf"\$.|\[.*?]|{BARE_SLOT}?[cdhsw-z]|.", re.IGNORECASE)
@@ -32,33 +31,33 @@ _SUIT_TERMS = {
 def other_readings(source: RangeText, text: str, small_letter: bool) -> list[Reading]:
     """What players may mean by a pattern, other than its cards; nothing for a plain pattern."""
     # A hand and then its suits, perhaps with x for any card: Axs, QQxxr, QQr, AAds, AKs.
-    if found := re.fullmatch(f"({_RANK})xs", text):
+    if found := re.fullmatch(f"({RANK})xs", text):
         return [Reading(f"{found[1].upper()}yy", "that card with another of its suit")]
-    found = re.fullmatch(f"({_RANK}*)x+(r|ds|ss|s|o)", text)
+    found = re.fullmatch(f"({RANK}*)x+(r|ds|ss|s|o)", text)
     if found and (len(text) > 4 or (found[1] and small_letter)):
         return _with_suits(source, *found.groups())
-    if small_letter and (found := re.fullmatch(f"({_RANK}{{2,}})(r)", text)):
+    if small_letter and (found := re.fullmatch(f"({RANK}{{2,}})(r)", text)):
         return _with_suits(source, *found.groups())
-    if small_letter and (found := re.fullmatch(f"({_RANK}{{2,}})o", text)):
+    if small_letter and (found := re.fullmatch(f"({RANK}{{2,}})o", text)):
         if len(found[1]) > 2:
             return _with_suits(source, found[1], "o")
         return [Reading(found[1].upper(), "hands with two cards of different suits", "$o")]
     if re.fullmatch(f"{BARE_SLOT}*ds|{BARE_SLOT}+(?!\\*){BARE_SLOT}ss", text):
         return _with_suits(source, text[:-2], text[-2:])
-    if re.fullmatch(f"(?!(.)\\1s){_RANK}{{2,}}s", text):
+    if re.fullmatch(f"(?!(.)\\1s){RANK}{{2,}}s", text):
         ranks = text[:-1]
         suited = [in_one_suit(ranks)] if len(set(ranks)) == len(ranks) else []
         return _with_suits(source, ranks, "s") + suited
 
     # x for any card: AsAhxx, X X X X.
-    if found := re.fullmatch(f"((?:{_RANK}[cdhs]?)+)(x+)", text):
+    if found := re.fullmatch(f"((?:{RANK}[cdhs]?)+)(x+)", text):
         known, padding = found.groups()
         cards = len(_SLOT.findall(known)) + len(padding)
         if 4 <= cards <= source.hole_cards and (len(padding) > 1 or re.search("[cdhs]", known)):
             return [Reading(well_written(known), "any other cards")]
 
     # $ for a filter that the notation lacks, or a suit for a class of cards: AA$r, $rb, $ms, $Bs.
-    found = re.fullmatch(rf"({_RANK}*)\$r(b?)", text)
+    found = re.fullmatch(rf"({RANK}*)\$r(b?)", text)
     if found and (found[2] or (found[1] and small_letter)):
         return _with_suits(source, found[1], "r")
     if found := re.search(r"\$(.)([cdhsw-z])", text):
@@ -78,7 +77,7 @@ def two_spans(written: Written) -> list[tuple[list[str], str]]:
     It has if a gap parts just two ranks, as in KT+ and KKT+, or an ace holds + still, as in AJT+.
     """
     text = written.text
-    ranks = sorted(RANK_LETTERS.index(letter) for letter in re.findall(_RANK, text))
+    ranks = sorted(RANK_LETTERS.index(letter) for letter in re.findall(RANK, text))
     if written.span != "+" or "[" in text:
         return []
     room = len(RANK_LETTERS) - 1 - ranks[-1]
@@ -95,7 +94,7 @@ def two_spans(written: Written) -> list[tuple[list[str], str]]:
 
 def literal_spelling(text: str) -> str:
     """A spelling of a pattern's cards that has no other reading."""
-    if re.fullmatch(f"{_RANK}{{2,}}s", text):
+    if re.fullmatch(f"{RANK}{{2,}}s", text):
         text = text[-2:] + text[:-2]
     elif re.fullmatch(f"{BARE_SLOT}*[ds]s", text):
         text = f"{text[:-1]}*s"

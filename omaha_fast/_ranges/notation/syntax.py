@@ -12,8 +12,7 @@ from ..._cards.deck import CLUBS, DECK, DEUCES, RANKS, SUITS
 
 SUIT_VARIABLES = "wxyz"
 RANK_LETTERS = RANKS.lower()
-LARGEST_FRACTION = 1.1  # a largest weight up to this may be a fraction with a slip in it
-NUMBER = r"(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:e[-+]?[0-9]{1,3})?"  # as files have one
+RANK = f"[{RANK_LETTERS}]"  # as a regular expression
 CARD_MACROS = {
     "b": "akqj",
     "m": "t987",
@@ -31,12 +30,6 @@ class Fault(Exception):
 
     def __init__(self, cause: str, position: int) -> None:
         self.cause, self.position = cause, position
-
-
-def percent_as_weight(number: str) -> float:
-    """The float nearest to a hundredth of `number`, which dividing by 100 can miss."""
-    digits, _, exponent = number.partition("e")
-    return float(f"{digits}e{int(exponent or 0) - 2}")
 
 
 class Slot(NamedTuple):
