@@ -15,8 +15,8 @@ from .._inputs.routing import Operand, route
 from .._inputs.seated import Seated, TableSets
 from .._lookup.game import Game, read_game
 from .._pots.chips import Pots, cut_pots
-from .._pots.showdown import table_operands
-from .._pots.stakes import BySeat, ByTable, read_stakes, result_rows, route_chips, seat_players
+from .._pots.operands import route_chips, table_operands
+from .._pots.stakes import BySeat, ByTable, read_stakes, result_rows, seat_players
 from .._runtime.checks import check_flag
 from .._runtime.errors import CardError, as_row
 from .._runtime.threads import units_per_task

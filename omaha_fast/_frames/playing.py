@@ -11,7 +11,8 @@ from .._inputs.batch import Deals
 from .._inputs.cards import CardRows
 from .._inputs.seated import Seated, TableSets
 from .._lookup.game import Game
-from .._pots.payouts import pay_scored, table_payouts
+from .._pots.paying import pay_scored
+from .._pots.payouts import table_payouts
 from .._pots.showdown import play
 from .._runtime.errors import CardError
 from .._scoring.batches import score_batch

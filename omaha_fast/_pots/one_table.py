@@ -11,9 +11,9 @@ from .._compile.primitives import popcount, stack_array
 from .._lookup.one_deal import high_on, low, prefetch_row, read_board
 from .._lookup.tables import NO_LOW, NO_SCORE, WORST_SCORE, Tables
 from .chips import MOST_CHIPS
-from .payouts import pay_table
+from .paying import pay_table
 
-NO_AMOUNT = -1
+NOT_AN_AMOUNT = -1
 
 
 @inlined
@@ -81,11 +81,11 @@ def _score_seats(
 def read_bets(bets: Any, pot: Any, chips: Any) -> bool:
     """Copy `bets` to `chips`. Return whether they and the pot are amounts, and so is their sum."""
     total = amount(pot)
-    if total == NO_AMOUNT:
+    if total == NOT_AN_AMOUNT:
         return False
     for seat in range(len(chips)):
         chips[seat] = bet = amount(bets[seat])
-        if bet == NO_AMOUNT or bet > MOST_CHIPS - total:
+        if bet == NOT_AN_AMOUNT or bet > MOST_CHIPS - total:
             return False
         total += bet
     return True
@@ -93,8 +93,8 @@ def read_bets(bets: Any, pot: Any, chips: Any) -> bool:
 
 @inlined
 def amount(number: Any) -> int:
-    """A number of any type as int64 chips. NO_AMOUNT if it is negative, too large or not whole."""
+    """Any number as int64 chips, or NOT_AN_AMOUNT if it is negative, too large or not whole."""
     if not 0 <= number < 2.0**64:  # so that a float can be converted
-        return NO_AMOUNT
+        return NOT_AN_AMOUNT
     chips = int(np.int64(np.uint64(number)))
-    return chips if chips >= 0 and chips == number else NO_AMOUNT
+    return chips if chips >= 0 and chips == number else NOT_AN_AMOUNT

@@ -14,21 +14,16 @@ from .._compile.arguments import BytesOut, FloatsOut
 from .._compile.helpers import inlined
 from .._compile.kernels import kernel
 from .._inputs.batch import Chunk
-from .._inputs.faults import HAND, board_name, listed_boards
+from .._inputs.faults import listed_boards
 from .._inputs.one_hand import plain_set, plain_table
-from .._inputs.routing import Operand, route
+from .._inputs.routing import route
 from .._inputs.seated import Seated
 from .._lookup.game import Game, read_game
-from .._lookup.tables import (
-    NO_LOW,
-    NO_SCORE,
-    ScoresOut,
-    TablesHolder,
-    held_tables,
-)
+from .._lookup.tables import NO_LOW, NO_SCORE, ScoresOut, TablesHolder, held_tables
 from .._pickles import public
-from .._runtime.threads import thread_count
+from .._runtime.checks import check_count
 from .._types import Cards, Rules
+from .operands import table_operands
 from .scores import new_scores, score_table, score_tables
 from .shares import fill_shares
 from .splitting import EVERY_SEAT, add_parts, winners
@@ -108,7 +103,7 @@ def showdown(
     """
     game = read_game(hilo, rules)
     if threads is not None:
-        thread_count(threads)
+        check_count("threads", threads)
     boards = [board, *listed_boards(more_boards)]
     if folded is None and len(boards) == 1 and (quick := _one_table(hands, board, hilo, rules)):
         return quick
@@ -121,11 +116,6 @@ def showdown(
         np.stack(half) if count > 1 else half[0] for half in (scores[:count], scores[count:])
     )
     return Showdown(high, low if game.hilo else None, shares)
-
-
-def table_operands(hands: Any, folded: Any, boards: list[Any]) -> list[Operand]:
-    named = [Operand(board, board_name(number)) for number, board in enumerate(boards)]
-    return [Operand(hands, HAND, seated=True), Operand(folded, "folded", True, False), *named]
 
 
 def _one_table(hands: Any, board: Any, hilo: bool, rules: str) -> Showdown | None:

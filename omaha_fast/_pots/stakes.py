@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import partial
 from numbers import Number
 from typing import Any, NamedTuple, TypeAlias
 
@@ -13,7 +12,6 @@ from numpy.typing import NDArray
 from .._cards.deck import ALL_LEGAL, MOST_PLAYERS
 from .._inputs.batch import Chunk
 from .._inputs.foreign import as_numbers, rereadable
-from .._inputs.routing import Operand, is_dask_array, route
 from .._inputs.seated import Seated
 from .._inputs.stray_cards import stray_cards
 from .._runtime.errors import CardError, as_row, quoted
@@ -86,49 +84,6 @@ def result_rows(seated: Seated, by_pot: bool) -> tuple[int, ...]:
     if by_pot and seated.players < 2:
         raise CardError(f"by_pot needs two seats or more, and the table has {seated.players}")
     return (seated.players, seated.players) if by_pot else (seated.players,)
-
-
-def route_chips(
-    call: Callable[..., Any],
-    bets: Any,
-    pot: Any,
-    others: Sequence[Operand],
-    dtype: Any,
-    by_pot: bool,
-    threads: int | None,
-) -> Any:
-    """`route`, for a call whose one result may have a row for each pot."""
-    if bets is None:
-        raise CardError("bets must have the chips that each seat put in, not None")
-    if pot is None:
-        raise CardError("pot must be a number of chips, not None")
-    operands = [
-        Operand(bets, "bets", seated=True, cards=False),
-        Operand(pot, "pot", cards=False),
-        *others,
-    ]
-    is_lazy = any(is_dask_array(operand.value) for operand in operands)
-    if is_lazy and np.shape(pot)[-1:] != np.shape(bets)[-1:]:
-        call = partial(_with_bets_for_each_pot, call)
-    if not (by_pot and is_lazy):
-        return route(call, operands, [dtype], threads)[0]
-    # A Dask block has one number for each seat, so each pot travels as a result of its own.
-    pots = np.atleast_1d(bets).shape[-1]
-    return np.stack(route(partial(_pot_by_pot, call), operands, [dtype] * pots, threads), axis=-2)
-
-
-def _with_bets_for_each_pot(
-    call: Callable[..., Any], bets: Any, pot: Any, *others: Any, threads: int | None
-) -> Any:
-    """A Dask block may happen to have as many pots as a table has seats, which is no fault."""
-    if np.shape(pot)[-1:] == bets.shape[-1:]:
-        rows = np.arange(math.prod(bets.shape[:-1])).reshape(bets.shape[:-1])
-        bets = bets.reshape(-1, bets.shape[-1])[np.broadcast_arrays(rows, pot)[0]]
-    return call(bets, pot, *others, threads=threads)
-
-
-def _pot_by_pot(call: Callable[..., Any], *values: Any, threads: int | None) -> list[Any]:
-    return list(np.moveaxis(call(*values, threads=threads)[0], -2, 0))
 
 
 def _refuse_stray_cards(seated: Seated) -> None:
