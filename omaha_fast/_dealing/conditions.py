@@ -10,7 +10,7 @@ from .._cards.sets import Sets
 from .._compile.arguments import Ints
 from .._inputs.cards import CardRows
 from .._inputs.convert import as_cards
-from .._inputs.faults import ANY_SIZE, BOARD, DEAD, check_apart, refuse_sizes
+from .._inputs.faults import ANY_SIZE, BOARD, DEAD, check_apart, is_empty_list, refuse_sizes
 from .._lookup.game import Game
 from .._ranges.listing import count_within
 from .._ranges.players import build_ranges, hand_size, no_hand_fits, read_players
@@ -66,8 +66,7 @@ def read_known(n: int, board: Any, dead: Any, board_cards: int) -> Known:
 
 
 def _read_rows(n: int, value: Any, name: str, sizes: range) -> tuple[CardRows, Sets]:
-    nothing = value is None or (isinstance(value, list | tuple) and not value)
-    cards = as_cards("" if nothing else value, name)
+    cards = as_cards("" if value is None or is_empty_list(value) else value, name)
     if cards.ungrouped is not None and cards.ungrouped.shape == (n,) and n > 1:
         raise CardError(
             f"{n} strings of at most one card could be {name} of all rows, or of one row each; "

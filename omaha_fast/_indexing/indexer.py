@@ -11,7 +11,7 @@ from .._cards.sets import as_sets
 from .._compile.sources import stamped
 from .._inputs.batch import CHUNK, Chunk, Deals
 from .._inputs.cards import Index
-from .._inputs.faults import BOARD, HAND, explain
+from .._inputs.faults import BOARD, HAND, explain, row_at
 from .._inputs.foreign import as_numbers
 from .._inputs.routing import Operand, route
 from .._lookup.game import check_hole_cards
@@ -275,7 +275,7 @@ class Indexer:
         given = flat[rows].copy()  # so that what was checked cannot change
         for row in np.flatnonzero((given < 0) | (given >= self.size))[:1]:
             cause = f"the index {quoted(given.item(row))} is not from 0 to {self.size - 1:,}"
-            raise CardError(cause, as_row(np.unravel_index(rows.start + row, shape)))
+            raise CardError(cause, row_at(rows.start + row, shape))
         indexes = given.astype(np.int64, copy=False)
         classes = np.searchsorted(self._tables.offsets, indexes, side="right") - 1
         boards = self._boards.take(classes, axis=0)

@@ -21,7 +21,7 @@ from .._cards.deck import (
 from .._cards.sets import Sets
 from .._cards.spelling import CARD_NAMES, END, encoded, next_card, set_from_text
 from .._runtime.errors import CardError, RowIndex, as_row, quoted
-from .cards import CardRows
+from .cards import CardRows, Index
 from .foreign import as_list, as_numpy, is_arrow, is_foreign_array, own_card
 
 HAND, BOARD, DEAD = "the hand", "the board", "the dead cards"
@@ -68,6 +68,11 @@ def is_no_card(value: Any) -> bool:
 
 def is_null(value: Any) -> bool:
     return value is None or (not hasattr(value, "__len__") and str(value) in NULLS)
+
+
+def is_empty_list(value: Any) -> bool:
+    """`as_cards` takes one for a batch of no rows, where a caller may mean no cards."""
+    return isinstance(value, list | tuple) and not value
 
 
 def read_ids(value: object, name: str) -> list[int]:
@@ -204,6 +209,11 @@ def is_list_of_hands(value: object) -> bool:
         return all(len(read_ids(hand, HAND)) in HOLE_SIZES for hand in value)
     except CardError:
         return False
+
+
+def row_at(number: int, shape: Index) -> RowIndex:
+    """A row of the flattened batch, as `CardError.row` gives it."""
+    return as_row(np.unravel_index(number, shape))
 
 
 def seat_name(seat: int) -> str:

@@ -11,7 +11,7 @@ from .._cards.rows import narrowed
 from .._cards.spelling import card_names
 from .._types import CardBatch, CardIds, Cards, OneSet
 from .convert import as_cards
-from .faults import HAND, refuse_first
+from .faults import HAND, is_empty_list, refuse_first
 from .foreign import is_arrow, is_foreign_array
 
 
@@ -94,7 +94,7 @@ def format_cards(ids: int | np.integer[Any] | Cards) -> str | NDArray[np.str_]:
     >>> of.format_cards([[51, 47], [0, 1]]).tolist()
     ['AsKs', '2c2d']
     """
-    if isinstance(ids, list | tuple) and not ids:
+    if is_empty_list(ids):
         return ""
     if is_foreign_array(type(ids)) and not is_arrow(ids) and not hasattr(ids, "__dask_graph__"):
         ids = np.asarray(ids)[()]

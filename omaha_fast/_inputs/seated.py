@@ -14,7 +14,16 @@ from .._runtime.errors import CardError, RowIndex, as_row
 from .batch import Chunk, Deals
 from .cards import CardRows, Index, sets_of
 from .convert import as_cards
-from .faults import BOARD, DEAD, HAND, board_name, explain, is_list_of_hands, seat_name
+from .faults import (
+    BOARD,
+    DEAD,
+    HAND,
+    board_name,
+    explain,
+    is_empty_list,
+    is_list_of_hands,
+    seat_name,
+)
 from .foreign import rereadable
 
 ALL_FOLDED = "every seat has folded or has no hand"
@@ -130,8 +139,7 @@ class Seated(Deals):
         tables = self._hole_shape()
         if 1 not in self.board_sizes:
             return as_cards(board, name)
-        empty_list = isinstance(board, list | tuple) and not board
-        if board is None or (empty_list and all(self.hole.shape)):
+        if board is None or (is_empty_list(board) and all(self.hole.shape)):
             board = ""  # no cards, as for `equity`, rather than a batch of none
         cards = as_cards(board, name)
         if (single := cards.ungrouped) is None:

@@ -27,7 +27,7 @@ from .._runtime.errors import CardError, OptionError, as_row, quoted
 from .batch import Chunk, Deals
 from .cards import CardRows, Index
 from .convert import as_cards
-from .faults import BOARD, HAND, check_apart, is_null, read_ids, read_set
+from .faults import BOARD, HAND, check_apart, is_empty_list, is_null, read_ids, read_set
 
 # A row's shape is one of these two, or its hole cards times SHAPE_BASE plus its board cards.
 UNANSWERED, ILLEGAL = 0, 1
@@ -62,7 +62,7 @@ class FillableDeals(Deals):
 
 
 def _read_boards(board: Any, hole: CardRows) -> CardRows:
-    if isinstance(board, list | tuple) and not board and all(hole.shape):
+    if is_empty_list(board) and all(hole.shape):
         board = ""  # no cards, as for `equity`, rather than a batch of none
     cards = as_cards(board, BOARD, null_is_empty=True)
     if hasattr(board, "columns") and len(cards.shape) == 2 and not cards.sets().any():

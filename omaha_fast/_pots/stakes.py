@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from .._cards.deck import ALL_LEGAL, MOST_PLAYERS
 from .._inputs.batch import Chunk
+from .._inputs.faults import row_at
 from .._inputs.foreign import as_numbers, rereadable
 from .._inputs.seated import Seated
 from .._inputs.stray_cards import stray_cards
@@ -97,7 +98,7 @@ def _refuse_stray_cards(seated: Seated) -> None:
         return bad if chunk.rows.start + bad <= row else ALL_LEGAL
 
     seated.run(earlier_fault, 1)
-    raise CardError(cause, as_row(tuple(map(int, np.unravel_index(row, seated.shape)))))
+    raise CardError(cause, row_at(row, seated.shape))
 
 
 def _refuse_pot_by_seat(pot: NDArray[Any], tables: tuple[int, ...], seats: int) -> None:

@@ -1,12 +1,9 @@
 """Read the hands of a `Terminal` or a strength table."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from .._cards.deck import FEWEST_HOLE, HOLE_SIZES, NO_CARD
 from .._cards.indexes import all_sets
-from .._cards.rows import narrowed
 from .._cards.sets import Sets
 from .._cards.spelling import text_of
 from .._inputs.convert import as_cards
@@ -33,8 +30,7 @@ def read_hands(
     cards = as_cards(hands, HAND)
     if len(cards.shape) != 1:
         raise CardError("hands must be a list of hands, or ids of shape (n, hole_cards)")
-    # Check and keep a copy, as another thread may refill the caller's array.
-    cards = replace(cards, ids=narrowed(cards.ids).copy())
+    cards = cards.copied()  # another thread may refill the caller's array
     sets, width = cards.sets(), cards.ids.shape[1]
     if hole_cards is None and (len(sets) or width in HOLE_SIZES):
         size = int(np.bitwise_count(sets[0])) if len(sets) else width
