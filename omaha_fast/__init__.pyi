@@ -15,8 +15,8 @@ from ._files.summary import FileSummary as FileSummary
 from ._histories.reading import read_histories as read_histories
 from ._histories.result import Histories as Histories
 from ._indexing.indexer import Indexer as Indexer
-from ._inputs.notation import format_cards as format_cards
-from ._inputs.notation import parse_cards as parse_cards
+from ._inputs.calls import format_cards as format_cards
+from ._inputs.calls import parse_cards as parse_cards
 from ._lookup.tables import NO_LOW as NO_LOW
 from ._made_hands.calls import Draws as Draws
 from ._made_hands.calls import draws as draws

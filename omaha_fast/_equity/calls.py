@@ -20,11 +20,11 @@ from .engines import check_method, choose_engine
 from .matchup import Matchup
 from .reading import (
     checked_matchup,
-    read_board,
     read_boards,
     read_dead,
     read_matchup,
     read_names,
+    read_one_board,
     whole_hands,
 )
 from .result import Equity, as_equity, summarise
@@ -122,7 +122,7 @@ def equity(
         check_seed(seed)
     more_boards, game = listed_boards(more_boards), read_game(hilo, rules)
     playing = read_players(players)
-    boards = read_boards([board, *more_boards]) if more_boards else [read_board(board)]
+    boards = read_boards([board, *more_boards]) if more_boards else [read_one_board(board)]
     gone = read_dead(dead)
     may_be_quick = method != "sample" and not more_boards and mucked is _NOBODY
     if may_be_quick and (hands := whole_hands(playing, boards[0], gone, hole_cards)):

@@ -43,11 +43,11 @@ def read_matchup(
     names: Iterable[str] | None = None,
     mucked: Iterable[Player] = (),
 ) -> Matchup:
-    playing, boards = read_players(players), [read_board(board)]
+    playing, boards = read_players(players), [read_one_board(board)]
     return checked_matchup(playing, boards, read_dead(dead), game, hole_cards, names, mucked)
 
 
-def read_board(board: Cards | None) -> int:
+def read_one_board(board: Cards | None) -> int:
     if board is None or (type(board) is str and not board):
         return 0
     cards = plain_set(board)

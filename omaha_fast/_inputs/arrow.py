@@ -12,7 +12,7 @@ from .._cards.deck import NO_CARD, NOT_A_CARD
 from .._cards.rows import narrowed
 from .._runtime.arrow import TEXT, decoded, is_list, list_lengths, literal, to_numpy, to_text
 from .cards import CardRows, Index, padded_rows
-from .strings import Bounded, Piece, Spaced, parse
+from .strings import Bounded, Piece, Spaced, parse_pieces
 
 PIECE = 1 << 18  # rows: enough that slicing them off costs little beside reading them
 VIEW = 16  # bytes of a string view: four of length, then a string that is short enough
@@ -106,7 +106,7 @@ def from_column(column: pa.ChunkedArray, null_is_empty: bool = False) -> CardRow
     if is_id_list(column.type):
         cards = _from_lists(decoded(column), given)
     else:
-        cards = parse(lambda: _pieces(column), (len(column),), given)
+        cards = parse_pieces(lambda: _pieces(column), (len(column),), given)
     if null_is_empty or not column.null_count:  # a null was read as a row of NO_CARD
         return cards
     nulls = np.concatenate([to_numpy(decoded(chunk).is_null()) for chunk in column.chunks])

@@ -66,7 +66,7 @@ class Bounded(NamedTuple):
 Piece = Spaced | Bounded
 
 
-def parse(
+def parse_pieces(
     pieces: Callable[[], Iterator[Piece]], shape: Index, given: Callable[[Index], object]
 ) -> CardRows:
     """Parse rows of text into ids as wide as the longest row, starting over if one is longer."""
@@ -124,11 +124,17 @@ def array_pieces(texts: NDArray[Any]) -> Iterator[Piece]:
 def from_strings(texts: NDArray[Any] | list[Any]) -> CardRows:
     """A hand for each string; or, if they hold one card each, a hand along the last axis."""
     if isinstance(texts, list):
-        cards = parse(lambda: list_pieces(texts), (len(texts),), lambda index: texts[index[0]])
+        cards = parse_pieces(
+            lambda: list_pieces(texts), (len(texts),), lambda index: texts[index[0]]
+        )
     elif texts.dtype.kind in "SU":
-        cards = parse(lambda: array_pieces(texts.reshape(-1)), texts.shape, texts.__getitem__)
+        cards = parse_pieces(
+            lambda: array_pieces(texts.reshape(-1)), texts.shape, texts.__getitem__
+        )
     else:
-        cards = parse(lambda: list_pieces(texts.ravel().tolist()), texts.shape, texts.__getitem__)
+        cards = parse_pieces(
+            lambda: list_pieces(texts.ravel().tolist()), texts.shape, texts.__getitem__
+        )
     return grouped_if_single(cards)
 
 

@@ -18,7 +18,7 @@ from .._runtime.errors import RangeError
 from .._types import FloatArray
 
 
-def read_weights(weights: ArrayLike, hands: Any, hole_cards: int | None) -> tuple[FloatArray, int]:
+def dense_weights(weights: ArrayLike, hands: Any, hole_cards: int | None) -> tuple[FloatArray, int]:
     """Every hand's weight by its index, at most 1, and the size of a hand."""
     values = _checked_weights(weights)
     sizes = HOLE_SIZES if hole_cards is None else [check_hole_cards(hole_cards)]

@@ -18,10 +18,10 @@ from .._pickles import public
 from .._runtime.display import SHOWN_ROWS, frame, html_table
 from .._runtime.errors import RangeError, quoted
 from .._types import CardIds, Cards, FilePath, FloatArray, Rules
-from .arrays import read_weights
+from .arrays import dense_weights
 from .notation.file_text import FileText
 from .notation.syntax import Fault, Item, Node, Patterns, Slot
-from .weighing import PIECE, Weights, packed, weigh
+from .weighing import PIECE, Weights, pack_weights, weigh
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -184,10 +184,10 @@ class Range:
         >>> of.Range.from_weights([3, 4], ["AsAhKsKh", "2c2d3c3d"]).weights
         array([1.  , 0.75])
         """
-        dense, size = read_weights(weights, hands, hole_cards)
+        dense, size = dense_weights(weights, hands, hole_cards)
         count = int(np.count_nonzero(dense))
         label = f"{count:,} weighted hand{'s' * (count != 1)}"
-        return cls.__new__(cls)._fill(label, size, packed(dense.__getitem__, size))
+        return cls.__new__(cls)._fill(label, size, pack_weights(dense.__getitem__, size))
 
     @property
     def text(self) -> str:
@@ -271,7 +271,7 @@ class Range:
         size = self._hole_cards
         if other._hole_cards != size:
             raise RangeError(f"cannot combine hands of {size} cards and of {other._hole_cards}")
-        weights = packed(
+        weights = pack_weights(
             lambda piece: combine(weights_at(self, piece), weights_at(other, piece)), size
         )
         combined = Range.__new__(Range)._fill(_joined_text(self, sign, other), size, weights)

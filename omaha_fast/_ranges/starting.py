@@ -97,7 +97,7 @@ def starting_hand(
     return StartingHand(*(found if cards.shape else found.tolist()))
 
 
-class Ranking(NamedTuple):
+class StartingTable(NamedTuple):
     """A table of starting hands. Classes that are equally good share a level."""
 
     levels: NDArray[Any]  # for each of `hand_classes`; higher is better
@@ -140,13 +140,13 @@ def hand_classes(hole_cards: int) -> Sets:
 
 
 @cache
-def ranking(hole_cards: int, hilo: bool, seats: int) -> Ranking:
+def ranking(hole_cards: int, hilo: bool, seats: int) -> StartingTable:
     content = read_checked(table_name(hole_cards, hilo, seats))
     if content.startswith(HEADER.encode()):
         values, levels = np.unique(_listed_equities(content), return_inverse=True)
     else:
         values, levels = np.arange(WHOLE_POT + 1) / WHOLE_POT, np.frombuffer(content, "<u2")
-    return Ranking(levels, values, percentiles_of(levels, hand_classes(hole_cards)))
+    return StartingTable(levels, values, percentiles_of(levels, hand_classes(hole_cards)))
 
 
 def percentiles_of(levels: NDArray[Any], classes: Sets) -> FloatArray:

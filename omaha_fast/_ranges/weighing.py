@@ -32,7 +32,7 @@ class Weights(NamedTuple):
     palette: NDArray[np.float64] | None
 
 
-def packed(weights_in: Callable[[slice], NDArray[np.float64]], hole_cards: int) -> Weights:
+def pack_weights(weights_in: Callable[[slice], NDArray[np.float64]], hole_cards: int) -> Weights:
     """Weights from a function that gives those of a stretch of set indexes."""
     pieces = [slice(start, start + PIECE) for start in range(0, comb(DECK_SIZE, hole_cards), PIECE)]
     palette = np.zeros(1)
@@ -55,7 +55,7 @@ def weigh_hand(node: Node, game: Game, hand: int) -> float:
     return float(weigher.palette[weigher.levels()[0]])
 
 
-def _weights_in(node: Node, scale: float) -> Iterator[Any]:
+def _possible_weights(node: Node, scale: float) -> Iterator[Any]:
     if isinstance(node, Hands):
         yield node.weights * scale
     elif isinstance(node, Item | Union):
@@ -63,7 +63,7 @@ def _weights_in(node: Node, scale: float) -> Iterator[Any]:
             yield (scale := scale * node.weight)
         for branch in node.kept if isinstance(node, Item) else node.items:
             if branch.weighted:
-                yield from _weights_in(branch, scale)
+                yield from _possible_weights(branch, scale)
 
 
 def largest_first(nodes: Iterable[Node]) -> list[Node]:
@@ -79,7 +79,7 @@ def _mark_flags(flags: NDArray[np.bool_], bits: Bits) -> None:
 class _Weigher:
     def __init__(self, tree: Node, game: Game, board: int) -> None:
         self.tree, self.game, self.board = tree, game, board
-        weights = np.sort(np.hstack([0.0, 1.0, *_weights_in(tree, 1)]))
+        weights = np.sort(np.hstack([0.0, 1.0, *_possible_weights(tree, 1)]))
         self.palette = weights[np.diff(weights, prepend=-1) > 0]  # `np.unique` is slow to load
         self.dtype = np.min_scalar_type(len(self.palette) - 1)
         self.recent: dict[Node, Bits] = {}

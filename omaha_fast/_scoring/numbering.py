@@ -13,10 +13,10 @@ from .._cards.sets import Ids, IdsOut, Sets, as_ids, write_ascending
 from .._compile.kernels import kernel
 from .._compile.primitives import lowest
 from .._inputs.batch import CHUNK, Chunk, Deals, filled
+from .._inputs.calls import read_rows
 from .._inputs.cards import NO_SIDE, CardRows, sets_of
 from .._inputs.convert import as_cards
 from .._inputs.faults import BOARD, HAND, refuse_sizes
-from .._inputs.notation import read_rows
 from .._inputs.routing import Operand, route
 from .._lookup.game import check_hole_cards
 from .._runtime.errors import CardError

@@ -19,7 +19,7 @@ from .._lookup.game import Game
 from .._runtime.threads import run_tasks
 from .rivers import class_numbers, class_of, most_points, river_classes, river_points
 
-SUITS = [CLUBS << suit for suit in range(4)]
+SUIT_SETS = [CLUBS << suit for suit in range(4)]
 NO_SUIT = 0
 FLUSH_CARDS = 3  # of one suit on the board
 CHUNK = 1 << 15  # hands, to bound temporary memory
@@ -60,8 +60,8 @@ def sum_by_class(hands: Sets, question: Question) -> StrengthSums:
     board, game = question.board, question.game
     total = StrengthSums(len(hands), question.bins, game.hole_cards)
     to_come = FULL_BOARD - board.bit_count()
-    certain = [suit for suit in SUITS if (board & suit).bit_count() >= FLUSH_CARDS]
-    possible = [suit for suit in SUITS if (board & suit).bit_count() + to_come >= FLUSH_CARDS]
+    certain = [suit for suit in SUIT_SETS if (board & suit).bit_count() >= FLUSH_CARDS]
+    possible = [suit for suit in SUIT_SETS if (board & suit).bit_count() + to_come >= FLUSH_CARDS]
     by_ranks: dict[int, Ints] = {}
     # Where every runout has one suit's flush, playing by ranks would only be undone.
     for suit in certain or [NO_SUIT, *possible]:

@@ -12,8 +12,8 @@ from .._cards.indexes import subsets_of
 from .._cards.sets import Sets
 from .._cards.spelling import text_of
 from .._equity.counting.against_any import count_strengths, counting_cost
+from .._inputs.calls import format_cards
 from .._inputs.faults import BOARD, read_set
-from .._inputs.notation import format_cards
 from .._lookup.game import read_game
 from .._pickles import public
 from .._ranges.chosen_hands import read_hands

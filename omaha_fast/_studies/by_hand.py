@@ -20,7 +20,7 @@ from .._equity.sweeping.board_classes import cost_for_seat, distinct_runouts
 from .._equity.sweeping.swept import Duel
 from .._equity.symmetry import UNCHANGED, SetClasses, classes_of, symmetries
 from .._equity.tally import pot_size
-from .._inputs.notation import format_cards
+from .._inputs.calls import format_cards
 from .._lookup.game import read_game
 from .._pickles import public
 from .._ranges.players import Player

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ..._cards.deck import RANKS
 from ..._equity.result import short_label
-from ..._inputs.notation import format_cards
+from ..._inputs.calls import format_cards
 from ..._pickles import public
 from ..._runtime.display import axes_for, frame, html_table
 from ..._types import CardIds, FloatArray, Rules

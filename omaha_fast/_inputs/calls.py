@@ -1,4 +1,4 @@
-"""Cards to and from text."""
+"""The public calls that turn cards into ids and into text."""
 
 from collections.abc import Sequence
 from typing import Any, overload
