@@ -18,11 +18,11 @@ from .node_data import NODE_TYPES, NodeData
 from .subsets import Subsets
 
 # The bodies of our kernels, in a form that compiled code can call.
-_round_weights = subroutine(round_weights.source)
-_unblockable_weight = subroutine(unblockable_weight.source)
-_add_to_places = subroutine(add_to_places.source)
-_SWEEPS = {kind: subroutine(sweep_kernel(size).source) for size, kind in NODE_TYPES.items()}
-_FOLDS = {kind: subroutine(fold_kernel(size).source) for size, kind in NODE_TYPES.items()}
+_round_weights = round_weights.as_subroutine()
+_unblockable_weight = unblockable_weight.as_subroutine()
+_add_to_places = add_to_places.as_subroutine()
+_SWEEPS = {kind: sweep_kernel(size).as_subroutine() for size, kind in NODE_TYPES.items()}
+_FOLDS = {kind: fold_kernel(size).as_subroutine() for size, kind in NODE_TYPES.items()}
 
 
 @numba.njit(nogil=True, error_model="numpy", _nrt=True)  # type: ignore[untyped-decorator]
