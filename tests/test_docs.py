@@ -6,6 +6,7 @@ import importlib
 import re
 import shlex
 import shutil
+import tomllib
 from functools import cache
 from pathlib import Path
 
@@ -77,6 +78,23 @@ def test_every_export_exists_and_is_in_the_manual():
     for name in of.__all__:
         assert getattr(of, name) is not None and re.search(rf"\b{name}\b", manual)
     assert {name for name in vars(of) if not name.startswith("_")} <= set(of.__all__)
+
+
+def test_the_map_of_the_code_names_every_module_in_the_order_of_the_layers():
+    page, package = (ROOT / "docs" / "code.md").read_text(encoding="utf-8"), ROOT / "omaha_fast"
+    table = page.partition("## Layers")[2].partition("\n## ")[0]
+    rows = re.findall(r"^\| `(.+?)` \|.*\|(.*)\|$", table, re.MULTILINE)
+    listed = [place for place, _ in rows if place.endswith(".py")]
+    listed += [f"{place}/{name}.py" for place, names in rows for name in re.findall(r"\w+", names)]
+    modules = [path.relative_to(package) for path in SOURCES.values() if path.stem != "__init__"]
+    assert sorted(listed) == sorted(path.as_posix() for path in modules)
+    assert set(re.findall(r"`(_\w+/[\w/]+\.py)`", page)) <= set(listed)
+
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+    layers = project["tool"]["importlinter"]["contracts"][0]["layers"]
+    depth_of = {name: depth for depth, layer in enumerate(layers) for name in layer.split(" | ")}
+    depths = [depth_of[re.match(r"\w+", place)[0]] for place, _ in rows]
+    assert depths == sorted(depths)
 
 
 def test_no_place_for_figures_is_empty():
