@@ -1,7 +1,7 @@
 """The table of actions: make its rows from settled hands, and find the hand of each."""
 
 from collections.abc import Sequence
-from itertools import chain
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -9,8 +9,8 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from .._runtime.arrow import TEXT, decoded, from_numpy, literal, to_numpy
-from .columns import as_numbers, coded_column, table_of
-from .ledger import ANTE, CALL, CENTS, DECISIONS, POST, RETURN, UNKNOWN_STACK, Hand
+from .columns import as_numbers, coded_column, integers, table_of
+from .ledger import ANTE, CALL, CENTS, DECISIONS, POST, RETURN, UNKNOWN_STACK, Hand, Seat
 
 STREETS = ("preflop", "flop", "turn", "river")
 ACTIONS = (*DECISIONS, ANTE, POST, RETURN)
@@ -24,24 +24,29 @@ def action_table(hands: Sequence[Hand]) -> tuple[pa.Table, NDArray[np.int32]]:
     """The actions without `site` and `hand`, and how many each hand has."""
     seats = [seat for hand in hands for seat in hand.seats]
     row_of_seat = dict(zip(seats, range(len(seats)), strict=True))
-    fields = list(chain.from_iterable(chain.from_iterable(hand.actions for hand in hands)))
-    streets = np.array(fields[0::FIELDS], np.int8)
-    seat_rows = np.fromiter(map(row_of_seat.__getitem__, fields[1::FIELDS]), np.int64)
-    codes = np.fromiter(map(CODES.__getitem__, fields[2::FIELDS]), np.int8)
-    amounts, owed = (np.array(fields[at::FIELDS], np.int64) for at in (3, 4))
+    fields: list[Any] = []
+    for hand in hands:
+        for action in hand.actions:
+            fields += action
+    streets = integers(fields[0::FIELDS]).astype(np.int8)
+    seat_rows = integers([row_of_seat[seat] for seat in fields[1::FIELDS]])
+    codes = integers([CODES[action] for action in fields[2::FIELDS]]).astype(np.int8)
+    amounts, owed = integers(fields[3::FIELDS]), integers(fields[4::FIELDS])
     counts = np.array([len(hand.actions) for hand in hands], np.int32)
-    hand_rows = np.repeat(np.arange(len(hands)), counts)
+    firsts = np.repeat(np.cumsum(counts) - counts, counts)  # of each action's hand
 
-    left = _most_to_put_in(hands, seat_rows, amounts)[seat_rows] - sums_before(amounts, seat_rows)
+    left = _most_to_put_in(hands, seats, seat_rows, amounts)[seat_rows] - sums_before(
+        amounts, seat_rows
+    )
     # A call may be of more than was bet, if the big blind was all in for less.
     to_call = np.where(codes == CODES[CALL], amounts, np.minimum(owed, left))
     to_call[codes >= len(DECISIONS)] = 0
-    from_site = np.array([hand.added for hand in hands], np.int64)
-    pot = from_site[hand_rows] + sums_before(amounts, hand_rows)
+    running = np.cumsum(amounts) - amounts
+    pot = running - running[firsts] + np.repeat(integers([hand.added for hand in hands]), counts)
     table = table_of(
-        order=from_numpy(sums_before(np.ones_like(amounts), hand_rows).astype(np.int16)),
+        order=from_numpy((np.arange(len(amounts)) - firsts).astype(np.int16)),
         street=coded_column(streets, STREETS),
-        seat=from_numpy(np.array([seat.number for seat in seats], np.int8)[seat_rows]),
+        seat=from_numpy(integers([seat.number for seat in seats])[seat_rows].astype(np.int8)),
         action=coded_column(codes, ACTIONS),
         amount=from_numpy(amounts / CENTS),
         all_in=from_numpy((amounts > 0) & (amounts == left)),
@@ -51,15 +56,16 @@ def action_table(hands: Sequence[Hand]) -> tuple[pa.Table, NDArray[np.int32]]:
     return table, counts
 
 
-def _most_to_put_in(hands: Sequence[Hand], seat_rows: Numbers, amounts: Numbers) -> Numbers:
+def _most_to_put_in(
+    hands: Sequence[Hand], seats: list[Seat], seat_rows: Numbers, amounts: Numbers
+) -> Numbers:
     """Each seat's stack or the table's cap, or what it put in if the site calls that all in."""
-    seats = [seat for hand in hands for seat in hand.seats]
-    caps = np.array([hand.cap or UNKNOWN_STACK for hand in hands], np.int64)
-    caps = np.repeat(caps, np.array([len(hand.seats) for hand in hands], np.intp))
-    most = np.minimum(np.array([seat.stack for seat in seats], np.int64), caps)
+    caps = integers([hand.cap or UNKNOWN_STACK for hand in hands])
+    caps = np.repeat(caps, integers([len(hand.seats) for hand in hands]))
+    most = np.minimum(integers([seat.stack for seat in seats]), caps)
     put_in = np.zeros_like(most)
     np.add.at(put_in, seat_rows, np.maximum(amounts, 0))
-    return np.where([seat.capped for seat in seats], put_in, most)
+    return np.where(integers([seat.capped for seat in seats]), put_in, most)
 
 
 def sums_before(values: Numbers, groups: Numbers) -> Numbers:

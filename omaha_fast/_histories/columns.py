@@ -1,5 +1,6 @@
 """Arrow columns from Python's values, and for numpy."""
 
+import struct
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from typing import Any
@@ -28,8 +29,7 @@ def dictionary_column(values: Sequence[str | None], code_type: DTypeLike = np.in
     distinct = [text for text in dict.fromkeys(values) if text is not None]
     codes: dict[str | None, int] = {text: code for code, text in enumerate(distinct)}
     codes[None] = -1
-    indices = np.fromiter(map(codes.__getitem__, values), code_type, len(values))
-    return coded_column(indices, distinct)
+    return coded_column(integers([codes[text] for text in values]).astype(code_type), distinct)
 
 
 def coded_column(codes: NDArray[np.integer], texts: Iterable[str]) -> pa.Array:
@@ -39,8 +39,13 @@ def coded_column(codes: NDArray[np.integer], texts: Iterable[str]) -> pa.Array:
     )
 
 
+def integers(values: Sequence[int]) -> NDArray[np.int64]:
+    """This takes less than half the time of `np.array`, which first looks at each value's type."""
+    return np.frombuffer(struct.Struct(f"{len(values)}q").pack(*values), np.int64)
+
+
 def number_column(values: Sequence[int], dtype: DTypeLike) -> pa.Array:
-    return from_numpy(np.array(values, dtype))
+    return from_numpy(integers(values).astype(dtype))
 
 
 def nullable_column(values: Sequence[float | None], dtype: DTypeLike) -> pa.Array:

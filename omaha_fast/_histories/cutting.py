@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -57,8 +57,9 @@ class Family:
         self.starts = {name: re.compile(start) for name, start in starts.items()}
         self.any_start = re.compile(f"{before}({'|'.join(starts.values())})")
         self.mark = re.compile(mark)
+        self.format_of = lru_cache(maxsize=64)(self._format_of)
 
-    def format_of(self, words: str) -> str:
+    def _format_of(self, words: str) -> str:
         return next(name for name, start in self.starts.items() if start.match(words))
 
 

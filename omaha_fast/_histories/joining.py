@@ -15,7 +15,7 @@ from .copies import merge_copies
 from .seat_rows import hand_row_of_seats
 from .tables import KEY, Part, make_part, networks_of, with_networks
 
-PARTS_TO_MERGE = 20
+PARTS_TO_MERGE = 8
 TABLES = ("hands", "seats", "skipped", "actions")
 
 

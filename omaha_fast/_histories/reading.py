@@ -33,7 +33,7 @@ from .updating import has_hands_from, updated
 
 Batch = list[HandText | Skipped]
 
-BATCH_CHARACTERS = 1_000_000
+BATCH_CHARACTERS = 2_500_000  # a batch has a fixed cost of some thirty hands
 # JSON, TOML or XML that parses may still lack a field, or have one of the wrong type.
 WRONG_SHAPE = (LookupError, TypeError, ValueError, AttributeError, OverflowError)
 

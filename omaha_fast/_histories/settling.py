@@ -6,9 +6,13 @@ from operator import attrgetter
 
 from .._cards.deck import HOLE_SIZES
 from .ledger import (
+    CALL,
     CENTS,
     FIXED_LIMIT,
+    FOLD,
     LAST_SEAT_NUMBER,
+    POST,
+    RAISE,
     RIVER,
     TOURNAMENT_CHIPS,
     UNKNOWN_CARD,
@@ -184,6 +188,21 @@ def _settle_big_blind(hand: Hand) -> None:
         hand.big_blind //= 2
     if not hand.big_blind:
         raise Unreadable("the big blind is not stated")
+    if hand.big_blind_is_short and hand.big_blind_seat:
+        _charge_whole_blind(hand)
+
+
+def _charge_whole_blind(hand: Hand) -> None:
+    """The big blind is all in for less. While two seats can bet, a call still costs a whole one."""
+    left, bets = {seat: seat.stack for seat in hand.seats}, dict.fromkeys(hand.seats, 0)
+    for at, (betting_round, seat, action, chips, owed) in enumerate(hand.actions):
+        if not betting_round and action in (FOLD, RAISE) and sum(map(bool, left.values())) > 1:
+            owed = max(owed, hand.big_blind - bets[seat])
+            is_call = action == RAISE and chips <= owed
+            hand.actions[at] = betting_round, seat, CALL if is_call else action, chips, owed
+        left[seat] = 0 if action == FOLD else left[seat] - chips
+        if action in (POST, CALL, RAISE):
+            bets[seat] += chips
 
 
 def _give_positions(hand: Hand) -> None:

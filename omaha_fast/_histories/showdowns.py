@@ -31,6 +31,8 @@ def judge_showdowns(hands: Sequence[Hand]) -> Faults:
     showdowns, all_ins = [], []
     for hand in hands:
         still_in = [seat for seat in hand.seats if not seat.folded]
+        if len(still_in) == 1 and not (hand.odd_chip or hand.withheld):
+            continue
         if len(still_in) > 1 and _is_adjusted(hand, still_in):
             all_ins.append(hand)
         contenders = [seat for seat in still_in if _contends(hand, seat)]

@@ -13,6 +13,7 @@ from .actions import STREETS, action_table
 from .columns import (
     coded_column,
     dictionary_column,
+    integers,
     money_column,
     nullable_column,
     number_column,
@@ -96,22 +97,20 @@ def _hand_table(hands: Sequence[Hand]) -> pa.Table:
 
 def _seat_table(hands: Sequence[Hand]) -> pa.Table:
     seats = [seat for hand in hands for seat in hand.seats]
-    stack = np.array([seat.stack for seat in seats], np.int64)
-    put_in = stack - np.array([seat.left for seat in seats], np.int64)
-    bonus = np.array([seat.bonus for seat in seats], np.int64)
-    won = np.array([seat.collected + seat.cash_out for seat in seats], np.int64) + bonus
-    net = won - put_in + np.array([seat.insurance for seat in seats], np.int64)
+    stack = integers([seat.stack for seat in seats])
+    put_in = stack - integers([seat.left for seat in seats])
+    bonus = integers([seat.bonus for seat in seats])
+    won = integers([seat.collected + seat.cash_out for seat in seats]) + bonus
+    net = won - put_in + integers([seat.insurance for seat in seats])
     # Few seats have known cards, and fewer a valued all-in, so only those are visited.
-    hand_rows = np.repeat(
-        np.arange(len(hands)), np.array([len(hand.seats) for hand in hands], np.intp)
-    )
+    hand_rows = np.repeat(np.arange(len(hands)), integers([len(hand.seats) for hand in hands]))
     sizes = np.array([hand.hole_cards for hand in hands])[hand_rows]
-    known = np.flatnonzero(np.array([len(seat.cards) for seat in seats]) == sizes)
+    known = np.flatnonzero(integers([len(seat.cards) for seat in seats]) == sizes)
     holes = np.full(len(seats), -1, np.int32)
     holes[known] = range(len(known))
     cards = ["".join(seats[row].cards) for row in known.tolist()]
     equity, expected = _valuations(hands, len(seats))
-    folded = np.array([seat.folded for seat in seats], np.bool_)
+    folded = integers([seat.folded for seat in seats]) > 0
     last_streets, showdown = _endings(seats, folded, hand_rows)
     expected_net = np.where(np.isnan(expected), net, expected + bonus - put_in)
     return table_of(
@@ -137,7 +136,7 @@ def _endings(
 ) -> tuple[NDArray[np.int8], NDArray[np.bool_]]:
     """Each seat's last street, and whether it reached a showdown."""
     showdown = ~folded & (np.bincount(hand_rows, ~folded)[hand_rows] > 1)
-    fold_streets = np.array([seat.fold_round for seat in seats], np.int8)
+    fold_streets = integers([seat.fold_round for seat in seats]).astype(np.int8)
     last_folds = np.zeros(len(seats), np.int8)
     np.maximum.at(last_folds, hand_rows, fold_streets)
     streets = np.where(folded, fold_streets, last_folds[hand_rows])

@@ -98,6 +98,18 @@ def test_a_dead_blind_is_in_the_pot_but_pays_for_no_call(tmp_path):
     ]
 
 
+def test_a_call_costs_a_whole_blind_while_two_seats_can_bet(tmp_path):
+    opening = POKERSTARS[: POKERSTARS.index("Bob: raises")]
+    text = edited(opening, ("$1080.50", "$1.50"), ("blind $2", "blind $1.50 and is all-in"))
+    text += "Bob: folds\nCy collected $2 from pot\n*** SUMMARY ***\nTotal pot $2 | Rake $0\n"
+    assert rows(read_text(tmp_path, text).actions)[1:] == [
+        ("preflop", 4, "post", 1.5, True, 1, 0),
+        ("preflop", 1, "fold", 0, False, 2.5, 2),
+        ("preflop", 2, "fold", 0, False, 2.5, 0.5),
+        ("preflop", 4, "return", -0.5, False, 2.5, 0),
+    ]
+
+
 def test_copies_keep_one_set_of_actions(tmp_path):
     friends = edited(POKERSTARS, ("Bob [5d Qs Qc 7d]\n", "Cy [Kd Kh Ad Ks]\n"))
     found = read_text(tmp_path, POKERSTARS + numbered(2) + friends + POKERSTARS + GGPOKER)

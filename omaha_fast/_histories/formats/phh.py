@@ -92,6 +92,7 @@ def _post_forced_bets(hand: Hand, fields: dict[str, Any]) -> None:
         hand.post_live(seat, min(seat.stack - ante, blind))
     smallest_bet = cents_of_number(fields.get("min_bet") or fields.get("small_bet") or 0)
     hand.big_blind = max(blinds[:2]) or smallest_bet
+    hand.big_blind_is_short = False  # in PHH a call matches the highest bet, however small
     if any(blinds[:2]):
         hand.big_blind_seat = seats[1] if blinds[1] else seats[0]
 

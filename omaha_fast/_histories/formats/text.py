@@ -209,7 +209,7 @@ def _play_lines(hand: Hand, lines: list[str], grammar: Grammar) -> None:
 
 def _read_any_name(hand: Hand, line: str, grammar: Grammar) -> tuple[Seat, Event] | None:
     """A name may hold the separator, or begin with another name. The longest that fits wins."""
-    names = [name for name in hand.by_name if line.startswith(name)]
+    names = list(filter(line.startswith, hand.by_name))
     if len(names) > 1:
         names.sort(key=len, reverse=True)
     for name in names:
