@@ -20,7 +20,7 @@ from .._lookup.game import Game, check_hole_cards
 from .._runtime.errors import CardError, RangeError, quoted
 from .._types import Cards
 from .notation.file_text import FileText
-from .range import Range, check_ordering, range_on
+from .range import Range, check_ordering, range_on, read_text
 
 Player: TypeAlias = Cards | Range  # as users give one; text may be a range, too
 Holding: TypeAlias = int | str | Range  # once read: a card set, range text, or a range
@@ -154,6 +154,14 @@ def build_ranges(given: Sequence[Holding], game: Game, board: int) -> list[int |
             except RangeError as error:
                 raise RangeError(f"player {number}: {error}", error.position) from None
     return [built[player] if isinstance(player, str) else player for player in given]
+
+
+def has_board_words(text: str, hole_cards: int) -> bool:
+    """For a call that has no board to give, and so words the refusal of such text itself."""
+    try:
+        return bool(read_text(text, hole_cards, words=True).words)
+    except RangeError:
+        return False
 
 
 def no_hand_fits(number: int, held: Range) -> RangeError:

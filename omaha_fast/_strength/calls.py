@@ -20,7 +20,7 @@ from .._dealing.streams import check_seed, stream_key
 from .._equity.counting.against_any import count_strengths, counting_cost
 from .._inputs.batch import Chunk
 from .._inputs.convert import as_cards
-from .._inputs.faults import BOARD, HAND
+from .._inputs.faults import BOARD, HAND, is_empty_list, row_at
 from .._inputs.routing import Operand, is_dask_array, route
 from .._inputs.unanswered import ILLEGAL, UNANSWERED, FillableDeals, check_fill, shapes_of
 from .._lookup.game import Game, read_game
@@ -30,15 +30,7 @@ from .._runtime.errors import CardError, OptionError
 from .._runtime.threads import run_spans, run_tasks, units_per_task
 from .._types import CardBatch, Cards, FloatArray, OneSet, Rules, Seed
 from .blocks import MOST_TRIALS, Rows
-from .rivals import (
-    IS_SAMPLED,
-    RivalCounts,
-    Versus,
-    checked_counts,
-    read_rivals,
-    refuse_several,
-    row_name,
-)
+from .rivals import IS_SAMPLED, RivalCounts, Versus, checked_counts, read_rivals, refuse_several
 from .rivers import most_points
 from .runouts import Question, runouts_of_a_hand, sum_by_class
 from .sampled import Sampling, sample_strengths
@@ -183,7 +175,7 @@ def hand_strength(
     """
     progress = check_flag("progress", progress)
     game, sampling = read_game(hilo, rules), _read_sampling(trials, seed)
-    if sampling and (board is None or (isinstance(board, list | tuple) and not board)):
+    if sampling and (board is None or is_empty_list(board)):
         board = ""  # as in `equity`; an empty list would otherwise be a batch of no boards
     if not sampling and versus is not None:
         raise OptionError(f"strength against a range {IS_SAMPLED}")
@@ -270,7 +262,7 @@ def _read_and_answer(
         try:
             strengths[places] = _sampled_strengths(rows.at(places), request, sampling, threads)
         except CardError as error:
-            raise CardError(error.cause, row_name(int(places[error.row]), deals.shape)) from None
+            raise CardError(error.cause, row_at(int(places[error.row]), deals.shape)) from None
     else:
         some: Any = slice(None) if fill is None else answered  # a slice copies nothing
         strengths[some] = _exact_strengths(holes[some], boards[some], game, threads, progress)

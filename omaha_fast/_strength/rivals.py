@@ -10,12 +10,13 @@ from .._cards.sets import Sets
 from .._compile.arguments import Ints
 from .._equity.reading import check_enough_cards
 from .._inputs.cards import Index
+from .._inputs.faults import row_at
 from .._inputs.foreign import as_numbers
 from .._inputs.routing import is_dask_array
 from .._ranges.players import Holding, Player
 from .._ranges.range import Range
 from .._runtime.checks import check_count
-from .._runtime.errors import CardError, OptionError, RowIndex, as_row, quoted
+from .._runtime.errors import CardError, OptionError, quoted
 from .._types import SupportsArray
 from .blocks import CARDS_FOR_HANDS
 
@@ -53,7 +54,7 @@ def checked_counts(
     counts = np.broadcast_to(np.array(rivals), shape).reshape(-1)  # a copy, as the cards are
     most = CARDS_FOR_HANDS // np.bitwise_count(holes).clip(1) - 1 if is_sampled else 1
     for row in np.flatnonzero(answered & ((counts < 1) | (counts > most)))[:1].tolist():
-        count, place = int(counts[row]), row_name(row, shape)
+        count, place = int(counts[row]), row_at(row, shape)
         if count < 1:
             raise CardError(f"rivals must be at least 1, not {count}", place)
         if not is_sampled:
@@ -68,7 +69,3 @@ def checked_counts(
 def refuse_several(rivals: int) -> None:
     if rivals > 1:
         raise OptionError(f"strength against {rivals} rivals {IS_SAMPLED}")
-
-
-def row_name(row: int, shape: Index) -> RowIndex:
-    return as_row(tuple(map(int, np.unravel_index(row, shape))))

@@ -17,8 +17,8 @@ from .._equity.matchup import Matchup, Participant
 from .._equity.result import equities
 from .._equity.sampling.sampled import sample
 from .._lookup.game import Game
-from .._ranges.players import Holding, build_ranges, hand_size, no_hand_fits
-from .._ranges.range import Range, range_holding, read_text
+from .._ranges.players import Holding, build_ranges, hand_size, has_board_words, no_hand_fits
+from .._ranges.range import Range, range_holding
 from .._runtime.errors import CardError, RangeError, quoted
 from .._runtime.threads import run_tasks
 from .blocks import Rows
@@ -97,15 +97,8 @@ def _build_rivals(versus: Sequence[Holding], game: Game, board: int) -> list[Par
 
 
 def _refuse_board_words(versus: Sequence[Holding], game: Game) -> None:
-    def is_readable(text: str, words: bool) -> bool:
-        try:
-            read_text(text, game.hole_cards, words)
-        except RangeError:
-            return False
-        return True
-
     for text in versus:
-        if isinstance(text, str) and is_readable(text, True) and not is_readable(text, False):
+        if isinstance(text, str) and has_board_words(text, game.hole_cards):
             raise RangeError(
                 f"the range {quoted(text)} has a word that goes by the board, so all rows must "
                 "share one board of 3 to 5 cards: make a call for each board"

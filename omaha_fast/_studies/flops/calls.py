@@ -16,8 +16,7 @@ from ..._equity.symmetry import Renaming, classes_of, highest_forms, symmetries
 from ..._inputs.convert import as_cards
 from ..._inputs.faults import DEAD, check_apart, refuse_sizes, seat_name
 from ..._lookup.game import Game, read_game
-from ..._ranges.players import Holding, Player, hand_size, read_players
-from ..._ranges.range import read_text
+from ..._ranges.players import Holding, Player, hand_size, has_board_words, read_players
 from ..._runtime.checks import check_count, check_flag
 from ..._runtime.errors import CardError, OptionError, RangeError, quoted
 from ..._runtime.threads import thread_count
@@ -170,20 +169,13 @@ def _before_the_flop(
         return checked_matchup(playing, [0], dead, game, hole_cards, names, flop_advice=advice)
     except RangeError:  # its advice for a word, to give a board, would not help here
         for number, text in enumerate(playing, start=1):
-            if isinstance(text, str) and _has_board_words(text, hand_size(playing, hole_cards)):
+            if isinstance(text, str) and has_board_words(text, hand_size(playing, hole_cards)):
                 raise RangeError(
                     f"player {number}: {quoted(text)} has a word about the board, but these "
                     "players are dealt before the flop; `in_range` tells how often a hand flops "
                     "something"
                 ) from None
         raise
-
-
-def _has_board_words(text: str, hole_cards: int) -> bool:
-    try:
-        return bool(read_text(text, hole_cards, words=True).words)
-    except RangeError:
-        return False
 
 
 def _read_flops(flops: Cards, matchup: Matchup) -> Sets:
