@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._cards.deck import DECK_SIZE
-from .._cards.indexes import set_index
+from .._cards.indexes import all_sets, set_index
 from .._cards.sets import Sets, SetsOut
 from .._compile.arguments import Array, FlagsOut, Ints
 from .._compile.helpers import inlined
@@ -75,7 +75,8 @@ def _runs(side: Side, twins: Ints, rivals: Side, cards: int) -> tuple[Sets, Rows
     """Each run's first hand, and its row but for the links."""
     firsts = np.empty(len(side.sets), np.int64)
     rows = np.empty((len(side.sets), LINKS + cards), np.uint32)
-    last_place, last_twin = int(side.places.max(initial=0)), int(rivals.places.max(initial=0))
+    last_place = int(side.places.max(initial=0))
+    last_twin = last_place if rivals is side else int(rivals.places.max(initial=0))
     count = find_runs(side.sets, side.places, twins, last_place, last_twin, firsts, rows)
     return firsts[:count], rows[:count]
 
@@ -85,11 +86,10 @@ def _one_card_fewer(
 ) -> tuple[Sets, Numbers]:
     """The subsets of runs and of their gaps, ascending, and their numbers by set index."""
     occurs = np.zeros(comb(DECK_SIZE, size - 1), np.bool_)
-    subsets = np.empty(min(len(occurs), size * LONGEST_RUN * len(firsts)), np.int64)
-    count = list_subsets(firsts, present, size, occurs, subsets)
-    numbers = np.empty(len(occurs), np.uint32)
-    numbers[occurs] = np.arange(first_number, first_number + count)
-    return np.sort(subsets[:count]), numbers
+    mark_subsets(firsts, present, size, occurs)
+    indexes, numbers = np.flatnonzero(occurs), np.empty(len(occurs), np.uint32)
+    numbers[indexes] = np.arange(first_number, first_number + len(indexes))
+    return all_sets(size - 1)[indexes], numbers
 
 
 @kernel
@@ -103,43 +103,37 @@ def find_runs(
     rows: Rows,
 ) -> int:
     """Return the number of runs. No run's vectors reach past the last place, or the last twin."""
-    count = first = 0
-    for hand in range(len(sets)):
-        step = lowest(sets[hand]) - lowest(sets[first])
-        if twins[first] == NO_TWIN:
-            twin_follows = twins[hand] == NO_TWIN
-        else:
-            twin_follows = twins[hand] == twins[first] + step <= last_twin - RUN_LANES
-        if (
-            0 < step < LONGEST_RUN
-            and _without_lowest(sets[hand]) == _without_lowest(sets[first])
-            and places[hand] == places[first] + step <= last_place - RUN_LANES
-            and twin_follows
-        ):
-            rows[count - 1, PRESENT] |= 1 << step
-        else:
-            first, row, firsts[count] = hand, rows[count], sets[hand]
-            row[PRESENT], row[PLACE], row[TWIN] = 1, places[hand], twins[hand]
-            count += 1
+    count = hand = 0
+    while hand < len(sets):
+        first, place, twin = sets[hand], places[hand], twins[hand]
+        room = min(LONGEST_RUN - 1, last_place - RUN_LANES - place)  # the longest step
+        if twin != NO_TWIN:
+            room = min(room, last_twin - RUN_LANES - twin)
+        present, hand = 1, hand + 1
+        while hand < len(sets) and _without_lowest(sets[hand]) == _without_lowest(first):
+            step = lowest(sets[hand]) - lowest(first)
+            wanted_twin = NO_TWIN if twin == NO_TWIN else twin + step
+            if not (
+                0 < step <= room and places[hand] == place + step and twins[hand] == wanted_twin
+            ):
+                break
+            present, hand = present | (1 << step), hand + 1
+        row, firsts[count] = rows[count], first
+        row[PRESENT], row[PLACE], row[TWIN] = present, place, twin
+        count += 1
     return count
 
 
 @kernel
-def list_subsets(
-    firsts: Sets, present: Numbers, size: int, occurs: FlagsOut, subsets: SetsOut
-) -> int:
-    """Return the number of subsets."""
-    count = 0
+def mark_subsets(firsts: Sets, present: Numbers, size: int, occurs: FlagsOut) -> None:
     for run in range(len(firsts)):
-        for step in range(highest(present[run]) + 1):
-            cards = left = _without_lowest(firsts[run]) | (1 << (lowest(firsts[run]) + step))
-            for _ in range(size):
-                subset, left = cards ^ (left & -left), _without_lowest(left)
-                index = set_index(subset, size - 1)
-                if not occurs[index]:
-                    occurs[index], subsets[count] = True, subset
-                    count += 1
-    return count
+        left, length = firsts[run], highest(present[run]) + 1
+        for place in range(size):
+            index = set_index(firsts[run] ^ (left & -left), size - 1)
+            left = _without_lowest(left)
+            # Each step moves the lowest card, and so the index, on by one. One subset lacks it.
+            for step in range(length if place else 1):
+                occurs[np.uint64(index + step)] = True
 
 
 @kernel
