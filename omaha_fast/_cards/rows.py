@@ -33,8 +33,10 @@ def narrowed(ids: NDArray[Any]) -> NDArray[np.uint8]:
         return np.minimum(out, NOT_A_CARD) if has_minus_one else out
     unsigned = ids.view(ids.dtype.str.replace("i", "u"))  # negative ids become huge ones
     out = np.empty(ids.shape, np.uint8)
-    if large and unsigned.dtype == np.uint64 and ids.flags.c_contiguous and ids.flags.aligned:
-        narrow_words(unsigned.reshape(-1).view(np.uint64), out.reshape(-1))
+    in_words = (
+        large and unsigned.dtype == np.uint64 and ids.flags.c_contiguous and ids.flags.aligned
+    )
+    if in_words and narrow_words(unsigned.reshape(-1).view(np.uint64), out.reshape(-1)):
         return out
     np.minimum(unsigned, NO_CARD, out=out, casting="unsafe")
     if NO_CARD in out.tobytes():  # the quickest search, for few ids and for many
@@ -103,7 +105,10 @@ def move_bytes(source: Memory, start: Lanes, target: Memory, place: Lanes) -> No
 
 
 @kernel
-def narrow_words(words: Words, out: BytesOut) -> None:
+def narrow_words(words: Words, out: BytesOut) -> bool:
+    """Return whether every id fits in its byte."""
+    bits = np.uint64(0)
     for place in range(len(words)):
-        word = words[place]
-        out[place] = word if word <= np.uint64(NO_CARD) else np.uint64(NOT_A_CARD)
+        out[place] = word = words[place]
+        bits |= word
+    return bool(bits <= np.uint64(NO_CARD))

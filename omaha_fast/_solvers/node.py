@@ -6,8 +6,9 @@ import numpy as np
 
 from .._cards.deck import FULL_BOARD
 from .._cards.indexes import subsets_of
-from .._cards.sets import Sets
-from .._compile.arguments import Ints
+from .._cards.sets import Sets, SetsOut
+from .._compile.arguments import Ints, IntsOut
+from .._compile.kernels import kernel
 from .._lookup.game import Game
 from .._sweeping.bundles import SLOTS
 from .._sweeping.field import Field, Ranking, has_low
@@ -71,12 +72,23 @@ class Node:
 
 def _that_can_be_held(listed: Sets, deck: int) -> tuple[Ints, Sets]:
     """Their places in the list, and their sets, ascending."""
-    places = np.flatnonzero((listed & ~deck) == 0)
-    sets = listed[places]
+    places, sets = np.empty(len(listed), np.int64), np.empty(len(listed), np.int64)
+    count = keep_within(listed, deck, places, sets)
+    places, sets = places[:count], sets[:count]
     if (sets[1:] > sets[:-1]).all():
         return places, sets
     order = np.argsort(sets)
     return places[order], sets[order]
+
+
+@kernel
+def keep_within(listed: Sets, deck: int, places: IntsOut, sets: SetsOut) -> int:
+    """Return how many hands have only cards of the deck."""
+    count = 0
+    for place in range(len(listed)):
+        places[np.uint64(count)], sets[np.uint64(count)] = place, listed[place]
+        count += (listed[place] & ~deck) == 0
+    return count
 
 
 def _one_field(hands: Sets, rivals: Sets, game: Game) -> tuple[Field, Ints]:
