@@ -138,8 +138,8 @@ def _is_chips(currency: str) -> bool:
 def _groups(played: pa.Table, by: str) -> tuple[NDArray[np.integer], Sequence[str]]:
     """Each row's group, and the groups' names in order."""
     if by == "month":
-        months, codes = np.unique(days_played(played).astype("datetime64[M]"), return_inverse=True)
-        return codes, [NO_DATE if np.isnat(month) else str(month) for month in months]
+        months, places = np.unique(days_played(played).astype("datetime64[M]"), return_inverse=True)
+        return places, [NO_DATE if np.isnat(month) else str(month) for month in months]
     codes, names = as_codes(played[by])
     order = sorted(range(len(names)), key=lambda code: names[code].casefold())
     return np.argsort(order)[codes], [names[code] for code in order]

@@ -96,7 +96,6 @@ def _write_table(table: pa.Table, path: Path) -> None:
             table,
             file,
             row_group_size=ROWS_PER_GROUP,
-            use_dictionary=[f.name for f in table.schema if pa.types.is_dictionary(f.type)],
             dictionary_pagesize_limit=DICTIONARY_BYTES,
             write_statistics=False,
             write_page_checksum=True,

@@ -97,5 +97,8 @@ def _flush(path: Path) -> None:
     descriptor = os.open(path, os.O_RDWR if sys.platform == "win32" else os.O_RDONLY)
     try:
         os.fsync(descriptor)
+    except OSError as error:
+        if error.errno != errno.EINVAL or not path.is_dir():  # network drives may not flush folders
+            raise
     finally:
         os.close(descriptor)

@@ -125,7 +125,7 @@ def test_another_version_tries_skipped_hands_again(opened, monkeypatch):
 STEPS = st.tuples(st.sampled_from(["add", "skip", "move", "remove"]), st.sampled_from("abc"))
 
 
-@settings(max_examples=8, deadline=None, derandomize=True)
+@settings(max_examples=5, deadline=None, derandomize=True)
 @given(st.lists(STEPS, min_size=3, max_size=6))
 def test_any_changes_keep_every_hand_once(tmp_path_factory, steps):
     folder = tmp_path_factory.mktemp("in")

@@ -109,6 +109,16 @@ def test_tables_come_back_from_other_tools(found, tmp_path, trip):
         assert back.actions["street"].chunk(0).dictionary[0].as_py() == "preflop"
 
 
+@pytest.mark.slow
+def test_real_files_are_saved_and_come_back(samples, tmp_path):
+    found = of.read_histories([samples / "histories", samples / "unread"])
+    found.save(tmp_path)
+    assert len(found.hands) > 400 and rows(of.Histories.load(tmp_path)) == rows(found)
+    for read in (pd.read_parquet, pl.read_parquet):
+        back = of.Histories(*(read(tmp_path / f"{name}.parquet") for name in TABLES))
+        assert rows(back) == rows(found)
+
+
 def test_rows_may_come_back_in_any_order(found):
     hands, seats, actions = (
         table.to_pandas().sample(frac=1, random_state=1)
