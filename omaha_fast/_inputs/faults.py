@@ -213,7 +213,7 @@ def is_list_of_hands(value: object) -> bool:
 
 def row_at(number: int, shape: Index) -> RowIndex:
     """A row of the flattened batch, as `CardError.row` gives it."""
-    return as_row(np.unravel_index(number, shape))
+    return as_row(tuple(map(int, np.unravel_index(number, shape))))
 
 
 def seat_name(seat: int) -> str:
