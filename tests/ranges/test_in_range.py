@@ -65,7 +65,7 @@ def test_one_hand_weighs_what_it_does_in_a_batch(size):
     first, second, third = of.format_cards(hands[:3])
     listed = f"{first}@30,{second},{third}@0,{first}@60"
     texts = ["RROO,$ds@50", "RxOx!$np", "{$L$L$L}", "TT+,[2-5]sxx@7", "$0g,$1g@20", "10%-60%", "*"]
-    for text in [*texts, listed, f"({listed}):(A@50,2)", f"*!({listed})"]:
+    for text in [*texts, listed, f"({listed}):(2,A@50)", f"*!({listed})"]:
         expected = of.in_range(text, hands, hilo=True).tolist()
         assert any(expected), text
         assert [of.in_range(text, hand, hilo=True) for hand in hands] == expected, text
