@@ -33,6 +33,7 @@ from .sweeping import swept
 from .tally import pot_size
 
 _NOBODY = ()
+_AUTO = "auto"
 
 
 def equity(
@@ -113,8 +114,10 @@ def equity(
     JdTd9c8c    38.52%    38.51%     0.01%
     exact, over 1,086,008 deals
     """
-    progress = check_flag("progress", progress)
-    check_method(method)
+    if progress is not False:  # defaults pass unchecked, as known hands take only microseconds
+        progress = check_flag("progress", progress)
+    if method is not _AUTO:
+        check_method(method)
     trials = check_count("trials", trials)
     if threads is not None:
         check_count("threads", threads)

@@ -9,12 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._cards.classes import every_pattern, renamings, sets_with, suit_patterns
-from .._cards.deck import DECK_SIZE, HOLE_SIZES
+from .._cards.deck import BAD_SET, DECK_SIZE, HOLE_SIZES
 from .._cards.indexes import indexes_of
 from .._cards.sets import Sets
 from .._cards.spelling import RANK_VALUE, SUIT_VALUE
 from .._inputs.convert import as_cards
 from .._inputs.faults import HAND, refuse_sizes
+from .._inputs.one_hand import plain_set
 from .._lookup.game import Game, read_game
 from .._lookup.tables import read_checked
 from .._pickles import public
@@ -87,9 +88,12 @@ def starting_hand(
     >>> round(of.starting_hand("AsAhKsKh").equity, 4)
     0.7068
     """
+    game, hand = read_game(hilo, "standard"), plain_set(hole)
+    if hand != BAD_SET and hand.bit_count() in HOLE_SIZES:  # a short way for one hand
+        ranked = ranking_of(np.array([hand]), game._replace(hole_cards=hand.bit_count()), 2)
+        return StartingHand(*(part.item() for part in ranked))
     cards = as_cards(hole, HAND)
     refuse_sizes(cards, sets := cards.sets(), HAND, HOLE_SIZES)
-    game = read_game(hilo, "standard")
     sizes, found = np.bitwise_count(sets), np.empty((2, *sets.shape))
     for size in HOLE_SIZES:
         if (these := sizes == size).any():
