@@ -13,7 +13,7 @@ from .columns import as_numbers, text_column
 from .ledger import CENTS, DECISIONS, FLOP, FOLD, LAST_SEAT_NUMBER, RIVER, TURN
 from .seat_rows import hand_row_of_seats
 
-HANDS_PER_BLOCK = 50_000  # bounds the memory for the work on every seat's actions
+HANDS_PER_BLOCK = 20_000  # bounds the memory for the work on every seat's actions
 BOARD_SIZES = (0, FLOP, TURN, RIVER)  # on each of STREETS
 
 
