@@ -115,9 +115,9 @@ def _play(
         hole_word, board_word = _word_of(hole), _word_of(board) << (8 * to_come)
         first_offset = blocks.numbers[first + at] * BLOCK * STREAM_GAP
         for step in range(np.uint64(lengths[at])):
-            trial = np.uint64(start) + step
-            taken[trial], offsets[trial] = hole | board, first_offset + OFFSETS[step]
-            ours[trial], shown[trial] = hole_word, board_word
+            place = np.uint64(start) + step
+            taken[place], offsets[place] = hole | board, first_offset + OFFSETS[step]
+            ours[place], shown[place] = hole_word, board_word
         start += lengths[at]
     for held in range(ranges):
         for trial in range(np.uint64(trials)):
