@@ -90,3 +90,10 @@ def in_one_chunk(column: pa.ChunkedArray) -> pa.Array:
 
 def with_column(table: pa.Table, name: str, column: pa.Array | pa.ChunkedArray) -> pa.Table:
     return table.set_column(table.column_names.index(name), name, column)
+
+
+def with_whole_dictionaries(table: pa.Table) -> pa.Table:
+    for at, field in enumerate(table.schema):
+        if pa.types.is_dictionary(field.type):
+            table = table.set_column(at, field, in_one_chunk(table[at]))
+    return table

@@ -15,7 +15,15 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from .._runtime.arrow import decoded, from_numpy
-from .columns import POOL, as_codes, codes_of, in_one_chunk, text_column, with_column
+from .columns import (
+    POOL,
+    as_codes,
+    codes_of,
+    in_one_chunk,
+    text_column,
+    with_column,
+    with_whole_dictionaries,
+)
 from .formats.values import text_hash
 from .tables import Networks, Part
 
@@ -26,6 +34,7 @@ ID_SUFFIX = r"~[0-9a-f]{16}$"
 # A hand is compared with this many others that have its id, stacks, board and pot. There are more
 # only where a program plays the same spot under one id, and comparing them all takes too long.
 MOST_COMPARED = 16
+MOST_SLICES = 200
 DEAL_OF_HAND, DEAL_OF_SEAT = ["board", "total_pot"], ["seat", "stack", "put_in"]
 VIEW_OF_HAND, VIEW_OF_SEAT = ["time", "utc", "limit"], ["player", "hero", "hole"]
 FILLED_IN = ["utc", "limit"]
@@ -64,7 +73,7 @@ def merge_copies(part: Part) -> Part:
     hands = _group_by_hand(_copies(part, rows[unlike], deals[unlike]))
     keep[[copy.row for copies in hands for copy in copies[1:]]] = False
     part = _with_own_ids(_with_merged_rows(part, hands), [copies[0] for copies in hands])
-    return filtered(_with_known_actions(part, hands), keep)
+    return without(_with_known_actions(part, hands), ~keep)
 
 
 def _keys(part: Part) -> NDArray[np.int64]:
@@ -273,6 +282,7 @@ def _with_own_ids(part: Part, hands: list[Copy]) -> Part:
 
 
 def filtered(part: Part, keep: NDArray[np.bool_]) -> Part:
+    """A copy of the chosen hands, which holds on to nothing of the others."""
     if keep.all():
         return part
     hands = pc.filter(part.hands, from_numpy(keep), memory_pool=POOL)
@@ -282,6 +292,26 @@ def filtered(part: Part, keep: NDArray[np.bool_]) -> Part:
         hands=hands,
         seats=seats,
         actions=pc.filter(part.actions, of_actions, memory_pool=POOL),
+        seat_counts=part.seat_counts[keep],
+        action_counts=part.action_counts[keep],
+    )
+
+
+def without(part: Part, dropped: NDArray[np.bool_]) -> Part:
+    """Where few hands go, the rest are slices: a copy would double the memory."""
+    keep = ~dropped
+    runs = np.flatnonzero(np.diff(keep, prepend=False, append=False)).reshape(-1, 2)
+    if not 0 < dropped.sum() < len(keep) / 4 or len(runs) > MOST_SLICES:
+        return filtered(part, keep)
+
+    def sliced(table: pa.Table, counts: NDArray[np.integer]) -> pa.Table:
+        bounds = np.append(0, np.cumsum(counts))[runs].tolist()
+        return with_whole_dictionaries(pa.concat_tables(table[a:b] for a, b in bounds))
+
+    return part._replace(
+        hands=sliced(part.hands, np.ones(len(keep), np.int8)),
+        seats=sliced(part.seats, part.seat_counts),
+        actions=sliced(part.actions, part.action_counts),
         seat_counts=part.seat_counts[keep],
         action_counts=part.action_counts[keep],
     )

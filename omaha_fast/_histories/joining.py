@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from .._runtime.arrow import decoded, from_numpy, to_numpy
 from .actions import count_actions
-from .columns import POOL, in_one_chunk, with_column
+from .columns import POOL, in_one_chunk, with_column, with_whole_dictionaries
 from .copies import merge_copies
 from .seat_rows import hand_row_of_seats
 from .tables import KEY, Part, make_part, networks_of, with_networks
@@ -82,7 +82,5 @@ def _concatenated(parts: list[Part]) -> Part:
     networks = frozenset().union(*(part.networks for part in parts))
     parts.clear()
     for name in TABLES:
-        for at, field in enumerate(tables[name].schema):
-            if pa.types.is_dictionary(field.type):
-                tables[name] = tables[name].set_column(at, field, in_one_chunk(tables[name][at]))
+        tables[name] = with_whole_dictionaries(tables[name])
     return Part(**tables, seat_counts=seat_counts, action_counts=action_counts, networks=networks)

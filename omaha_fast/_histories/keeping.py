@@ -21,5 +21,6 @@ def read_and_keep(paths: Sequence[str], keep: str, workers: int, progress: bool)
         files = [f for f in history_files(paths, earlier) if os.path.realpath(f) not in own]
         found = read_files(files, earlier, workers, progress)
         if found is not earlier and len(found.hands):
+            del earlier  # writing needs the memory
             save_held(found, folder)
     return found

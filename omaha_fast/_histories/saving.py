@@ -29,7 +29,8 @@ def write_folder(folder: Path, tables: dict[str, pa.Table], files: FilesRead) ->
     rows = {name: len(table) for name, table in tables.items()}
     contents = {SAVE_MARK: True, "format": FORMAT, "rows": rows, "files": files}
     with naming(str(folder)), whole_folder(folder, SAVED_FILES) as new:
-        with ThreadPoolExecutor(len(tables)) as threads:
+        pa.default_memory_pool().release_unused()
+        with ThreadPoolExecutor(2) as threads:  # for the two large tables
             paths = [new / f"{name}.parquet" for name in tables]
             list(threads.map(_write_table, tables.values(), paths))
         (new / CONTENTS).write_text(json.dumps(contents), encoding="utf-8")
@@ -104,8 +105,9 @@ def _write_table(table: pa.Table, path: Path) -> None:
 
 def _read_table(folder: Path, name: str, rows: int) -> pa.Table:
     with naming(str(folder / f"{name}.parquet")):
-        data = pa.BufferReader(current_path(folder, f"{name}.parquet").read_bytes())
-        table = pq.ParquetFile(data, page_checksum_verification=True).read()
+        with current_path(folder, f"{name}.parquet").open("rb") as file:
+            table = pq.ParquetFile(file, page_checksum_verification=True).read()
+        pa.default_memory_pool().release_unused()  # a third as much again as the table
         if len(table) != rows:
             raise FileError(f"it has {len(table):,} rows, and {rows:,} were saved")
     return table

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from .._runtime.arrow import TEXT, decoded, from_numpy, literal, to_numpy
 from .columns import as_codes
+from .copies import filtered, without
 from .joining import as_part, join_parts
 from .result import Histories, from_tables
 from .stamps import FilesRead, changed_files, note_skipped, possible_sources, source_of, stamp_file
@@ -38,11 +39,11 @@ def updated(
     note_skipped(fresh, pa.concat_tables([part.skipped for part in parts]))
     outdated |= {file["name"] for file in fresh.values()}
     skipped = earlier.skipped.filter(from_numpy(_still_skipped(earlier.skipped, kept, fresh)))
-    # The first copy of a hand counts, and a file's last hand may have been unfinished.
-    if (is_read_again := _read_again(earlier.hands, outdated, parts)).any():
-        again, earlier = earlier.filter(is_read_again), earlier.filter(~is_read_again)
-        parts.append(as_part(again.hands, again.seats, skipped.slice(0, 0), again.actions))
     parts.insert(0, as_part(earlier.hands, earlier.seats, skipped, earlier.actions))
+    # The first copy of a hand counts, and a file's last hand may have been unfinished.
+    if (is_read_again := _read_again(earlier.hands, outdated, parts[1:])).any():
+        parts.append(filtered(parts[0], is_read_again)._replace(skipped=skipped.slice(0, 0)))
+        parts[0] = without(parts[0], is_read_again)
     return from_tables(join_parts(parts), kept | fresh)
 
 

@@ -79,6 +79,16 @@ def test_a_file_that_was_cut_off_and_grew(opened, name):
         assert rows(of.read_histories("in", earlier=earlier)) == whole, cut
 
 
+def test_a_file_that_grew_among_many_hands(opened):
+    for name, numbers in {"a": range(10), "b": [10], "c": range(11, 20)}.items():
+        Path("in", name).write_text("".join(map(numbered, numbers)))
+    earlier = of.read_histories("in")
+    Path("in/b").write_text(numbered(10) + WINAMAX + numbered(3))
+    found, whole = again(earlier), of.read_histories("in")
+    assert rows(found) == rows(whole) and len(found.hands) == 21
+    assert found.report() == whole.report() and len(found.decisions()) == len(whole.decisions())
+
+
 def test_a_corrected_hand_replaces_the_saved_one(opened):
     Path("in/a").write_text(POKER888)
     earlier = of.read_histories("in")
