@@ -50,7 +50,11 @@ class CardRows:
     def padded(self) -> bool:
         """Whether any row is short. The first asking reads every row, which a hot path avoids."""
         if self._padded is None:
-            self._padded = bool((self.ids[..., -1:] == NO_CARD).any())
+            ids = self.ids
+            # Vectors read all of a compact array sooner than a loop reads its last column.
+            is_compact = ids.dtype == np.uint8 and ids.flags.c_contiguous
+            is_ruled_out = is_compact and ids.max(initial=0) < NO_CARD
+            self._padded = not is_ruled_out and bool((ids[..., -1:] == NO_CARD).any())
         return self._padded
 
     def given_at(self, index: Index) -> object:
