@@ -73,7 +73,9 @@ def merge_copies(part: Part) -> Part:
     hands = _group_by_hand(_copies(part, rows[unlike], deals[unlike]))
     keep[[copy.row for copies in hands for copy in copies[1:]]] = False
     part = _with_own_ids(_with_merged_rows(part, hands), [copies[0] for copies in hands])
-    return without(_with_known_actions(part, hands), ~keep)
+    handed_over = [_with_known_actions(part, hands)]
+    del part  # so that `filtered` can free it
+    return without(handed_over.pop(), ~keep)
 
 
 def _keys(part: Part) -> NDArray[np.int64]:
@@ -282,19 +284,27 @@ def _with_own_ids(part: Part, hands: list[Copy]) -> Part:
 
 
 def filtered(part: Part, keep: NDArray[np.bool_]) -> Part:
-    """A copy of the chosen hands, which holds on to nothing of the others."""
+    """A copy of the chosen hands, which holds on to nothing of the others.
+
+    Each column is freed once it is copied, if the caller has let go of `part`.
+    """
     if keep.all():
         return part
-    hands = pc.filter(part.hands, from_numpy(keep), memory_pool=POOL)
-    seats = pc.filter(part.seats, from_numpy(np.repeat(keep, part.seat_counts)), memory_pool=POOL)
-    of_actions = from_numpy(np.repeat(keep, part.action_counts))
-    return part._replace(
-        hands=hands,
-        seats=seats,
-        actions=pc.filter(part.actions, of_actions, memory_pool=POOL),
-        seat_counts=part.seat_counts[keep],
-        action_counts=part.action_counts[keep],
-    )
+    ones = np.ones(len(keep), np.int8)
+    rows: dict[str, NDArray[np.integer]] = {
+        "hands": ones,
+        "seats": part.seat_counts,
+        "actions": part.action_counts,
+    }
+    for name, counts in rows.items():
+        schema, columns = getattr(part, name).schema, getattr(part, name).columns
+        part = part._replace(**{name: pa.Table.from_batches([], schema)})
+        mask = from_numpy(np.repeat(keep, counts))
+        for at in range(len(columns)):
+            columns[at] = pc.filter(columns[at], mask, memory_pool=POOL)
+            POOL.release_unused()
+        part = part._replace(**{name: pa.Table.from_arrays(columns, schema=schema)})
+    return part._replace(seat_counts=part.seat_counts[keep], action_counts=part.action_counts[keep])
 
 
 def without(part: Part, dropped: NDArray[np.bool_]) -> Part:
@@ -302,7 +312,9 @@ def without(part: Part, dropped: NDArray[np.bool_]) -> Part:
     keep = ~dropped
     runs = np.flatnonzero(np.diff(keep, prepend=False, append=False)).reshape(-1, 2)
     if not 0 < dropped.sum() < len(keep) / 4 or len(runs) > MOST_SLICES:
-        return filtered(part, keep)
+        handed_over = [part]
+        del part
+        return filtered(handed_over.pop(), keep)
 
     def sliced(table: pa.Table, counts: NDArray[np.integer]) -> pa.Table:
         bounds = np.append(0, np.cumsum(counts))[runs].tolist()

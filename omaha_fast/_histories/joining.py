@@ -22,7 +22,9 @@ TABLES = ("hands", "seats", "skipped", "actions")
 def join_parts(parts: list[Part]) -> tuple[pa.Table, pa.Table, pa.Table, pa.Table]:
     """The hands, seats, what was skipped, and actions. `parts` is emptied, to save memory."""
     parts.insert(0, make_part([], []))
-    return as_tables(merge_copies(_concatenated(parts)))
+    part = merge_copies(_concatenated(parts))
+    POOL.release_unused()  # before the keys add to it
+    return as_tables(part)
 
 
 def as_tables(part: Part) -> tuple[pa.Table, pa.Table, pa.Table, pa.Table]:
