@@ -167,7 +167,8 @@ class _Stream:
             if scored.causes and not wanted.errors:
                 row, cause = min(scored.causes.items())
                 ellipsis = "..." if len(cause) > LONGEST_CAUSE else ""
-                raise FileError(block.place(row) + cause[:LONGEST_CAUSE] + ellipsis)
+                hint = "; `on_error='keep'` goes on past bad rows"
+                raise FileError(block.place(row) + cause[:LONGEST_CAUSE] + ellipsis + hint)
 
             columns = conform(block.table, self.copied).columns + scored.columns
             table = pa.Table.from_arrays(columns, schema=self.schema)

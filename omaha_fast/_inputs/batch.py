@@ -55,9 +55,10 @@ def broadcast(hole: Index, board: Index, name: str = "a batch of boards") -> Ind
     try:
         return np.broadcast_shapes(hole, board)
     except ValueError:
-        raise CardError(
-            f"a batch of hands of shape {hole} does not match {name} of shape {board}"
-        ) from None
+        cause = f"a batch of hands of shape {hole} does not match {name} of shape {board}"
+        if hole[:-1] == board and len(board) == 1:
+            cause += "; to share each among a table's seats, add an axis with [:, None]"
+        raise CardError(cause) from None
 
 
 class Deals:

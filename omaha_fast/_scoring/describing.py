@@ -192,6 +192,11 @@ def _checked(scores: OneScore | ManyScores, worst: int, also: int | None = None)
     expected = f"a whole number from 1 to {worst}" + (f", or {also}" if also else "")
     if values.size == 0:
         return values.astype(np.intp)
+    if values.dtype.kind == "f" and values.ndim:
+        raise ValueError(
+            f"a score is {expected}, and these are floats; "
+            "for a pandas column with empty cells, pass column.dropna().astype(int)"
+        )
     if values.dtype.kind not in "iu":
         raise ValueError(f"a score is {expected}, not {quoted(scores)}")
     wrong = ((values < 1) | (values > worst)) & (values != also if also else True)

@@ -105,6 +105,11 @@ def not_finite(name: str, given: NDArray[Any]) -> ValueError:
 
 
 def _numbers(name: str, given: ArrayLike) -> NDArray[Any]:
+    if isinstance(given, Range):
+        raise TypeError(
+            f"{name} must be an array of numbers, not a Range: "
+            "pass its .weights if the node lists its hands, or its .dense() if the node has all"
+        )
     array = np.asarray(given)
     if array.dtype.kind not in "fiub" or np.ma.is_masked(given):
         raise TypeError(f"{name} must be an array of numbers, not {quoted(given)}")
