@@ -65,7 +65,8 @@ def _most_to_put_in(
     most = np.minimum(integers([seat.stack for seat in seats]), caps)
     put_in = np.zeros_like(most)
     np.add.at(put_in, seat_rows, np.maximum(amounts, 0))
-    return np.where(integers([seat.capped for seat in seats]), put_in, most)
+    is_all_in = integers([seat.capped and not seat.is_protected for seat in seats])
+    return np.where(is_all_in, put_in, most)
 
 
 def sums_before(values: Numbers, groups: Numbers) -> Numbers:

@@ -19,6 +19,7 @@ POT_LIMIT, NO_LIMIT, FIXED_LIMIT = "pot", "no", "fixed"
 ANTE, POST, RETURN = "ante", "post", "return"
 FOLD, CHECK, CALL, BET, RAISE = DECISIONS = "fold", "check", "call", "bet", "raise"
 UNKNOWN_STACK = 10**15  # more than any amount that is read
+OTHER_RESULT = "the summary gives a player another result"
 
 
 class Unreadable(Exception):
@@ -48,6 +49,7 @@ class Seat:
     fold_round: int = 0
     mucked: bool = False
     capped: bool = False  # it may bet no more, whatever it has left
+    is_protected: bool = False  # capped by a lost connection, and not by a bet
     ante: int = 0
     bet: int = 0  # over the hand, without antes and dead blinds
     street_bet: int = 0
@@ -273,6 +275,11 @@ class Hand:
             self.bet(seat, amount)
         seat.dealt_in = seat.capped = True
 
+    def protect(self, seat: Seat) -> None:
+        """A player who lost the connection stays in for what they have put in."""
+        seat.is_protected = not seat.capped
+        self.go_all_in(seat)
+
     def check(self, seat: Seat) -> None:
         if seat.folded:
             raise Unreadable("a player acts after folding", seat.name)
@@ -299,6 +306,9 @@ class Hand:
         seat.ante -= amount - of_bet
         if amount:
             self.actions.append((self.actions[-1][0], seat, RETURN, -amount, 0))
+
+    def still_in(self) -> list[Seat]:
+        return [seat for seat in self.seats if seat.dealt_in and not seat.folded]
 
     def able_to_bet(self) -> list[Seat]:
         return [s for s in self.seats if s.dealt_in and s.left and not (s.folded or s.capped)]

@@ -11,6 +11,7 @@ from .ledger import (
     FIXED_LIMIT,
     FOLD,
     LAST_SEAT_NUMBER,
+    OTHER_RESULT,
     POST,
     RAISE,
     RIVER,
@@ -178,7 +179,7 @@ def _check_winners(hand: Hand) -> None:
             raise Unreadable("an insurance has no amount", seat.name)
     for seat, net in hand.stated_nets.items():
         if seat.net != net:
-            raise Unreadable("the summary gives a player another result", seat.name)
+            raise Unreadable(OTHER_RESULT, seat.name)
 
 
 def _settle_big_blind(hand: Hand) -> None:

@@ -64,6 +64,69 @@ def test_real_hands_of_rare_kinds(samples):
             assert hand["rake"] == (None if "aof" in file else row["rake"]), file
 
 
+@pytest.mark.parametrize(
+    ("game", "hole_cards", "hilo"),
+    [
+        ("OMAHA_HL", 4, True),
+        ("OMAHA_HLZonePoker", 4, True),
+        ("Omaha (Hi/Lo)", 4, True),
+        ("Omaha 8 or Better", 4, True),
+        ("Omaha Eight or Better", 4, True),
+        ("Omaha 5 Hi/Lo", 5, True),
+        ("Omaha 5 Hi", 5, False),
+        ("Omaha 6 max", 4, False),
+    ],
+)
+def test_spellings_of_the_game(game, hole_cards, hilo, tmp_path):
+    text = edited(BOVADA, ("OMAHA", game))
+    if hole_cards == 5:
+        text = edited(text, ("8s]", "8s 9d]"), ("7d]", "7d 9s]"), ("Ad Ks]", "Ad Ks 9c]"))
+    (hand,) = read_text(tmp_path, text).hands.to_pylist()
+    assert (hand["hole_cards"], hand["hilo"]) == (hole_cards, hilo)
+
+
+@pytest.mark.parametrize(("sign", "code"), [("$", "MXN"), ("$", "NZD"), ("¥", "JPY"), ("₸", "KZT")])
+def test_a_code_tells_currencies_with_one_sign_apart(sign, code, tmp_path):
+    found = read_text(tmp_path, POKERSTARS.replace("$", sign).replace("USD", code))
+    assert found.hands["currency"].to_pylist() == [code]
+
+
+@pytest.mark.parametrize(
+    ("text", "old", "new"),
+    [
+        (BOVADA, "(timeout)", "(auth-disconnect)"),
+        (BOVADA, "Dealer : Set", "Dealer : Draw for dealer [Ac]\nDealer : Set"),
+        (BOVADA, "*** SUM", "Dealer : Add-on 2000\n*** SUM"),
+        (POKERSTARS, "folds", "folds (auth-disconnect)"),
+        (POKERSTARS, "to $6", "to $6 (timeout)"),
+        (POKERSTARS, "bets $12", "bets $12 (timeout)"),
+    ],
+    ids=range(6),
+)
+def test_a_remark_changes_no_action(text, old, new, tmp_path):
+    actions = read_text(tmp_path, text).actions.to_pylist()
+    assert read_text(tmp_path, edited(text, (old, new))).actions.to_pylist() == actions
+
+
+@pytest.mark.parametrize(
+    ("text", "old", "new"),
+    [(BOVADA, "(timeout)", "by leaving"), (POKERSTARS, "Bob: checks", "Bob: checks in the dark")],
+    ids=["fold", "check"],
+)
+def test_an_action_in_unknown_words_is_not_passed_over(text, old, new, tmp_path):
+    (tmp_path / "hand").write_text(edited(text, (old, new)), encoding="utf-8")
+    (cause,) = of.read_histories(tmp_path / "hand").skipped["cause"].to_pylist()
+    assert cause.startswith("a line is not understood")
+
+
+def test_a_lost_connection_makes_no_earlier_bet_an_all_in(tmp_path):
+    turn = OLD_WPN[OLD_WPN.index("Player Bob checks") : OLD_WPN.index("*** RIVER")]
+    text = edited(OLD_WPN, (turn, "Player Bob checks\nPlayer Bob allin\n"))
+    found = read_text(tmp_path, re.sub(r"(Pot:|Collects:) 97", r"\1 33", text))
+    assert by_player(found, "net") == {"Ann": 0, "Bob": -18, "Cy": 15}
+    assert not any(found.actions["all_in"].to_pylist())
+
+
 def test_a_poster_without_a_seat_sits_where_they_act(tmp_path):
     found = read_text(tmp_path, PARTY_NEWCOMER)
     assert by_player(found, "seat") == {"Ann": 1, "Bob": 2, "Cy": 4, "Dee": 5}

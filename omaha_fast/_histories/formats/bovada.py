@@ -8,6 +8,7 @@ from ..ledger import (
     DECISIONS,
     FLOP,
     LAST_SEAT_NUMBER,
+    OTHER_RESULT,
     RIVER,
     CardNames,
     Hand,
@@ -18,10 +19,10 @@ from ..settling import CUT_SHORT, MOST_UNSTATED_RAKE
 from .text import TextFormat
 from .times import YEAR_FIRST, ZONE
 from .values import AMOUNT, cents, read_cards
+from .wordings import NOTE
 
 HERO = "Hero"
 POSITION = r"(?:Dealer|Small Blind|Big Blind|UTG(?:\+\d)?+)"
-NOTE = r"(?: ?\([\w ]+\))?"  # such as (timeout)
 DEALING, SUMMARY = "*** HOLE CARDS ***", "*** SUMMARY ***"
 SEAT_NUMBER = re.compile(r"(?m)(?<=^Seat )\d+(?=: .* in chips)")
 HERO_POSITION = re.compile(rf"({POSITION}) +\[ME\]")
@@ -95,7 +96,7 @@ def _deal_street(hand: Hand) -> None:
 
 
 def _confirm_board(hand: Hand, cards: CardNames) -> None:
-    is_contested = sum(seat.dealt_in and not seat.folded for seat in hand.seats) > 1
+    is_contested = len(hand.still_in()) > 1
     while is_contested and len(hand.boards[0]) < len(hand.undealt):
         _deal_street(hand)
     hand.confirm_board(cards)
@@ -142,7 +143,7 @@ def _finish(hand: Hand, body: str) -> None:
     for seat in hand.seats:
         amounts = re.findall(AMOUNT, BRACKETS.sub("", recaps.get(seat.name, "")))
         if sum(map(cents, amounts)) != seat.collected:
-            raise Unreadable("the summary gives a player another result", seat.name)
+            raise Unreadable(OTHER_RESULT, seat.name)
     hand.rake = hand.stated_total - sum(seat.collected for seat in hand.seats)
     if not 0 <= hand.rake <= MOST_UNSTATED_RAKE * hand.stated_total:
         raise Unreadable("the chips do not add up: the payments are not the total less a rake")
@@ -177,10 +178,11 @@ BOVADA = TextFormat(
         r"Posts chip {amount}": _post,
         r"Posts dead chip {amount}": Hand.post_to_enter,
         r"Return uncalled portion of bet {amount}": Hand.take_back,
-        r"Hand [Rr]esult(?:-Side [Pp]ot)? {amount}": Hand.collect,
+        r"Hand [Rr]esult(?:-(?:Main|Side) [Pp]ot)? {amount}": Hand.collect,
         r"Mucks ?{any_cards}(?: ?\(.*\))?": _muck,
-        # A showdown's line has the best five cards. Prizes and deposits are not the hand's chips.
-        r"(?:Showdown|Does not show|Table deposit|Ranking|Prize|BOUNTY|Rebuy|Addon).*": Hand.ignore,
+        # These lines' cards are not hole cards, and their amounts are not the hand's chips.
+        r"(?:Showdown|Does not show|Draw for dealer).*": Hand.ignore,
+        r"(?:Table deposit|Ranking|Prize|BOUNTY|Re-?buy|Add-?on).*": Hand.ignore,
     },
     others={
         r"\*\*\* FLOP \*\*\* {board}": Hand.deal_flop,

@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
-from ..ledger import RIVER, Hand, Seat, Unreadable
+from ..ledger import OTHER_RESULT, RIVER, Hand, Seat, Unreadable
 from .pokerstars import GGPOKER, summary_wins
 from .text import BUTTON
 from .times import YEAR_FIRST, ZONE, ZONES
 from .values import AMOUNT
+from .wordings import NOTE
 
 
 def _post_to_enter(hand: Hand, seat: Seat, amount: int) -> None:
@@ -31,7 +32,7 @@ def _finish(hand: Hand, body: str) -> None:
     summary = summary_wins(hand, body)
     for seat, won in summary.items():
         if won and not seat.collected:  # the sums would not show that a cash-out's line is lost
-            raise Unreadable("the summary gives a player another result", seat.name)
+            raise Unreadable(OTHER_RESULT, seat.name)
     put_in = sum(seat.stack - seat.left for seat in hand.seats)
     paid = sum(seat.collected for seat in hand.seats)
     if paid + hand.rake == put_in + hand.added == hand.stated_total:
@@ -66,7 +67,7 @@ def _who_cashed_out(hand: Hand, pot: int) -> list[Seat]:
     losers = [seat for seat in paid if seat.collected == excess < pot]
     if len(losers) == 1:
         return losers
-    is_heads_up = sum(seat.dealt_in and not seat.folded for seat in hand.seats) == 2
+    is_heads_up = len(hand.still_in()) == 2
     may_be_a_share = any(
         seat.collected >= pot or abs(2 * seat.collected - pot) < 2 for seat in paid
     )
@@ -91,7 +92,7 @@ COINPOKER = replace(
     finish=_finish,
     actions={
         **GGPOKER.actions,
-        r"raises (?:\S+ ){0,2}to {amount}{all_in}": _raise_to,
+        r"raises (?:\S+ ){0,2}to {amount}{all_in}" + NOTE: _raise_to,
         r"ALLIN {amount}": Hand.go_all_in,
         r"RETURN {amount}": Hand.take_back,
         r"STRADDLE {amount}": _straddle,

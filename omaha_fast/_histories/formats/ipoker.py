@@ -10,6 +10,7 @@ from ..ledger import (
     FIXED_LIMIT,
     FLOP,
     NO_LIMIT,
+    OTHER_RESULT,
     PLAY_MONEY,
     POT_LIMIT,
     RIVER,
@@ -139,7 +140,7 @@ def _check_total(hand: Hand, player: Element) -> None:
     seat = hand.seat_of(player.attrib["name"])
     was_called = any(other.bet >= seat.bet for other in hand.seats if other is not seat)
     if was_called and "bet" in player.attrib and _sum(player, "bet") != seat.stack - seat.left:
-        raise Unreadable("the summary gives a player another result", seat.name)
+        raise Unreadable(OTHER_RESULT, seat.name)
 
 
 def _sum(element: Element, attribute: str) -> int:

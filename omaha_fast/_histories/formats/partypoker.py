@@ -93,7 +93,7 @@ def _finish_old(hand: Hand, body: str) -> None:
     wins = POT_WON.findall(body) if " from the " in body else []
     if len(set(wins)) < len(wins):
         raise Unreadable("a pot is paid twice")
-    pots = {seat.bet for seat in hand.seats if seat.dealt_in and not seat.folded}
+    pots = {seat.bet for seat in hand.still_in()}
     if 0 < len({pot for _, pot in wins}) < len(pots):
         raise Unreadable("a pot has no winner")
 

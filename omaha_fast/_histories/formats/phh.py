@@ -10,6 +10,7 @@ from ..ledger import (
     CENTS,
     FIXED_LIMIT,
     FLOP,
+    OTHER_RESULT,
     POT_LIMIT,
     RIVER,
     TOURNAMENT_CHIPS,
@@ -165,7 +166,7 @@ def _paid_by_stacks(hand: Hand, fields: dict[str, Any]) -> dict[Seat, int]:
     for seat, stack in zip(hand.seats, map(_stack, fields["finishing_stacks"]), strict=True):
         if UNKNOWN_STACK not in (stack, seat.stack):
             if stack < seat.left:
-                raise Unreadable("the summary gives a player another result", seat.name)
+                raise Unreadable(OTHER_RESULT, seat.name)
             paid[seat] = stack - seat.left
     if all(seat in paid or seat.folded for seat in hand.seats):
         return paid

@@ -3,17 +3,15 @@
 import re
 from dataclasses import replace
 
-from ..ledger import PLAY_MONEY, CardNames, Hand, Seat, Unreadable
+from ..ledger import OTHER_RESULT, PLAY_MONEY, CardNames, Hand, Seat, Unreadable
 from .text import BUTTON, TextFormat
 from .times import YEAR_FIRST, ZONE, ZONES
 from .values import AMOUNT, cents
+from .wordings import NOTE
 
 RUN = r"\*\*\* (?:FIRST |SECOND |THIRD )?"
 BLINDS = r"(?:\((?:button|small blind|big blind|button blind)\) ?)*"
 SHOWN = BLINDS + r"(?:showed|mucked) {cards}"
-NOTE = (
-    r"(?: ?\([A-Za-z ]+\))?"  # such as (disconnect), from programs that convert other sites' hands
-)
 EASTERN = r"(?: \[(?P<eastern>\d{4}/\d\d?/\d\d? \d\d?:\d\d?:\d\d?) ET)?"
 SEATING = rf"\s+Table '(?P<table>.*)'(?:.*{BUTTON})?.*\n"
 SUMMARY_LINE = re.compile(r"(?m)^ *Seat (\d\d?): (.*)")
@@ -53,7 +51,7 @@ def _cancel(hand: Hand) -> None:
 
 def _recap_fold(hand: Hand, seat: Seat, cards: CardNames) -> None:
     if not seat.folded and seat.left < seat.stack:
-        raise Unreadable("the summary gives a player another result", seat.name)
+        raise Unreadable(OTHER_RESULT, seat.name)
     seat.dealt_in = seat.folded = True
     if cards:
         hand.show(seat, cards)
@@ -67,13 +65,13 @@ def _recap_cash_out(hand: Hand, seat: Seat, cards: CardNames) -> None:
 def _recap_risk(hand: Hand, seat: Seat, cards: CardNames, risk: int) -> None:
     _recap_cash_out(hand, seat, cards)
     if seat.cash_out_risk != risk:
-        raise Unreadable("the summary gives a player another result", seat.name)
+        raise Unreadable(OTHER_RESULT, seat.name)
 
 
 def _recap_premium(hand: Hand, seat: Seat, cards: CardNames, premium: int) -> None:
     hand.show(seat, cards)
     if not seat.insurance or seat.insurance < -premium:
-        raise Unreadable("the summary gives a player another result", seat.name)
+        raise Unreadable(OTHER_RESULT, seat.name)
 
 
 POKERSTARS = TextFormat(
@@ -95,8 +93,8 @@ POKERSTARS = TextFormat(
         r"folds" + NOTE + r" ?{any_cards}": Hand.fold,
         r"checks" + NOTE: Hand.check,
         r"calls {amount}{all_in}" + NOTE: Hand.call,
-        r"bets {amount}{all_in}": Hand.bet,
-        r"raises (?:\S+ ){0,2}to {amount}{all_in}": Hand.raise_to,
+        r"bets {amount}{all_in}" + NOTE: Hand.bet,
+        r"raises (?:\S+ ){0,2}to {amount}{all_in}" + NOTE: Hand.raise_to,
         r"collected {amount} from (?:main |side )?pot(?:-\d+)?": Hand.collect,
         r"posts small blind {amount}(?: and is all-in)?": Hand.post_small_blind,
         r"posts big blind {amount}(?: and is all-in)?": Hand.post_big_blind,
@@ -131,7 +129,7 @@ POKERSTARS = TextFormat(
         RUN + r"FLOP \*\*\* {board}": Hand.deal_flop,
         RUN + r"TURN \*\*\* {board}": Hand.deal_turn,
         RUN + r"RIVER \*\*\* {board}": Hand.deal_river,
-        r"\*\*\* (?:HOLE CARDS.*)?PRE-FLOP \*\*\* {board}": Hand.deal_early_card,
+        r"\*\*\* (?:HOLE CARDS|(?:HOLE CARDS.*)?PRE-FLOP) \*\*\* {board}": Hand.deal_early_card,
         r"Dealt to {player} (?=\[\w\w(?: \w\w)+\]$){cards}": Hand.deal_hero,
         r"Dealt to {player}": Hand.deal_in,
         r"Uncalled bet \({amount}\) returned to {player}": Hand.take_back,

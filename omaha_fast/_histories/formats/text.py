@@ -32,7 +32,8 @@ BUTTON = r"Seat #?(?P<button>\d{1,2}) is the button"
 # A line that no wording knows costs the hand if it may move chips or show cards.
 MAY_MATTER = re.compile(
     rf"{SYMBOL} ?\d|\d ?{SYMBOL}|\dkr\b|(?<![^\s(\[])\d[\d.,]*(?![^\s)\]])|\[\s*\w\w[\s,\]]"
-    r"|\b(?:folds|checks)$|^:? (?:posts|calls|bets|raises|shows|collected|wins)\b"
+    r"|\b(?:folds|checks)$"
+    r"|^ ?:? (?i:folds?|checks?|posts|calls?|bets|raises|all-in|shows|collected|wins)\b"
     r"|(?i:cash.?out|insurance)"
 )
 ANY_SITES_CHATTER = (

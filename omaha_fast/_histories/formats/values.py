@@ -34,14 +34,20 @@ CURRENCIES = {
     "₽": "RUB",
     "₺": "TRY",
     "₴": "UAH",
+    "₸": "KZT",
+    "Ft": "HUF",
+    "лв": "BGN",
     "zł": "PLN",
     "Kč": "CZK",
     "lei": "RON",
 }
 
-SYMBOL = "(?:[A-Z]{0,2}[$]|[€£¥₹₩₮₱₽₺₴])"
-SIGN = rf"(?:{SYMBOL}|Rs\.?|kr|zł|Kč|lei)"
-CODE = "(?:USDT?|EUR|GBP|CAD|CNY|INR|AUD|SEK|NOK|DKK|CHF|PLN|CZK|RON|BRL|RUB)"
+SYMBOL = "(?:[A-Z]{0,2}[$]|[€£¥₹₩₮₱₽₺₴₸])"
+SIGN = rf"(?:{SYMBOL}|Rs\.?|kr|zł|Kč|lei|Ft|лв)"
+CODE = (
+    "(?:USDT?|EUR|GBP|CAD|CNY|INR|AUD|SEK|NOK|DKK|CHF|PLN|CZK|RON|BRL|RUB"
+    "|ARS|BGN|CLP|COP|HKD|HUF|JPY|KRW|KZT|MXN|NZD|PHP|SGD|TRY|TWD|UAH)"
+)
 SPACES = " \u00a0\u202f"
 BEFORE_NUMBER = rf"(?:{SIGN}[{SPACES}]?|)"
 AFTER_NUMBER = rf"(?:[{SPACES}]?{SIGN})?(?: {CODE})?"
@@ -53,8 +59,10 @@ STAKES = re.compile(rf"{AMOUNT}(?:/{AMOUNT})+")
 GAME = re.compile(
     r"(?P<other>Hold ?.?em|Stud|Razz|Draw|Badugi|Fusion|Short ?Deck(?: Omaha)?|6\+ Omaha|\bNLH)"
     r"|(?:(?P<before>[456])[ -]Cards? )?(?P<name>Omaha|Courchevel|\bPLO)"
-    r"(?:(?:-?|(?<=PLO) (?=\d[ (]))(?P<after>[456])| (?P<cards>[456])[ -]Cards?)?"
-    r"(?P<hilo>[ -]?(?:Hi(?:gh)?[-/ ]?Lo|H/?L\b)|8|/8)?",
+    r"(?:(?:-?| (?=\d (?:Hi\b|HiLo|H/?L))|(?<=PLO) (?=\d[ (]))"
+    r"(?P<after>[456])| (?P<cards>[456])[ -]Cards?)?"
+    r"(?P<hilo>[ _-]?\(?(?:Hi(?:gh)?[-/ ]?Lo|H/?L(?:\b|(?=Zone))"
+    r"|(?:8|Eight)[ -]or[ -]Better)|/?8)?",
     re.IGNORECASE,
 )
 LIMIT = re.compile(

@@ -21,6 +21,7 @@ LONGEST_LINE = 600  # bounds what a pattern may backtrack over
 REMEMBERED_LINES = 4096
 PLACEHOLDER = re.compile(r"\{([a-z_]+)\}")
 BRACKETS = r"\[[^\]]*\]"
+NOTE = r"(?: ?\([A-Za-z -]+\))?"  # after an action, such as (timeout)
 AMOUNTS = re.compile(rf"(?<= ){AMOUNT}")
 
 

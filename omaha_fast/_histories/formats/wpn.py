@@ -63,16 +63,12 @@ def _limit_by_betting(hand: Hand) -> str:
     """The stakes of a fixed-limit game are its bets, and only no-limit allows an overbet."""
     if hand.stakes[:1] == (hand.big_blind,) and hand.stakes[-1] == 2 * hand.big_blind:
         return FIXED_LIMIT
-    pot, top = 0, 0
-    put_in = dict.fromkeys(hand.seats, 0)
-    for _, seat, action, amount, _ in hand.actions:
-        owed = top - put_in[seat]
+    pot = 0
+    for _, _, action, amount, owed in hand.actions:
         # The small blind may count as a whole one.
         if action in (BET, RAISE) and amount > pot + 2 * owed + hand.big_blind // 2:
             return NO_LIMIT
         pot += amount
-        put_in[seat] += amount
-        top = max(top, put_in[seat])
     return POT_LIMIT
 
 
@@ -140,7 +136,7 @@ OLD_WPN = TextFormat(
         r"(?:bets|raises) \({amount}\)": Hand.bet,
         r"straddles? \({amount}\)": Hand.post_live,
         r"(?:caps|allin) \({amount}\)": Hand.go_all_in,
-        r"allin": Hand.go_all_in,
+        r"allin": Hand.protect,
         r"has small blind \({amount}\)": Hand.post_small_blind,
         r"has big blind \({amount}\)": Hand.post_big_blind,
         r"(?:posts )?ante \({amount}\)": Hand.post_ante,
