@@ -127,6 +127,14 @@ def test_a_lost_connection_makes_no_earlier_bet_an_all_in(tmp_path):
     assert not any(found.actions["all_in"].to_pylist())
 
 
+def test_bovadas_cash_seats_keep_their_numbers_in_any_order(tmp_path):
+    first = "Seat 1: Dealer ($100 in chips)\n"
+    found = read_text(
+        tmp_path, edited(BOVADA, (first, ""), ("Dealer : Set", first + "Dealer : Set"))
+    )
+    assert by_player(found, "seat") == {"Dealer": 1, "Hero": 2, "Big Blind": 4}
+
+
 def test_a_poster_without_a_seat_sits_where_they_act(tmp_path):
     found = read_text(tmp_path, PARTY_NEWCOMER)
     assert by_player(found, "seat") == {"Ann": 1, "Bob": 2, "Cy": 4, "Dee": 5}

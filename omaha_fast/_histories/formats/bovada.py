@@ -36,7 +36,9 @@ HOLE_AND_BEST_FIVE = re.compile(r"\[((?:\w\w ){3,5}\w\w) *[-\]]")
 
 def _prepare(text: str) -> str:
     opening, dealing, rest = text.partition(DEALING)
-    opening = _name_short_blinds(_number_seats(opening))
+    if "Tournament " in opening:
+        opening = _number_seats(opening)
+    opening = _name_short_blinds(opening)
     # Hands of 2012 have no street lines, so their board is needed from the start.
     if not STREET.search(rest) and (board := BOARD.search(rest)):
         dealing += f"\nBoard to come {board[1]}"
