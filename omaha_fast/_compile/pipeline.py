@@ -102,6 +102,9 @@ class _KernelLibrary(JITCodeLibrary):  # type: ignore[misc]
         for function in self._final_module.functions:
             if function.linkage == Linkage.linkonce_odr:
                 function.linkage = Linkage.internal  # so that LLVM may fit a helper to its callers
+                # That may change its arguments. The linker binds later code to any function of the
+                # right name, even an internal one, so users' code must not find this copy.
+                function.name += ".fitted"
         made = self.codegen._module_pass_manager()
         passes, *builder = made if isinstance(made, tuple) else [made]  # numba 0.61 has no builder
         passes.run(self._final_module, *builder)
