@@ -96,6 +96,10 @@ def history(
     A PATH is a file, a folder, a zip or a quoted glob pattern. With --keep and no PATH, it shows
     the saved hands.
     """
+    if keep is not None:
+        # Parquet takes no allocator of ours, and Arrow's own adds 180 MB to a million hands.
+        # Arrow reads this when it is imported, so it comes first.
+        os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     from .plot import save_plot
 
     if output is None and (for_spreadsheet or raw):

@@ -17,6 +17,12 @@ POOL = pa.system_memory_pool()
 EPOCH, SECOND = datetime(1970, 1, 1), timedelta(seconds=1)
 
 
+def release_memory() -> None:
+    """Neither allocator uses what the other has freed, so both hand it back between large steps."""
+    pa.default_memory_pool().release_unused()
+    POOL.release_unused()
+
+
 def table_of(**columns: pa.Array) -> pa.Table:
     return pa.Table.from_arrays(list(columns.values()), list(columns))
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from .._runtime.arrow import decoded, from_numpy, to_numpy
 from .actions import count_actions
-from .columns import POOL, in_one_chunk, with_column, with_whole_dictionaries
+from .columns import POOL, in_one_chunk, release_memory, with_column, with_whole_dictionaries
 from .copies import merge_copies
 from .seat_rows import hand_row_of_seats
 from .tables import KEY, Part, make_part, networks_of, with_networks
@@ -23,7 +23,7 @@ def join_parts(parts: list[Part]) -> tuple[pa.Table, pa.Table, pa.Table, pa.Tabl
     """The hands, seats, what was skipped, and actions. `parts` is emptied, to save memory."""
     parts.insert(0, make_part([], []))
     part = merge_copies(_concatenated(parts))
-    POOL.release_unused()  # before the keys add to it
+    release_memory()  # before the keys add to it
     return as_tables(part)
 
 
@@ -85,4 +85,5 @@ def _concatenated(parts: list[Part]) -> Part:
     parts.clear()
     for name in TABLES:
         tables[name] = with_whole_dictionaries(tables[name])
+    release_memory()
     return Part(**tables, seat_counts=seat_counts, action_counts=action_counts, networks=networks)

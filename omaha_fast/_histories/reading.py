@@ -4,6 +4,7 @@ import gc
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from .._paths.finding import find_files
 from .._runtime.checks import check_count, check_flag
@@ -29,7 +30,7 @@ from .settling import settle
 from .showdowns import judge_showdowns
 from .sources import hand_texts
 from .tables import Part, make_part
-from .updating import has_hands_from, updated
+from .updating import has_hands_from, read_update
 
 Batch = list[HandText | Skipped]
 
@@ -97,19 +98,21 @@ def read_histories(
     if earlier is not None and not isinstance(earlier, Histories):
         hint = "; a saved folder opens with Histories.load(folder)"
         raise TypeError(f"earlier must be a Histories, not {quoted(earlier)}{hint}")
-    return read_files(history_files(paths, earlier), earlier, workers, progress)
+    earlier = earlier or no_hands()
+    read = partial(read_parts, workers=workers, progress=progress)
+    update = read_update(earlier, history_files(paths, earlier), read)
+    return update.joined() if update else earlier
 
 
-def read_files(
-    files: list[str], earlier: Histories | None, workers: int, progress: bool
-) -> Histories:
-    def read(files: list[str]) -> list[Part]:
-        size = sum(os.path.getsize(file) for file in files if os.path.isfile(file))
-        with progress_bar("Reading", size, progress) as advance:
-            batches = _batches(files, advance)
-            return list(in_larger_parts(map_in_processes(_read_batch, batches, workers)))
+def read_parts(files: list[str], workers: int, progress: bool) -> list[Part]:
+    size = sum(os.path.getsize(file) for file in files if os.path.isfile(file))
+    with progress_bar("Reading", size, progress) as advance:
+        batches = _batches(files, advance)
+        return list(in_larger_parts(map_in_processes(_read_batch, batches, workers)))
 
-    return updated(earlier or from_tables(join_parts([]), {}), files, read)
+
+def no_hands() -> Histories:
+    return from_tables(join_parts([]), {})
 
 
 def history_files(paths: FilePath | Iterable[FilePath], earlier: Histories | None) -> list[str]:

@@ -12,6 +12,7 @@ import pyarrow.parquet as pq
 from .._paths.messages import naming
 from .._paths.whole_folder import current_path, whole_folder
 from .._runtime.errors import FileError
+from .columns import release_memory
 from .joining import TABLES
 from .sources import SAVE_MARK
 from .stamps import FilesRead, is_list_of_files
@@ -29,7 +30,7 @@ def write_folder(folder: Path, tables: dict[str, pa.Table], files: FilesRead) ->
     rows = {name: len(table) for name, table in tables.items()}
     contents = {SAVE_MARK: True, "format": FORMAT, "rows": rows, "files": files}
     with naming(str(folder)), whole_folder(folder, SAVED_FILES) as new:
-        pa.default_memory_pool().release_unused()
+        release_memory()
         with ThreadPoolExecutor(2) as threads:  # for the two large tables
             paths = [new / f"{name}.parquet" for name in tables]
             list(threads.map(_write_table, tables.values(), paths))
@@ -101,13 +102,14 @@ def _write_table(table: pa.Table, path: Path) -> None:
             write_statistics=False,
             write_page_checksum=True,
         )
+    release_memory()
 
 
 def _read_table(folder: Path, name: str, rows: int) -> pa.Table:
     with naming(str(folder / f"{name}.parquet")):
         with current_path(folder, f"{name}.parquet").open("rb") as file:
             table = pq.ParquetFile(file, page_checksum_verification=True).read()
-        pa.default_memory_pool().release_unused()  # a third as much again as the table
+        release_memory()  # a third as much again as the table
         if len(table) != rows:
             raise FileError(f"it has {len(table):,} rows, and {rows:,} were saved")
     return table

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from fnmatch import fnmatchcase
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -10,7 +11,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from .._runtime.arrow import TEXT, decoded, from_numpy, literal, to_numpy
-from .columns import as_codes
+from .columns import as_codes, release_memory
 from .copies import filtered, without
 from .joining import as_part, join_parts
 from .result import Histories, from_tables
@@ -20,10 +21,20 @@ from .tables import KEY, Part
 Mask = NDArray[np.bool_]
 
 
-def updated(
+class Update(NamedTuple):
+    """The earlier hands and the new. Joining takes less memory if the earlier result is let go."""
+
+    parts: list[Part]
+    files: FilesRead
+
+    def joined(self) -> Histories:
+        return from_tables(join_parts(self.parts), self.files)
+
+
+def read_update(
     earlier: Histories, files: list[str], read: Callable[[list[str]], list[Part]]
-) -> Histories:
-    """`earlier` itself if there is nothing to do."""
+) -> Update | None:
+    """None if there is nothing to do."""
     given = {os.path.realpath(file): file for file in files}
     then, now = earlier._files, {path: stamp_file(file) for path, file in given.items()}
     # By name, since that is all that the tables' rows have.
@@ -33,18 +44,21 @@ def updated(
     order = sorted(now, key=lambda path: path not in then)
     fresh = {path: now[path] for path in order if path not in kept}
     if not fresh and not outdated:
-        return earlier
+        return None
 
+    # Before reading, which loads the compiler and the kernels on top of what this takes.
+    old = as_part(earlier.hands, earlier.seats, earlier.skipped, earlier.actions)
+    release_memory()
     parts = read([given[path] for path in fresh])
     note_skipped(fresh, pa.concat_tables([part.skipped for part in parts]))
     outdated |= {file["name"] for file in fresh.values()}
     skipped = earlier.skipped.filter(from_numpy(_still_skipped(earlier.skipped, kept, fresh)))
-    parts.insert(0, as_part(earlier.hands, earlier.seats, skipped, earlier.actions))
+    parts.insert(0, old._replace(skipped=skipped))
     # The first copy of a hand counts, and a file's last hand may have been unfinished.
     if (is_read_again := _read_again(earlier.hands, outdated, parts[1:])).any():
         parts.append(filtered(parts[0], is_read_again)._replace(skipped=skipped.slice(0, 0)))
         parts[0] = without(parts[0], is_read_again)
-    return from_tables(join_parts(parts), kept | fresh)
+    return Update(parts, kept | fresh)
 
 
 def has_hands_from(earlier: Histories, name: str) -> bool:
