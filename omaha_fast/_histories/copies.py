@@ -24,6 +24,7 @@ from .columns import (
     with_column,
     with_whole_dictionaries,
 )
+from .formats import SITES
 from .formats.values import text_hash
 from .tables import Networks, Part
 
@@ -196,6 +197,8 @@ def _is_same_hand(one: Copy, other: Copy) -> bool:
             return False
     if any(one.seats["hero"]) or any(other.seats["hero"]):
         return True  # a player's own file may hide names, and is in their own time zone
+    if one.hand["site"] in SITES:
+        return True  # its ids are unique, unlike those of files that each count from 1
     times = one.hand["time"], other.hand["time"]
     is_at_another_time = not any(utcs) and all(times) and times[0] != times[1]
     return one.seats["player"] == other.seats["player"] and not is_at_another_time

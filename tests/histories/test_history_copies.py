@@ -106,6 +106,14 @@ def test_another_table_or_local_time_makes_no_other_hand(joined):
     assert len(joined(GGPOKER, edited(GGPOKER, ("Oak", "Elm"), ("08:05", "09:05"))).hands) == 1
 
 
+@pytest.mark.parametrize("change", [("08:05", "09:05"), ("Ann", "Player 1")], ids=["time", "name"])
+def test_a_sites_id_tells_a_hand_that_two_people_watched(joined, change):
+    watched = edited(GGPOKER, (DEALT, "Dealt to Bob"))
+    assert column(joined(watched, edited(watched, change)).hands, "hand") == column(
+        joined(watched).hands, "hand"
+    )
+
+
 def test_times_in_utc_must_agree(joined):
     assert len(joined(ohh(), ohh(start_date_utc="2024-03-09T10:05:07+02:00")).hands) == 1
     assert len(joined(ohh(), ohh(start_date_utc="2024-03-09T08:05:08Z")).hands) == 2

@@ -35,3 +35,4 @@ TEXT_FORMATS = {
     "coinpoker": COINPOKER,
 }
 FORMATS: Mapping[str, Format] = {**TEXT_FORMATS, "ipoker": ipoker, "ohh": ohh, "phh": phh}
+SITES = {ipoker.SITE, *(text_format.site for text_format in TEXT_FORMATS.values())}

@@ -24,6 +24,7 @@ from ..ledger import (
 from ..settling import CUT_SHORT, NOT_OMAHA
 from .values import GAME, cents, read_cards, read_currency, read_limit, read_stakes, read_variant
 
+SITE = "iPoker"
 START = r"<game\s|<session[\s>]|<root>"
 STREETS = {"Flop": FLOP, "Turn": TURN, "River": RIVER}
 DATES = ("%Y-%m-%d", "%d.%m.%Y", "%d-%b-%Y", "%Y/%m/%d", "%d/%m/%Y", "%d-%m-%Y")
@@ -100,7 +101,7 @@ def _open(session: Element, game: Element) -> Hand:
     stated_blind = game.findtext("general/bigblind") or session.findtext("bigblind")
     returns_uncalled = session.findtext("uncalled_bet_enabled") == "true"
     return Hand(
-        "iPoker",
+        SITE,
         game.attrib["gamecode"],
         variant._replace(hole_cards=size or variant.hole_cards),
         _read_time(game.findtext("general/startdate", "")),
