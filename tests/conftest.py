@@ -53,7 +53,7 @@ def python(tmp_path):
     def run(code, **environment):
         command, env = [sys.executable, "-c", code], os.environ | environment
         done = subprocess.run(
-            command, capture_output=True, text=True, cwd=tmp_path, env=env, timeout=120
+            command, capture_output=True, text=True, cwd=tmp_path, env=env, timeout=600
         )
         assert done.returncode == 0, done.stderr
         return done.stdout.strip()

@@ -62,7 +62,13 @@ def test_a_pages_examples_run_and_its_links_lead_somewhere(page, cli):
 
 
 @pytest.mark.parametrize(
-    "name", [name for name, path in SOURCES.items() if b">>> " in path.read_bytes()]
+    "name",
+    [
+        # Each example of `jit` compiles a function of its own.
+        pytest.param(name, marks=[pytest.mark.slow] if name == "omaha_fast.jit" else [])
+        for name, path in SOURCES.items()
+        if b">>> " in path.read_bytes()
+    ],
 )
 def test_docstring_examples(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -18,7 +18,7 @@ Every public name, as `help()` shows it. The examples assume `import omaha_fast 
 """
 # A public name is listed under the folder or module that defines it.
 SUBJECTS = {
-    "Cards and scores": ["_inputs", "_lookup", "_scoring"],
+    "Cards and scores": ["_cards", "_inputs", "_lookup", "_scoring"],
     "Showdowns and chips": ["_pots"],
     "Reading a board": ["_made_hands"],
     "Ranges and dealing": ["_ranges", "_dealing"],
