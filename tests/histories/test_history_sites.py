@@ -230,6 +230,7 @@ def test_a_bomb_pot_has_betting_on_two_boards(tmp_path):
     [
         (COINPOKER, [("collected ₮97", "collected ₮12")], "the chips do not add up"),
         (COINPOKER, [("₮97", "₮12"), ("₮100 |", "₮15 |")], "the chips do not add up"),
+        (COINPOKER, [("₮100 in chips", "₮100.005 in chips")], "finer than a cent"),
         (
             GG_FLOP_ALL_IN,
             [

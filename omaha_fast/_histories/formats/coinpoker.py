@@ -1,5 +1,6 @@
 """CoinPoker, which writes much as GGPoker does, but does not mark a cash-out."""
 
+import re
 from dataclasses import replace
 
 from ..ledger import OTHER_RESULT, RIVER, Hand, Seat, Unreadable
@@ -8,6 +9,13 @@ from .text import BUTTON
 from .times import YEAR_FIRST, ZONE, ZONES
 from .values import AMOUNT
 from .wordings import NOTE
+
+
+def _in_whole_cents(text: str) -> str:
+    """Other sites' 2.005 is thousands, but here a point is always the decimal mark."""
+    if finer := re.search(r"₮[\d,]+\.\d{3,}", text):
+        raise Unreadable("an amount is finer than a cent", finer[0])
+    return text
 
 
 def _post_to_enter(hand: Hand, seat: Seat, amount: int) -> None:
@@ -89,6 +97,7 @@ COINPOKER = replace(
     ),
     currency="USDT",
     zones=ZONES,
+    prepare=_in_whole_cents,
     finish=_finish,
     actions={
         **GGPOKER.actions,
