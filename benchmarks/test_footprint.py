@@ -217,7 +217,7 @@ PEAKS = {
         "['AsAhKsKh2c3c', '*'], 'Qs7d2h', method='exact'"
     ),
     "seven weighted ranges of nearly every six-card hand": equity(
-        "[f'*@50,{rank}' for rank in 'AKQJT98'], hole_cards=6"
+        "[f'*@50, {rank}' for rank in 'AKQJT98'], hole_cards=6"
     ),
 }
 
