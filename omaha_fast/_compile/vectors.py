@@ -42,14 +42,20 @@ def lanewise(function: Callable[..., Any]) -> Callable[..., int]:
 
 @cache
 def byte_shuffle() -> tuple[int, str | None]:
-    """The bytes in a vector of the processor that numba compiles for, and its shuffle, if any."""
+    """The bytes in a vector of the processor, and its shuffle, if any."""
+    shuffles = (found for name, found in BYTE_SHUFFLES.items() if name in features())
+    return next(shuffles, (PIECE, None))
+
+
+@cache
+def features() -> frozenset[str]:
+    """Those of the processor that numba compiles for, by LLVM's names."""
     from numba.core.registry import cpu_target
 
-    triple, _, features = cpu_target.target_context.codegen().magic_tuple()
-    present = {feature[1:] for feature in features.split(",") if feature.startswith("+")}
+    triple, _, listed = cpu_target.target_context.codegen().magic_tuple()
     if triple.startswith(("aarch64", "arm64")):
-        present = {"aarch64"}
-    return next((found for name, found in BYTE_SHUFFLES.items() if name in present), (PIECE, None))
+        return frozenset({"aarch64"})
+    return frozenset(feature[1:] for feature in listed.split(",") if feature.startswith("+"))
 
 
 def _emitted(how: str, function: Callable[..., Any], *settings: Any) -> Callable[..., int]:
@@ -243,6 +249,9 @@ class Memory:
 
     def columns(self, width: int, rows: int = LANES) -> list[Lanes]:
         """The columns of 16, 32 or 64 rows of `width` bytes."""
+        if "avx512vbmi" in features():  # it moves bytes between pieces as quickly as within them
+            whole = self.load(rows * width)
+            return [whole.picked(range(column, rows * width, width)) for column in range(width)]
         # Each piece of the vectors takes 16 whole rows, so that no byte has to leave its piece.
         starts = range(0, rows * width, PIECE * width)
         vectors = [

@@ -20,7 +20,7 @@ from .._cards.sets import Ids, Width
 from .._compile.arguments import BytesOut
 from .._compile.helpers import inlined
 from .._compile.kernels import Kernel, kernel, variants
-from .._compile.primitives import NARROW_LANES, lowest, prefetch, stack_array, vector_bytes
+from .._compile.primitives import NARROW_LANES, lowest, stack_array, vector_bytes
 from .._compile.vectors import Lanes, Memory, byte_shuffle, vectorised
 from .._lookup.one_deal import CACHE_LINE
 from .._lookup.tables import ROW_WIDTH, ScoresOut, TablesHolder
@@ -28,7 +28,8 @@ from . import lanes
 from .choosing import choose
 
 GROUP = 64  # boards: a whole number of vectors on any processor
-BLOCK = 1024  # deals; their columns and notes stay in the first-level cache between the stages
+BLOCK = 1024  # deals at most; their columns and notes stay in the first-level cache
+MOST_BOARDS = 256  # in a block; more push the table out of that cache
 MOST_SEATS = BLOCK // GROUP
 BLOCK_IDS = MOST_CARDS * BLOCK
 # What the second stage notes for the third: an offset, a bonus and a straight for each deal.
@@ -46,7 +47,7 @@ SHAPES = frozenset(product(HOLE_SIZES, BOARD_SIZES))
 @variants(product(HOLE_SIZES, BOARD_SIZES, (False, True)))
 def batch_kernel(variant: tuple[int, int, bool]) -> Kernel[..., int]:
     hole_cards, board_cards, low = variant
-    score_type = np.uint8 if low else np.uint16
+    score_type, score_bytes = (np.uint8, 1) if low else (np.uint16, 2)
 
     def score_deals(holes: Ids, boards: Ids, apart: bool, holder: TablesHolder, out: Any) -> int:
         """Score up to MOST_SEATS neighbouring hands on each of at least GROUP boards.
@@ -56,10 +57,10 @@ def batch_kernel(variant: tuple[int, int, bool]) -> Kernel[..., int]:
         tables, seats = holder[0], len(holes) // len(boards)
         hands, shared = stack_array(BLOCK_IDS, np.uint8), stack_array(BLOCK_IDS, np.uint8)
         ids_by_seat, notes = stack_array(BLOCK_IDS, np.uint8), stack_array(NOTES, np.uint16)
-        scores_by_seat = stack_array(BLOCK, score_type)
+        scores_by_seat, out_bytes = stack_array(BLOCK, score_type), out.view(np.uint8)
         done, first_illegal = 0, len(out)
         while done < len(boards):
-            start, size = next_block(done, len(boards), BLOCK // seats)
+            start, size = next_block(done, len(boards), min(BLOCK // seats, MOST_BOARDS))
             ids, scores = holes[start * seats], out[start * seats :]
             if seats > 1:  # put the block in order of seats, and back again at the end
                 for seat in range(seats):
@@ -77,8 +78,9 @@ def batch_kernel(variant: tuple[int, int, bool]) -> Kernel[..., int]:
                 prefetch_rows(board_cards, boards, start + size + at)
                 for seat in range(seats):  # LLVM lifts the board's own work out of this loop
                     place = seat * size + at
-                    prefetch_rows(hole_cards, holes, (start + size) * seats + place)
-                    prefetch(out, start * seats + place)
+                    ahead = (start + size) * seats + place
+                    prefetch_rows(hole_cards, holes, ahead)
+                    prefetch_rows(score_bytes, out_bytes, ahead)
                     illegal = (index_low if low else index_high)(
                         hole_cards, board_cards, hands, place, shared, at, tables.wheel, notes
                     )
@@ -175,8 +177,7 @@ def take_seat(
     """Copy one seat's hands on NARROW_LANES boards, so that they lie side by side."""
     hand, target = rows.after((at * seats + seat) * width.cards), out.after(place * width.cards)
     for _ in range(NARROW_LANES):
-        for offset in sorted({0, width.cards - 4}):  # the first four cards, and the last four
-            target.after(offset).store(hand.after(offset).load(None, bits=32))
+        target.store(hand.load(width.cards))  # as a vector, or LLVM would use a slow gather
         hand, target = hand.after(seats * width.cards), target.after(width.cards)
 
 
