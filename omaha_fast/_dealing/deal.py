@@ -14,7 +14,7 @@ from .drawing import draw_words, write_words
 from .range_dealer import RangeDealer
 from .streams import stream_key
 
-ROWS_PER_TASK = 1 << 14
+ROWS_PER_TASK = 1 << 15
 
 
 def deal(

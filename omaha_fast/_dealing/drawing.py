@@ -64,7 +64,7 @@ def draw_rows(
     words: IntRowsOut,
 ) -> None:
     """`offsets` has BLOCK entries, which place the streams of a block: OFFSETS for neighbours."""
-    states, fractions = stack_array(HALVES_ROOM, np.uint32), stack_array(HALVES_ROOM, np.uint32)
+    states, fractions = stack_array(BLOCK, np.uint64), stack_array(HALVES_ROOM, np.uint32)
     gone, free = stack_array(BLOCK, np.int64), stack_array(FREE_ROOM, np.uint8)
     left = stack_array(BLOCK, np.uint8)
     swaps, hand_cards = stack_array(SWAP_ROOM, np.uint8), stack_array(HAND_ROOM, np.uint8)
@@ -98,10 +98,8 @@ def draw_rows(
 
 @lanewise
 def start_streams(offsets: Memory, key: Lanes, first_row: Lanes, states: Memory) -> None:
-    """As `new_stream`. The states' lower halves come first, and a block later their upper."""
-    state = scramble(offsets.load() + (key + first_row * int(INCREMENT)))
-    states.store(state.resized(32))
-    states.after(BLOCK).store((state >> 32).resized(32))
+    """As `new_stream`."""
+    states.store(scramble(offsets.load() + (key + first_row * int(INCREMENT))))
 
 
 @vectorised()
@@ -120,7 +118,7 @@ def list_free_cards(gone: Memory, row: Lanes, free: Memory, left: Memory) -> Non
 @lanewise
 def next_fraction(states: Memory, count: Lanes, fractions: Memory) -> None:
     """Two digits of DIGIT_BITS from each stream's number after `count` moves, the lower first."""
-    for at, half in enumerate(nth_number(states.load(), states.after(BLOCK).load(), count)):
+    for at, half in enumerate(nth_number(states.load(), count)):
         fractions.after(at * BLOCK).store(half >> (32 - DIGIT_BITS))
 
 
@@ -144,7 +142,7 @@ def choose_roughly(
 
     Gives 0 unless the other bits could make a difference, as for about one row in a million.
     """
-    _, high = nth_number(states.load(), states.after(BLOCK).load(), step + 1)
+    _, high = nth_number(states.load(), step + 1)
     product = (high >> (32 - DIGIT_BITS)) * (left.load() - step).resized(32)
     _store_place((product >> DIGIT_BITS).resized(8) + step, swaps, cards)
     return ((product + DECK_SIZE) ^ product) >> DIGIT_BITS
@@ -189,9 +187,13 @@ def find_free_card(free: Memory, cards: Memory) -> None:
         bits = free.after(number * BLOCK).load().where(reached, bits)
         passed = fewer.where(reached, passed)
         first_card += place.like(8).where(reached, 0)
-    for dropped in range(1, 8):
-        bits &= bits + bits.like(-1).where(place - passed >= dropped, 0)
-    cards.store(first_card + ((bits - 1) & ~bits).popcount())
+    for half in (4, 2, 1):
+        fewer = passed + (bits & ((1 << half) - 1)).popcount()
+        reached = place >= fewer
+        bits = (bits >> half).where(reached, bits)
+        passed = fewer.where(reached, passed)
+        first_card += place.like(half).where(reached, 0)
+    cards.store(first_card)
 
 
 @lanewise

@@ -11,7 +11,6 @@ from .._runtime.checks import check_count
 from .._types import Seed
 
 INCREMENT = np.uint64(0x9E3779B97F4A7C15)
-FIRST_FACTOR, SECOND_FACTOR = np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB)
 LOW_HALF = 0xFFFFFFFF
 
 
@@ -33,8 +32,8 @@ def check_seed(seed: Any) -> None:
 @inlined
 def scramble(state: Any) -> Any:
     """For a number and for `Lanes`."""
-    state = (state ^ (state >> np.uint64(30))) * FIRST_FACTOR
-    state = (state ^ (state >> np.uint64(27))) * SECOND_FACTOR
+    state = (state ^ (state >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    state = (state ^ (state >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     return state ^ (state >> np.uint64(31))
 
 
@@ -51,24 +50,10 @@ def below(state: Any, limit: int) -> tuple[Any, int]:
     return state, scaled(scramble(state), limit)
 
 
-def nth_number(low: Lanes, high: Lanes, count: Lanes) -> tuple[Lanes, Lanes]:
-    """`scramble` of states that have moved on `count` times, all in halves of 32 bits.
-
-    Most processors' vectors multiply only 32 bits at a time, and hold twice as many of those.
-    """
-    step = count * int(INCREMENT)
-    low += step
-    high += (low < step).resized(32) + (step >> 32)
-    for shift, factor in ((30, int(FIRST_FACTOR)), (27, int(SECOND_FACTOR))):
-        low, high = _xor_shifted(low, high, shift)
-        factor_high, factor_low = divmod(factor, 1 << 32)
-        carried = ((low.resized(64) * factor_low) >> 32).resized(32)
-        low, high = low * factor_low, carried + low * factor_high + high * factor_low
-    return _xor_shifted(low, high, 31)
-
-
-def _xor_shifted(low: Lanes, high: Lanes, shift: int) -> tuple[Lanes, Lanes]:
-    return low ^ ((low >> shift) | (high << (32 - shift))), high ^ (high >> shift)
+def nth_number(states: Lanes, count: Lanes) -> tuple[Lanes, Lanes]:
+    """The numbers of streams that have moved on `count` times: their lower and upper 32 bits."""
+    number = scramble(states + count * int(INCREMENT))
+    return number.resized(32), (number >> 32).resized(32)
 
 
 def scaled_lanes(fraction: Lanes, limit: Lanes) -> tuple[Lanes, Lanes]:
