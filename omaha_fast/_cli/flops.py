@@ -98,13 +98,13 @@ def flops(
 
 def _read_list(path: str) -> dict[int, str]:
     """Each flop by its line number. Titles above the first are left out."""
-    from .._runtime.encoding import decoded
+    from .._runtime.encoding import text_of_file
 
     with Path(path).open("rb") as file:
         content = file.read(LARGEST_LIST + 1)
     if len(content) > LARGEST_LIST:
         raise FileError(f"{path}: a list of flops may have at most 1 MiB", path)
-    numbered = enumerate(decoded(content).splitlines(), start=1)
+    numbered = enumerate(text_of_file(content).splitlines(), start=1)
     cells = ((number, BETWEEN_CARDS.sub(" ", line).strip()) for number, line in numbered)
     filled = [(number, line) for number, line in cells if line]
     lines = dict(dropwhile(lambda entry: _is_title(entry[1].lower()), filled))

@@ -5,7 +5,7 @@ ENCODINGS = ["ascii", "cp1252", "utf-8", "utf-8-sig"]
 ENCODINGS += [f"utf-{bits}{order}" for bits in (16, 32) for order in ("", "-le", "-be")]
 
 
-def decoded(content: bytes) -> str:
+def text_of_file(content: bytes) -> str:
     """A whole file as text, without its byte-order mark. A damaged byte becomes U+FFFD."""
     return content.decode(encoding_of(content), errors="replace")
 

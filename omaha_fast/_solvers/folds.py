@@ -24,11 +24,11 @@ from .._compile.kernels import Kernel, kernel, variants
 from .._compile.primitives import stack_array
 from .._sweeping.fixed_point import rounded_off, unit_for
 from .fold_vectors import FEWEST_TERMS, MASKS, NO_WEIGHTS, SCALE, TIMES, count_in, read
-from .node import Node
+from .node import TerminalNode
 from .subsets import RUN_LANES, Rows, Subsets
 
 
-def add_folds(node: Node, weights: Floats, times: float, out: FloatsOut) -> None:
+def add_folds(node: TerminalNode, weights: Floats, times: float, out: FloatsOut) -> None:
     """Add `times * fold(weights)` to `out`."""
     cards, subsets = node.game.hole_cards, node.subsets()
     left: Floats | None = weights

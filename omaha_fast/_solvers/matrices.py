@@ -12,7 +12,7 @@ from .._sweeping.bucket_sweep import COLUMNS, NO_BUCKET, BySlot, bucket_sweep_ke
 from .._sweeping.counters import counter_count
 from .._sweeping.field import LONGER_TASKS, Ranking, affordable, sweep_cost
 from .._sweeping.fixed_point import COUNTER_BITS, KEPT, Side
-from .node import Node
+from .node import TerminalNode
 
 
 class Buckets(NamedTuple):
@@ -34,7 +34,7 @@ class Task(NamedTuple):
 
 
 def bucket_matrices(
-    node: Node, hands: Buckets, rivals: Buckets, threads: int | None, progress: bool
+    node: TerminalNode, hands: Buckets, rivals: Buckets, threads: int | None, progress: bool
 ) -> tuple[FloatRows, FloatRows]:
     """The pots and the pairs of `Terminal.matrix`."""
     cards, width, rows = node.game.hole_cards, COLUMNS[node.game.hole_cards], hands.size
@@ -76,7 +76,7 @@ def bucket_matrices(
     return pots / node.runouts_of_a_pair, pairs
 
 
-def _rankings(node: Node, runouts: list[int] | None) -> Iterator[tuple[Ranking, float]]:
+def _rankings(node: TerminalNode, runouts: list[int] | None) -> Iterator[tuple[Ranking, float]]:
     """Each with what a tie is worth. When all hands tie, that counts each pair once."""
     if runouts is None:
         yield node.field.all_tied, 1.0
@@ -86,13 +86,13 @@ def _rankings(node: Node, runouts: list[int] | None) -> Iterator[tuple[Ranking, 
             yield ranking, 1 / (2 * len(rankings))
 
 
-def _spans_of_runouts(node: Node) -> list[list[int]]:
+def _spans_of_runouts(node: TerminalNode) -> list[list[int]]:
     cost = sweep_cost(node.game, 2 * len(node.hands.sets), len(node.rivals.sets))
     step = units_per_task(cost / LONGER_TASKS)
     return [node.runouts[start : start + step] for start in range(0, len(node.runouts), step)]
 
 
-def _parts(node: Node, hands: Buckets, rivals: Buckets) -> Iterator[tuple[BySlot, Ints]]:
+def _parts(node: TerminalNode, hands: Buckets, rivals: Buckets) -> Iterator[tuple[BySlot, Ints]]:
     """The rivals' weights as whole numbers, with a unit for each bucket.
 
     Weights that are too light for their bucket's unit wait for a later part, with a finer one.
@@ -112,7 +112,7 @@ def _parts(node: Node, hands: Buckets, rivals: Buckets) -> Iterator[tuple[BySlot
         yield BySlot(rows, weights, columns, whole), exponents
 
 
-def _by_slot(node: Node, side: Side, buckets: Buckets) -> tuple[Ints, Floats]:
+def _by_slot(node: TerminalNode, side: Side, buckets: Buckets) -> tuple[Ints, Floats]:
     """Labels and weights. A hand has both or neither."""
     labels, weights = np.full(node.field.size, NO_BUCKET), np.zeros(node.field.size)
     plays = ((buckets.labels != NO_BUCKET) & (buckets.weights != 0))[side.places]

@@ -18,7 +18,7 @@ from .subsets import NO_TWIN, Subsets, find_subsets
 PREPARED_BYTES = 256e6  # for the rankings of all runouts; beyond it each call ranks them again
 
 
-class Node:
+class TerminalNode:
     """The field holds each hand once: the hands first, and then the other rivals.
 
     So the sums of a sweep can end with the hands' slots, and the other rivals read nothing.

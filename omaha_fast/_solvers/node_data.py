@@ -12,7 +12,7 @@ from .._sweeping.bundles import Bundles
 from .._sweeping.counters import counter_count
 from .._sweeping.field import Ranking
 from .._sweeping.sweep import NOBODY
-from .node import Node
+from .node import TerminalNode
 from .subsets import Rows
 
 
@@ -65,7 +65,7 @@ class SixCardNode(NodeData):
 NODE_TYPES = {4: FourCardNode, 5: FiveCardNode, 6: SixCardNode}
 
 
-def node_data(node: Node, hand_count: int, rival_count: int) -> NodeData:
+def node_data(node: TerminalNode, hand_count: int, rival_count: int) -> NodeData:
     no_ranking = Ranking(NOBODY, NOBODY)
     rankings = node.rankings(runout=0) if node.is_river else [no_ranking]
     by_high, by_low = [*rankings, no_ranking][:2]

@@ -25,7 +25,7 @@ from .arguments import (
     read_weights,
 )
 from .matrices import Buckets, bucket_matrices
-from .node import Node
+from .node import TerminalNode
 from .node_data import NodeData, node_data
 from .values import fill_values
 
@@ -108,7 +108,9 @@ class Terminal:
         self._has_rivals = rivals is not None
         self._others = "rivals" if self._has_rivals else "hands"  # their name in messages
         deck = DECK & ~shown & ~gone
-        self._node = Node(shown, deck, game, hand_sets, rival_sets if self._has_rivals else None)
+        self._node = TerminalNode(
+            shown, deck, game, hand_sets, rival_sets if self._has_rivals else None
+        )
 
     @property
     def hands(self) -> CardIds:

@@ -13,11 +13,11 @@ from .._sweeping.field import LONGER_TASKS, affordable, sweep_cost
 from .._sweeping.fixed_point import add_to_places, in_whole_numbers
 from .._sweeping.sweep import NOBODY, Sums, sweep_kernel
 from .folds import add_folds
-from .node import Node
+from .node import TerminalNode
 
 
 def fill_values(
-    node: Node,
+    node: TerminalNode,
     reach: NDArray[Any],
     pot: float,
     stake: float,
@@ -49,7 +49,9 @@ def fill_values(
     run_tasks(task, list(np.ndindex(reach.shape[:-1])), 1 if many_runouts else threads)
 
 
-def _mean_showdown(node: Node, whole: Ints, pot: float, threads: int, progress: bool) -> Floats:
+def _mean_showdown(
+    node: TerminalNode, whole: Ints, pot: float, threads: int, progress: bool
+) -> Floats:
     def task(span: slice) -> Floats:
         return _showdowns(node, whole, node.runouts[span], pot, stake=0)
 
@@ -59,7 +61,9 @@ def _mean_showdown(node: Node, whole: Ints, pot: float, threads: int, progress: 
     return sums
 
 
-def _showdowns(node: Node, whole: Ints, runouts: list[int], pot: float, stake: float) -> Floats:
+def _showdowns(
+    node: TerminalNode, whole: Ints, runouts: list[int], pot: float, stake: float
+) -> Floats:
     """The values by slot, added up over these runouts.
 
     A rival that is beaten is added twice, as beaten and as beaten or tied, and one that ties is
@@ -78,6 +82,6 @@ def _showdowns(node: Node, whole: Ints, runouts: list[int], pot: float, stake: f
     return sums
 
 
-def _runouts_per_task(node: Node) -> int:
+def _runouts_per_task(node: TerminalNode) -> int:
     cost = sweep_cost(node.game, len(node.hands.sets), len(node.rivals.sets))
     return units_per_task(cost / LONGER_TASKS)

@@ -1,7 +1,7 @@
 import pytest
 
 import omaha_fast as of
-from omaha_fast._runtime.encoding import decoded, encoding_of
+from omaha_fast._runtime.encoding import encoding_of, text_of_file
 
 TEXTS = [
     "",
@@ -19,15 +19,15 @@ TEXTS = [
 @pytest.mark.parametrize("saved", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 def test_text_reads_back(text, saved):
     content = text.encode(saved, "ignore")
-    assert decoded(content) == content.decode(saved)
+    assert text_of_file(content) == content.decode(saved)
 
 
 @pytest.mark.parametrize("text", TEXTS, ids=range(len(TEXTS)))
 @pytest.mark.parametrize("saved", ["utf-16-le", "utf-16-be"])
 def test_utf_16_reads_back_in_either_byte_order(text, saved):
-    assert decoded(("\ufeff" + text).encode(saved)) == text
+    assert text_of_file(("\ufeff" + text).encode(saved)) == text
     heading = "hole,board,bet\n" * 300  # with no mark, it takes mostly Latin letters
-    assert decoded((heading + text).encode(saved)) == heading + text
+    assert text_of_file((heading + text).encode(saved)) == heading + text
 
 
 @pytest.mark.parametrize("text", ["AA", "A♠K♠Q♦2♣\n" * 300], ids=["short", "symbols"])

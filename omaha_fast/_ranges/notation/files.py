@@ -13,7 +13,7 @@ import numpy as np
 from ..._inputs.strings import from_strings
 from ..._made_hands.words import WORDS
 from ..._runtime.checks import check_choice
-from ..._runtime.encoding import decoded
+from ..._runtime.encoding import text_of_file
 from ..._runtime.errors import RangeError
 from .file_rows import CARD, WHOLE_HAND, read_list
 from .file_text import NOTATIONS, FileText
@@ -57,7 +57,7 @@ def file_text(path: str | os.PathLike[str], notation: str | None = None) -> File
         content = file.read(LONGEST_TEXT + 1)
     if len(content) > LONGEST_TEXT:
         raise RangeError(f"{path} is larger than {LONGEST_TEXT >> 20} MiB")
-    text = decoded(content)
+    text = text_of_file(content)
     if "\0" in text.partition("\n")[0]:
         cause = "this file has zero bytes, so it is no text, or UTF-16 with no byte-order mark"
         raise RangeError(f"{path}: {cause}; save it as UTF-8 text")
