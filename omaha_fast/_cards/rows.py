@@ -29,7 +29,7 @@ def narrowed(ids: NDArray[Any]) -> NDArray[np.uint8]:
         return packed_rows(narrowed(span), stride, np.empty(ids.shape, np.uint8))
     if size == 1:
         out = np.ascontiguousarray(ids).view(np.uint8)
-        has_minus_one = ids.dtype.kind == "i" and NO_CARD in out.tobytes()
+        has_minus_one = ids.dtype.kind == "i" and out.max(initial=0) == NO_CARD
         return np.minimum(out, NOT_A_CARD) if has_minus_one else out
     unsigned = ids.view(ids.dtype.str.replace("i", "u"))  # negative ids become huge ones
     out = np.empty(ids.shape, np.uint8)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._cards.deck import ALL_LEGAL, BOARD_SIZES
+from .._cards.deck import ALL_LEGAL, BOARD_SIZES, NO_CARD
 from .._cards.rows import narrowed
 from .._runtime.errors import CardError, as_row
 from .._runtime.threads import run_tasks, tapering, thread_count
@@ -61,6 +61,15 @@ def broadcast(hole: Index, board: Index, name: str = "a batch of boards") -> Ind
         raise CardError(cause) from None
 
 
+def _undealt_as_rows(boards: CardRows, deals: Index) -> CardRows:
+    """Boards that have a text for each card look like a further axis until one card is dealt."""
+    ids = boards.ids
+    has_card_axis = ids.ndim > 2 and ids.shape[:-2] == deals and ids.shape[-2] in BOARD_SIZES
+    if has_card_axis and ids.shape[-1] == 1 and (ids == NO_CARD).all():
+        return CardRows.of_ids(ids[..., 0])
+    return boards
+
+
 class Deals:
     """Hands and boards, broadcast together without a copy."""
 
@@ -69,7 +78,7 @@ class Deals:
     def __init__(self, hole: Any, board: Any, board_sizes: range = BOARD_SIZES) -> None:
         self.board_sizes = board_sizes
         self.hole: CardRows = as_cards(hole, HAND)
-        self.board: CardRows = self._read_board(board)
+        self.board: CardRows = _undealt_as_rows(self._read_board(board), self._hole_shape())
         self.shape = broadcast(self._hole_shape(), self.board.shape)
         self.size = prod(self.shape)
 

@@ -91,6 +91,21 @@ def test_nulls_are_filled(form):
         of.evaluate(hands, boards)
 
 
+@pytest.mark.parametrize("tables", [1, 2, 5])
+@pytest.mark.parametrize("undealt", [None, ""])
+def test_lists_of_cards_in_which_no_flop_has_come(tables, undealt):
+    hands, boards = [HAND] * tables, [[undealt] * 5] * tables
+    assert of.evaluate(hands, boards, fill=0).tolist() == [0] * tables
+    assert of.hand_strength(hands, boards, trials=10, fill=0).shape == (tables,)
+    seats, blank = [["AsAhKsKh", "JdTd9c8c"]] * tables, [[""] * 5] * tables
+    assert_array_equal(of.batch_equity(seats, blank), of.batch_equity(seats, ""))
+
+
+def test_padding_with_minus_one_is_told_of_no_card():
+    with pytest.raises(of.CardError, match=r"row 0: -1 in the board .* is NO_CARD, 255"):
+        of.evaluate(np.array([[1, 2, 3, 4]]), np.array([[5, 6, 7, -1, -1]], np.int8))
+
+
 def test_a_frame_of_text_in_which_no_flop_has_come():
     boards = pl.DataFrame({name: [None] * 3 for name in "abc"}, dict.fromkeys("abc", pl.String))
     assert of.evaluate([HAND] * 3, boards, fill=0).tolist() == [0, 0, 0]
