@@ -2,6 +2,7 @@
 
 import json
 import sys
+from os.path import exists
 from typing import Any
 
 import click
@@ -62,13 +63,18 @@ def evaluate(
     """
     if not inputs and sys.stdin.isatty():
         raise click.UsageError("Give an INPUT, or pipe one in.")
-    summary = of.evaluate_file(
-        inputs or STANDARD_STREAM,
-        output,
-        format=output_format,
-        progress=_shows_progress(output),
-        **options,
-    )
+    try:
+        summary = of.evaluate_file(
+            inputs or STANDARD_STREAM,
+            output,
+            format=output_format,
+            progress=_shows_progress(output),
+            **options,
+        )
+    except of.FileError as error:
+        if output == STANDARD_STREAM and inputs[1:] == (error.path,) and not exists(inputs[1]):
+            raise of.FileError(f"{error}. To write to it, put -o before it", error.path) from None
+        raise
     if as_json:
         warn(json.dumps(vars(summary), indent=2))
     else:

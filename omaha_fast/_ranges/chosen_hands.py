@@ -26,7 +26,10 @@ def read_hands(
         check_ordering(hands, game)
         size, hands = hands.hole_cards if hole_cards is None else size, hands.hands
     if isinstance(hands, str):
-        raise CardError(f"hands must be a list of hands or a Range, not the text {quoted(hands)}")
+        raise CardError(
+            f"hands must be a list of hands or a Range, not the text {quoted(hands)}: "
+            "put one hand in a list, and range text in Range(...)"
+        )
     cards = as_cards(hands, HAND)
     if len(cards.shape) != 1:
         raise CardError("hands must be a list of hands, or ids of shape (n, hole_cards)")

@@ -28,8 +28,11 @@ Versus: TypeAlias = Range | SupportsArray | Iterable[Player | int] | None
 
 def read_rivals(rivals: Any, versus: list[Holding] | None) -> Any:
     """The number of rivals, or an array of whole numbers whose values are yet to be checked."""
-    is_text = isinstance(rivals, str | bytes)
-    if is_text or not (np.iterable(rivals) or hasattr(rivals, "__array__")):
+    if isinstance(rivals, str | bytes | Range):
+        raise TypeError(
+            f"rivals must be a whole number, not {quoted(rivals)}; a range goes in versus="
+        )
+    if not (np.iterable(rivals) or hasattr(rivals, "__array__")):
         counts: Any = np.array(min(check_count("rivals", rivals), np.iinfo(np.int64).max))
     elif np.ma.is_masked(rivals):
         raise TypeError("rivals must be a whole number for each row, and none may be masked")

@@ -179,3 +179,9 @@ def test_a_pot_that_could_be_an_amount_for_each_seat(cli):
     advice = re.findall(r"(\d+) for", cli(*line, "100,300", status=2).stderr)
     paid = [json.loads(cli(*line, pot).stdout)["players"][0]["payout"] for pot in advice]
     assert paid == [100_300, 400]
+
+
+def test_an_output_without_its_flag_is_told_of_it(cli):
+    cli("deal", 3, "-o", "in.csv")
+    assert "put -o before it" in cli("eval", "in.csv", "out.csv", status=1).output
+    assert "-o" not in cli("eval", "in.csv", "more.csv", "-o", "out.csv", status=1).output

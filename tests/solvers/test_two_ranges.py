@@ -157,7 +157,7 @@ def test_either_list_may_be_empty():
         (HANDS[:2], [1, np.inf], r"reach\[1\] is inf"),
         ([HANDS[0], HANDS[0]], [], r"row 1: .* is twice .*\(in rivals\)"),
         (["2c3c4c5c6c"], [], r"row 0: the hand has 5 cards.*\(in rivals\)"),
-        ("AA", [], r"or a Range, not the text 'AA' \(in rivals\)"),
+        ("AA", [], r"or a Range, not the text 'AA': .* Range\(\.\.\.\) \(in rivals\)"),
     ],
 )
 def test_errors_name_the_rivals(rivals, reach, cause):

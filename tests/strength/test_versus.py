@@ -158,6 +158,7 @@ def test_the_row_of_a_refusal_is_that_of_the_whole_batch():
         ({"rivals": [1, 0]}, "row 1: rivals must be at least 1, not 0"),
         ({"rivals": np.array([1, 2**64 - 1], np.uint64)}, "row 1: too few cards"),
         ({"rivals": 10**30}, "too few cards"),
+        ({"rivals": "15%"}, "a range goes in versus="),
         ({"rivals": [1, 2, 3]}, "does not match rivals"),
         *(
             ({"rivals": bad}, "rivals must be a whole number")
