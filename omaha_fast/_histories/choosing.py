@@ -27,7 +27,7 @@ def chosen_hands(part: Part, mask: Mask) -> Part:
     return part._replace(**tables)
 
 
-def as_mask(mask: Any, hands: int) -> Mask:
+def as_mask(mask: Any, hands: pa.Table) -> Mask:
     """A null counts as false, as when a time is unknown."""
     wanted = "mask must have a boolean for each row of .hands"
     if isinstance(mask, np.ndarray) and mask.dtype == np.bool_ and mask.ndim == 1:
@@ -39,18 +39,25 @@ def as_mask(mask: Any, hands: int) -> Mask:
             flags = decoded(pa.array(mask))
         except (TypeError, ValueError, pa.ArrowException):
             raise TypeError(f"{wanted}, not {quoted(mask)}") from None
-    if len(flags) and not pa.types.is_boolean(flags.type):
+    if flags.null_count < len(flags) and not pa.types.is_boolean(flags.type):
         raise TypeError(f"{wanted}, and it has values of type {flags.type}")
-    if len(flags) != hands:
-        raise ValueError(f"{wanted}, which are {hands:,}, and it has {len(flags):,}")
-    index = getattr(mask, "index", None)
-    if (
-        getattr(index, "inferred_type", None) == "integer"
-        and not mask.index.is_monotonic_increasing
-    ):
-        raise ValueError(f"{wanted}, in their order; this one was sorted, so use .sort_index()")
+    if len(flags) != len(hands):
+        raise ValueError(f"{wanted}, which are {len(hands):,}, and it has {len(flags):,}")
+    if len(flags) and hasattr(mask, "iloc") and (doubt := _doubt_of_order(mask.index, hands)):
+        raise ValueError(f"{wanted}, in their order; {doubt}")
     flags = flags.cast(pa.bool_())
     return to_numpy(flags) & to_numpy(flags.is_valid())
+
+
+def _doubt_of_order(index: Any, hands: pa.Table) -> str | None:
+    """pandas would go by this index, and we go by position."""
+    if index.inferred_type == "integer":
+        is_in_order = index.is_monotonic_increasing
+        return None if is_in_order else "this one was sorted, so use .sort_index()"
+    levels = [index.get_level_values(level) for level in range(index.nlevels)]
+    if decoded(hands["hand"]).to_pylist() in (level.tolist() for level in levels):
+        return None
+    return "its index does not show that. If it is in that order, give its .to_numpy()"
 
 
 def days_played(hands: pa.Table) -> NDArray[np.datetime64]:

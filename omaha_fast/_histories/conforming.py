@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -12,9 +13,11 @@ from .._runtime.arrow import decoded, from_numpy
 from .._runtime.errors import quoted
 from .columns import POOL, as_numbers, codes_of, in_one_chunk
 from .joining import TABLES, join_parts, with_key
+from .ledger import LAST_SEAT_NUMBER
 from .tables import KEY, networks_of, with_networks
 
 Rows = NDArray[np.intp]
+HANDS_PER_BLOCK = 5_000  # bounds the memory for checking every action
 ORDER_IN_HAND = {"seats": "seat", "actions": "order"}
 LACKED_BY_OLD_PICKLES = ("limit", "utc", "last_street", "showdown")
 USE_FILTER = "to choose hands, use `filter`"
@@ -27,13 +30,49 @@ def conformed(given: Mapping[str, object]) -> dict[str, pa.Table]:
     tables = {name: _with_our_types(name, table) for name, table in tables.items()}
     hands = tables["hands"]
     sites, ids = (in_one_chunk(hands[name]) for name in KEY)
+    counts = {}
     for name, order in ORDER_IN_HAND.items():
-        table, counts = _in_order_of_hands(name, tables[name], hands, order)
-        if name == "seats" and not counts.all():
-            raise ValueError(f"`seats` must have the seats of `hands`; {USE_FILTER}")
-        tables[name] = with_key(table.drop_columns(KEY), sites, ids, counts)
+        table, counts[name] = _in_order_of_hands(name, tables[name], hands, order)
+        tables[name] = with_key(table.drop_columns(KEY), sites, ids, counts[name])
+    if not counts["seats"].all():
+        raise ValueError(f"`seats` must have the seats of `hands`; {USE_FILTER}")
+    _check_hands_are_whole(tables, counts)
     hands = with_key(hands.drop_columns(KEY), sites, ids, np.ones(len(hands), np.int8))
     return tables | {"hands": with_networks(hands, networks)}
+
+
+def _check_hands_are_whole(tables: Mapping[str, pa.Table], counts: Mapping[str, Rows]) -> None:
+    """With a row lost or doubled, one seat's actions or chips would pass for another's."""
+    bounds = {name: np.append(0, np.cumsum(rows)) for name, rows in counts.items()}
+    hands = tables["hands"]
+
+    def part(name: str, column: str, start: int, stop: int) -> NDArray[np.integer]:
+        numbers = as_numbers(tables[name][column][bounds[name][start] : bounds[name][stop]])
+        is_seat = (numbers >= 0) & (numbers <= LAST_SEAT_NUMBER)
+        if column == "seat" and not is_seat.all():
+            raise ValueError(f"`{name}` has a `seat` that is not from 0 to {LAST_SEAT_NUMBER}")
+        return numbers
+
+    for start, stop in pairwise([*range(0, len(hands), HANDS_PER_BLOCK), len(hands)]):
+        seat_counts, action_counts = (counts[name][start:stop] for name in ORDER_IN_HAND)
+        rows = np.arange(stop - start)
+        is_taken = np.zeros((len(rows), LAST_SEAT_NUMBER + 1), np.bool_)
+        is_taken[rows.repeat(seat_counts), part("seats", "seat", start, stop)] = True
+        hand_rows = rows.repeat(action_counts)
+        orders = np.arange(len(hand_rows)) - (np.cumsum(action_counts) - action_counts)[hand_rows]
+        faults = {
+            "`seats` has a seat twice": rows[np.count_nonzero(is_taken, axis=1) < seat_counts],
+            "`actions` lacks an action, or has one twice": hand_rows[
+                part("actions", "order", start, stop) != orders
+            ],
+            "`actions` has a seat that `seats` lacks": hand_rows[
+                ~is_taken[hand_rows, part("actions", "seat", start, stop)]
+            ],
+        }
+        for cause, wrong in faults.items():
+            if len(wrong):
+                hand = quoted(hands["hand"][start + int(wrong[0])].as_py())
+                raise ValueError(f"in hand {hand}, {cause}; {USE_FILTER}")
 
 
 def _as_table(name: str, table: object) -> pa.Table:

@@ -36,12 +36,11 @@ ID_SUFFIX = r"~[0-9a-f]{16}$"
 # only where a program plays the same spot under one id, and comparing them all takes too long.
 MOST_COMPARED = 16
 MOST_SLICES = 200
-DEAL_OF_HAND, DEAL_OF_SEAT = ["board", "total_pot"], ["seat", "stack", "put_in"]
-VIEW_OF_HAND, VIEW_OF_SEAT = ["time", "utc", "limit"], ["player", "hero", "hole"]
+DEAL_OF_HAND, DEAL_OF_SEAT = ["board", "total_pot"], ["seat", "stack"]
+VIEW_OF_HAND, VIEW_OF_SEAT = ["time", "utc", "limit"], ["player", "hero", "hole", "put_in"]
 FILLED_IN = ["utc", "limit"]
 OWN_RESULT = ["player", "hero", "won", "net"]
 VALUATION = ["equity", "expected_net"]
-ENDING = ["last_street", "showdown"]
 
 
 class Copy(NamedTuple):
@@ -73,8 +72,7 @@ def merge_copies(part: Part) -> Part:
 
     hands = _group_by_hand(_copies(part, rows[unlike], deals[unlike]))
     keep[[copy.row for copies in hands for copy in copies[1:]]] = False
-    part = _with_own_ids(_with_merged_rows(part, hands), [copies[0] for copies in hands])
-    handed_over = [_with_known_actions(part, hands)]
+    handed_over = [_with_own_ids(_with_merged_rows(part, hands), [copies[0] for copies in hands])]
     del part  # so that `filtered` can free it
     return without(handed_over.pop(), ~keep)
 
@@ -184,13 +182,16 @@ def _group_by_hand(copies: Iterator[Copy]) -> list[list[Copy]]:
             hands.append([copy])
             at_its_time.append(hands[-1])
             at_any_time.append(hands[-1])
-    return hands
+    # A copy without actions is from 0.1.0, which misread some hands, so any other comes first.
+    return [sorted(hand, key=lambda copy: not copy.has_actions) for hand in hands]
 
 
 def _is_same_hand(one: Copy, other: Copy) -> bool:
     """Whether two copies with the same deal agree in all that both know."""
     utcs = one.hand["utc"], other.hand["utc"]
     if all(utcs) and utcs[0] != utcs[1]:
+        return False
+    if one.has_actions == other.has_actions and one.seats["put_in"] != other.seats["put_in"]:
         return False
     for hole, other_hole in zip(one.seats["hole"], other.seats["hole"], strict=True):
         if hole != other_hole and hole and other_hole and _cards(hole) != _cards(other_hole):
@@ -224,32 +225,12 @@ def _with_merged_rows(part: Part, hands: list[list[Copy]]) -> Part:
             sources = [
                 (OWN_RESULT, own),
                 (["hole"], shown),
-                (ENDING, _with_actions(copies)),
                 (VALUATION, valued if has_equity else own),
             ]
             for names, source in sources:
                 for name in names if source is not first else ():
                     of_seats[name][first.first_seat + at] = source.first_seat + at
     return part._replace(hands=_moved(part.hands, of_hands), seats=_moved(part.seats, of_seats))
-
-
-def _with_actions(copies: list[Copy]) -> Copy:
-    """A copy that an earlier release read has none."""
-    return next((copy for copy in copies if copy.has_actions), copies[0])
-
-
-def _with_known_actions(part: Part, hands: list[list[Copy]]) -> Part:
-    """A first copy without actions takes those of a later one."""
-    sources = {copies[0].row: _with_actions(copies).row for copies in hands}
-    if all(row == source for row, source in sources.items()):
-        return part
-    rows = np.arange(len(part.hands))
-    rows[list(sources)] = list(sources.values())
-    counts = part.action_counts[rows]
-    shifts = np.cumsum(part.action_counts)[rows] - np.cumsum(counts)
-    taken = from_numpy(np.arange(counts.sum()) + np.repeat(shifts, counts))
-    actions = pc.take(part.actions, taken, memory_pool=POOL)
-    return part._replace(actions=actions, action_counts=counts)
 
 
 def _claim_to_valuation(copy: Copy) -> tuple[bool, bool]:
@@ -273,7 +254,7 @@ def _with_own_ids(part: Part, hands: list[Copy]) -> Part:
     taken, renamed = set(), {}
     for copy in hands:
         site, name = copy.hand["site"], copy.hand["hand"]
-        content = copy.values(DEAL_OF_HAND, DEAL_OF_SEAT)
+        content = copy.values(DEAL_OF_HAND, [*DEAL_OF_SEAT, "put_in"])
         while (site, name) in taken:
             name = renamed[copy.row] = f"{re.sub(ID_SUFFIX, '', name)}~{text_hash(content)}"
             content = [name, *copy.values(VIEW_OF_HAND, VIEW_OF_SEAT)]

@@ -22,6 +22,7 @@ SEAT_LINE = re.compile(r"^ *Seat \d+: ", re.MULTILINE)
 EMPTY_LINE = re.compile(r"\n\s*\n")
 PARAGRAPH = re.compile(r"\S.*+(?:\n[ \t]*+\S.*+)*+")
 PHH_VARIANT = re.compile(phh.VARIANT_LINE)
+PHH_KEY = re.compile(r"""^[ \t]*([a-z_]+)[ \t]*=[ \t]*(?:["'\[\d]|true|false)""", re.MULTILINE)
 
 
 class HandText(NamedTuple):
@@ -177,6 +178,8 @@ def _parts(file: str, text: str, blocks: Iterator[str]) -> Iterator[HandText]:
             if next_format == "phh" and _is_first_variant(text, at, begins, format_name):
                 format_name = next_format
             elif not next_format == format_name == GARBLED:
+                if next_format == "phh" and PHH_VARIANT.match(text, begins):
+                    begins = _first_phh_key(text, at, begins, format_name)
                 yield HandText(file, part_line, format_name, head or text[at:begins])
                 line += text.count("\n", at, begins)
                 part_line, format_name, head, at = line, next_format, "", begins
@@ -240,6 +243,16 @@ def _is_first_variant(text: str, at: int, begins: int, format_name: str) -> bool
     """A PHH hand needs no heading, so its `variant` line begins it, unless something else has."""
     is_open = format_name in (NO_FORMAT, "phh") and not PHH_VARIANT.search(text, at, begins)
     return is_open and bool(PHH_VARIANT.match(text, begins))
+
+
+def _first_phh_key(text: str, at: int, variant: int, format_name: str) -> int:
+    """Keys may stand above `variant`. A PHH hand before them keeps those that it still lacks."""
+    seen = set()
+    for key in PHH_KEY.finditer(text, at, variant):
+        if format_name != "phh" or key[1] in seen:
+            return key.start(1)
+        seen.add(key[1])
+    return variant
 
 
 def _after_xml(part: HandText, end: int) -> Iterator[HandText]:

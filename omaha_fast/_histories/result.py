@@ -144,7 +144,7 @@ class Histories:
         >>> found.filter(found.hands.to_pandas().big_blind == 1)
         <Histories: 30 hands, 0 skipped>
         """
-        keep = as_mask(mask, len(self.hands))
+        keep = as_mask(mask, self.hands)
         part = as_part(self.hands, self.seats, self.skipped, self.actions)
         return from_tables(as_tables(chosen_hands(part, keep)), {})
 

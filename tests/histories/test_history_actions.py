@@ -126,10 +126,19 @@ def test_hands_without_actions_take_them_from_a_copy(tmp_path):
         bare = of.Histories(both.hands, seats, both.skipped)
         assert not len(bare.actions)
         joined = of.Histories.concat([bare, later])
-        assert joined.actions["hand"].to_pylist() == ["2"] * 11 + ["3"] * 11
+        assert joined.actions["hand"].to_pylist() == ["3"] * 11 + ["2"] * 11
         assert rows(joined.actions) == PLAYED * 2
         assert joined.seats["showdown"].to_pylist()[3:] == [False, True, True] * 2
     assert joined.seats["last_street"].to_pylist()[:3] == [None] * 3
+
+
+def test_a_hand_read_again_replaces_a_misread_one_without_actions(tmp_path):
+    fresh = read_text(tmp_path, POKERSTARS)
+    hands, seats = fresh.hands.to_pandas(), fresh.seats.to_pandas()
+    misread = hands.assign(currency="EUR", rake=0.0), seats.assign(net=0.0, put_in=1.0)
+    joined = of.Histories.concat([of.Histories(*misread, fresh.skipped), fresh])
+    for name in ("hands", "seats", "actions"):
+        assert getattr(joined, name).to_pylist() == getattr(fresh, name).to_pylist()
 
 
 def test_actions_of_other_hands_are_refused(tmp_path):

@@ -118,3 +118,13 @@ def test_a_title_is_passed_over_and_a_longer_text_is_listed(read):
 def test_a_phh_hand_may_name_its_variant_last(read):
     variant, _, rest = PHH.partition("\n")
     assert_all_read(read(rest, variant), 1)
+
+
+@pytest.mark.parametrize("before", [*HANDS, "the same layout"])
+def test_phh_keys_above_the_variant_stay_with_their_hand(read, before):
+    variant, rest = PHH.split("\n", 1)
+    variant_last = f"{rest}{variant}\n"
+    found = read(HANDS.get(before, variant_last), "\n", numbered(2, variant_last))
+    assert len(found.hands) == 2 and not found.skipped.to_pylist()
+    assert found.hands["hand"][1].as_py() == "2"
+    assert found.seats["player"].to_pylist()[3:] == ["Ann", "Bob", "Cy"]

@@ -239,3 +239,16 @@ def test_the_legend_covers_nothing(tmp_path, text):
     legend, title = axes.get_legend().get_window_extent(), axes.title.get_window_extent()
     assert axes.bbox.y1 <= legend.y0 + 0.01 and legend.y1 <= title.y0 < title.y1 <= figure.bbox.y1
     assert 0 <= legend.x0 < legend.x1 <= figure.bbox.x1
+
+
+def test_a_mask_must_show_that_it_is_in_order(tmp_path):
+    found = read_text(tmp_path, "".join(map(numbered, (1, 2, 3))))
+    hands = found.hands.to_pandas()
+    for index in ("hand", ["site", "hand"]):
+        mask = hands.set_index(index).line > 1
+        assert ids(found.filter(mask)) == ["2", "3"]
+        with pytest.raises(ValueError, match="in their order"):
+            found.filter(mask[::-1])
+    with pytest.raises(ValueError, match="sort_index"):
+        found.filter(hands[::-1].line > 1)
+    assert not len(found.filter([None] * 3).hands)

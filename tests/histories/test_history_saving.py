@@ -137,6 +137,19 @@ def test_rows_may_come_back_in_any_order(found):
         of.Histories(hands, seats.drop(columns="net"), found.skipped)
 
 
+def test_a_hand_whose_rows_do_not_fit_is_refused(found):
+    seats, actions = found.seats.to_pandas(), found.actions.to_pandas()
+    for given_seats, given_actions, cause in [
+        (seats[1:], actions, "`actions` has a seat that `seats` lacks"),
+        (pd.concat([seats, seats]), actions, "`seats` has a seat twice"),
+        (seats, actions[actions.action != "post"], "`actions` lacks an action"),
+        (seats, pd.concat([actions, actions[-1:]]), "or has one twice"),
+        (seats.assign(seat=-seats.seat), actions, "not from 0 to 99"),
+    ]:
+        with pytest.raises(ValueError, match=cause):
+            of.Histories(found.hands, given_seats, found.skipped, given_actions)
+
+
 @pytest.mark.parametrize("name", ["seats.csv", "seats.tsv"])
 def test_pandas_tells_a_preflop_all_in_from_none(cli, name):
     cli("history", SAMPLE, "-o", name)

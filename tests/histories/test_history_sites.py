@@ -290,6 +290,11 @@ STARS_TIME = "2024/03/09 8:05:07 CET [2024/03/09 2:05:07 ET]"
         (POKERSTARS, [(STARS_TIME, "2024/07/01 22:05:07 CET")], "2024-07-01 20:05:07"),
         (POKERSTARS, [("8:05:07 CET", "12:35:07 IST")], "2024-03-09 07:05:07"),
         (POKERSTARS, [(STARS_TIME, "2024/11/03 1:30:00 ET")], None),  # the clocks showed it twice
+        (
+            POKERSTARS,
+            [(STARS_TIME, "2024/11/03 7:30:00 CET [2024/11/03 1:30:00 ET]")],
+            "2024-11-03 06:30:00",
+        ),
         (POKERSTARS, [(STARS_TIME, "2024/03/09 8:05:07")], None),
         (WINAMAX, [], "2024-03-09 08:05:07"),
         (WPN, [], "2024-03-09 08:05:07"),

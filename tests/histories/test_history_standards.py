@@ -113,3 +113,18 @@ def test_unknown_stacks(tmp_path, starting, finishing, cys_net):
     found = read_text(tmp_path, text)
     assert by_player(found, "net") == NETS | {"Cy": cys_net}
     assert by_player(found, "stack")["Ann"] is None
+
+
+@pytest.mark.parametrize(
+    ("zone", "hour"),
+    [('time_zone = "ET"', 13), ('time_zone = "+02:00"', 6), ('time_zone_abbreviation = "EST"', 13)],
+)
+def test_zones_that_are_no_places(zone, hour, tmp_path):
+    lines = [line for line in PHH.splitlines() if not line.startswith("time_zone")]
+    utc = only(read_text(tmp_path, "\n".join([*lines, zone])), "utc")
+    assert utc == datetime(2024, 3, 9, hour, 5, 7)
+
+
+def test_a_currency_in_small_letters(fields, tmp_path):
+    assert only(read(tmp_path, fields | {"currency": "usd"}), "currency") == "USD"
+    assert only(read_text(tmp_path, edited(PHH, ("USD", "usd"))), "currency") == "USD"

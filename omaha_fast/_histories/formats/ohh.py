@@ -6,7 +6,15 @@ from datetime import UTC, datetime
 from typing import Any
 
 from ..ledger import FLOP, PLAY_MONEY, RIVER, TURN, CardNames, Hand, Seat, Unreadable
-from .values import cents_of_number, check_nesting, read_cards, read_limit, read_variant, text_hash
+from .values import (
+    as_code,
+    cents_of_number,
+    check_nesting,
+    read_cards,
+    read_limit,
+    read_variant,
+    text_hash,
+)
 
 START = r'\{\s*"ohh"\s*:'
 STREETS = {"flop": FLOP, "turn": TURN, "river": RIVER}
@@ -86,7 +94,7 @@ def _open(fields: dict[str, Any]) -> Hand:
         tournament=_flag(fields, "tournament")
         if is_stated
         else bool(fields.get("tournament_info")),
-        currency=str(fields.get("currency") or PLAY_MONEY),
+        currency=as_code(fields.get("currency") or PLAY_MONEY),
         big_blind=_amount(fields, "big_blind_amount"),
         button=None if button is None else int(button),
         limit=read_limit((limit.get("bet_type") or "")[:100]),

@@ -22,7 +22,8 @@ from ..ledger import (
     Variant,
 )
 from ..settling import CUT_SHORT, NOT_OMAHA
-from .values import cents_of_number, check_nesting, in_utc, read_cards, text_hash
+from .times import ZONES, by_zone
+from .values import as_code, cents_of_number, check_nesting, in_utc, read_cards, text_hash
 
 VARIANT_LINE = r"""variant[ \t]*=[ \t]*["']"""
 HEADING = r"""\[(?!_)[\w"' -]+\](?=[ \t]*(?:#.*)?(?:\n|\Z))"""
@@ -64,11 +65,11 @@ def _open(fields: dict[str, Any]) -> Hand:
         _read_time(fields),
         str(fields["table"]) if "table" in fields else None,
         tournament="level" in fields,
-        currency=str(fields.get("currency") or TOURNAMENT_CHIPS),
+        currency=as_code(fields.get("currency") or TOURNAMENT_CHIPS),
         limit=LIMITS[fields["variant"]],
     )
-    if hand.time and "time" in fields and "time_zone" in fields:
-        hand.utc = in_utc(hand.time, str(fields["time_zone"]))
+    if hand.time and "time" in fields:
+        hand.utc = _read_utc(hand.time, fields)
     stacks = fields["starting_stacks"]
     numbers = fields.get("seats") or range(1, len(stacks) + 1)
     names = fields.get("players") or [""] * len(stacks)
@@ -196,3 +197,10 @@ def _read_time(fields: dict[str, Any]) -> datetime | None:
     clock = fields.get("time", time())
     clock = time.fromisoformat(clock) if isinstance(clock, str) else clock
     return datetime.combine(date(fields["year"], fields["month"], fields["day"]), clock, None)
+
+
+def _read_utc(local: datetime, fields: dict[str, Any]) -> datetime | None:
+    """An abbreviation also settles the hour that repeats when the clocks go back."""
+    zone, short = (str(fields.get(key, "")) for key in ("time_zone", "time_zone_abbreviation"))
+    by_names = (by_zone(local, ZONES.get(name, name)) for name in (zone, short))
+    return in_utc(local, zone) or next(filter(None, by_names), None)

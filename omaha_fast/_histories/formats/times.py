@@ -48,15 +48,15 @@ def read_times(
     if year is None:
         return None, None
     try:
-        past_the_hour = _past_the_hour(minute, second)
-        start = _hour(year, month, day, hour)
+        start, past_the_hour = _hour(year, month, day, hour), _past_the_hour(minute, second)
         time = start + past_the_hour
         if eastern := fields.get("eastern"):
             *eastern_hour, minute, second = eastern.replace("/", " ").replace(":", " ").split()
-            start, past_the_hour, zone = _hour(*eastern_hour), _past_the_hour(minute, second), "ET"
+            if utc := by_zone(_hour(*eastern_hour), ZONES["ET"]):  # unless that hour came twice
+                return time, utc + _past_the_hour(minute, second)
     except ValueError:
         raise Unreadable("the date is not understood") from None
-    utc = _hour_in_utc(start, zones.get(zone, zone)) if zone else None
+    utc = by_zone(start, zones.get(zone, zone)) if zone else None
     return time, utc and utc + past_the_hour
 
 
@@ -72,8 +72,9 @@ def _hour(year: str, month: str, day: str, hour: str) -> datetime:
 
 
 @lru_cache(maxsize=256)
-def _hour_in_utc(hour: datetime, zone: str) -> datetime | None:
+def by_zone(time: datetime, zone: str) -> datetime | None:
+    """A local time in UTC, if the zone is an offset or a place."""
     if offset := OFFSET.fullmatch(zone):
         ahead = timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0))
-        return hour - ahead if offset[1] == "+" else hour + ahead
-    return in_utc(hour, zone) if zone == "UTC" or "/" in zone else None
+        return time - ahead if offset[1] == "+" else time + ahead
+    return in_utc(time, zone) if zone == "UTC" or "/" in zone else None

@@ -132,6 +132,12 @@ def read_currency(text: str) -> str:
     return CURRENCIES.get(found[0], found[0]) if found else PLAY_MONEY
 
 
+def as_code(currency: object) -> str:
+    """A field's currency. A code such as usd gets its capitals, so that it is summed with USD."""
+    name = str(currency)
+    return name.upper() if len(name) == len("USD") else name
+
+
 def read_stakes(title: str) -> tuple[int, ...]:
     """The last stakes in a title, as in (25/100/200). The largest is the big blind."""
     stakes = STAKES.findall(title)
