@@ -31,6 +31,7 @@ from ._made_hands.classes import made_hand_of as _made_hand_of
 from ._made_hands.nuts import nut_rank_of as _nut_rank_of
 from ._made_hands.outs import out_counts_of as _out_counts_of
 from ._pots.one_table import pay_one_table as _pay_one_table
+from ._pots.one_table import require_sign as _require_sign
 from ._solvers.compiled import node_values as _node_values
 from ._solvers.compiled import require_floats as _require_floats
 from ._solvers.node_data import NodeData as _NodeData
@@ -269,7 +270,7 @@ def strength(
     trials : int
         The number of random deals to play, from 1 to 10**11.
     seed : int
-        Any integer. The same one gives the same estimate, so give each call its own. The deals are
+        Any int64. The same one gives the same estimate, so give each call its own. The deals are
         not those of `hand_strength` with that seed.
     hilo : bool
         Whether the best eight-or-better low takes half.
@@ -400,6 +401,7 @@ def payouts(
     >>> out
     array([200, 400])
     """
+    _require_sign(out)
     if not (
         len(tables)
         and _pay_one_table(hands, board, bets, folded, pot, button, hilo, tables[0], out)

@@ -483,3 +483,10 @@ def test_self_play_loses_no_chip(python, tmp_path):
     assert 0 < is_whole.mean() < 1  # so some hands were paid their expectation
     all_in_losers = np.where(won < -40, won, 0)
     assert any(len(set(row)) > 2 for row in all_in_losers.tolist())  # so there were side pots
+
+
+def test_payouts_refuses_an_out_that_cannot_hold_minus_one():
+    hands, board = of.parse_cards(["KsTs3c3d", "QsQh4c4d"]), of.parse_cards("2c7d9hJsQd")
+    table = hands, board, np.array([5, 5]), np.zeros(2, bool), 0, -1, False, jit.load_tables()
+    with pytest.raises(numba.TypingError, match="able to hold -1"):
+        jit.payouts(*table, np.zeros(2, np.uint32))

@@ -103,7 +103,7 @@ def read_ids(value: object, name: str) -> list[int]:
             raise CardError(f"{NO_CARD} in {name} is NO_CARD, which may not come before a card")
         else:
             shown = card.item() if isinstance(card, np.generic) else card
-            is_padding = isinstance(shown, int) and shown == -1
+            is_padding = shown is None or (isinstance(shown, int) and shown == -1)
             hint = f"; a card that is not dealt is NO_CARD, {NO_CARD}" * is_padding
             raise CardError(f"{quoted(shown)} in {name} is not a card id (0 to 51){hint}")
     return ids

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numba
 import numpy as np
 
 from .._cards.any_ids import cards_among
@@ -98,3 +99,14 @@ def amount(number: Any) -> int:
         return NOT_AN_AMOUNT
     chips = int(np.int64(np.uint64(number)))
     return chips if chips >= 0 and chips == number else NOT_AN_AMOUNT
+
+
+def require_sign(out: Any) -> None:
+    """Refuse to compile for an `out` in which the -1 of an illegal deal would be a fortune."""
+
+
+@numba.extending.overload(require_sign)
+def _require_sign_for_type(out):  # type: ignore[no-untyped-def]
+    if not getattr(getattr(out, "dtype", None), "signed", True):
+        raise numba.TypingError(f"out must be able to hold -1, as int64 does, not {out}")
+    return lambda out: None

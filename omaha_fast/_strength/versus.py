@@ -101,7 +101,7 @@ def _refuse_board_words(versus: Sequence[Holding], game: Game) -> None:
         if isinstance(text, str) and has_board_words(text, game.hole_cards):
             raise RangeError(
                 f"the range {quoted(text)} has a word that goes by the board, so all rows must "
-                "share one board of 3 to 5 cards: make a call for each board"
+                "share one board of 3 to 5 cards: make a call for each board, from the flop on"
             ) from None
 
 
