@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ import click
 from .._runtime.errors import OptionError, quoted
 
 NO_HAND = "-", ""  # in place of a hand
+_PLAIN_AMOUNT = re.compile(r"[1-9]\d{0,14}(\.\d{1,9})?")
 _HUNDREDS = re.compile(r"[1-9]\d\d(,[1-9]\d\d)+")  # as in 100,300,300
 
 
@@ -47,17 +49,26 @@ def read_stake_flags(
     from .._pots.amounts import read_chip
 
     worth = read_chip(chip)
-    if pot is not None and _HUNDREDS.fullmatch(pot.strip()) and pot.count(",") == len(players) - 1:
-        amounts = pot.strip().split(",")
-        raise OptionError(
-            f"--pot {quoted(pot)} could be one amount, or one for each seat. Write "
-            f"{''.join(amounts)} for one amount, or {sum(map(int, amounts))} for their sum"
-        )
+    if pot is not None:
+        _check_one_pot(pot.strip(), worth, len(players))
     return TableStakes(
         [0] * len(players) if bets is None else _read_bets(bets, worth, players),
         0 if pot is None else _read_amount(pot, worth, "the pot"),
         worth,
     )
+
+
+def _check_one_pot(pot: str, chip: Decimal, seats: int) -> None:
+    """50,100 is one amount with a separator in it, or what each of two seats put in."""
+    from .._pots.amounts import in_chips
+
+    amounts = re.split(r"\s*[,;\s]\s*", pot)
+    if not 1 < len(amounts) == seats or not all(map(_PLAIN_AMOUNT.fullmatch, amounts)):
+        return
+    advice = f"{sum(map(Decimal, amounts))} for their sum"
+    with suppress(ValueError):
+        advice = f"{in_chips(pot, chip) * chip:f} for one amount, or {advice}"
+    raise OptionError(f"--pot {quoted(pot)} could be an amount for each seat. Write {advice}")
 
 
 def _read_bets(bets: str, chip: Decimal, players: Sequence[str]) -> list[int]:

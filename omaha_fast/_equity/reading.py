@@ -157,7 +157,8 @@ def _refuse_flop(players: Sequence[Holding], flop_advice: str) -> None:
     singles = [text_of(cards) for cards in known if cards.bit_count() == 1]
     flops = [threes[-1:]] if threes else []
     if len(singles) >= FEWEST_BOARD:
-        flops.append(singles[-FEWEST_BOARD:])
+        flops.append(singles[-FULL_BOARD:])
+        flops.append(singles[-FEWEST_BOARD:])  # if more would leave one player
     for flop in flops:
         if len(players) - len(flop) < 2:
             continue

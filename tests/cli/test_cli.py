@@ -174,11 +174,21 @@ def test_a_space_that_could_be_inside_a_bet(cli):
     assert "Put ; between the bets" in cli(*line, status=2).stderr
 
 
-def test_a_pot_that_could_be_an_amount_for_each_seat(cli):
-    line = ["hand", "KsTs3c3d", "QsQh4c4d", "--board", "2c7d9hJsQd", "--json", "--pot"]
-    advice = re.findall(r"(\d+) for", cli(*line, "100,300", status=2).stderr)
+@pytest.mark.parametrize(
+    ("typed", "chip", "readings"),
+    [
+        ("100,300", "1", [100_300, 400]),
+        ("50,100", "1", [50_100, 150]),
+        ("100 200", "1", [100_200, 300]),
+        ("50,50", "0.5", [50.5, 100]),
+        ("10,20", "1", [30]),
+    ],
+)
+def test_a_pot_that_could_be_an_amount_for_each_seat(cli, typed, chip, readings):
+    line = f"hand KsTs3c3d QsQh4c4d --board 2c7d9hJsQd --json --chip {chip} --pot".split()
+    advice = re.findall(r"([\d.]+) for", cli(*line, typed, status=2).stderr)
     paid = [json.loads(cli(*line, pot).stdout)["players"][0]["payout"] for pot in advice]
-    assert paid == [100_300, 400]
+    assert paid == readings
 
 
 def test_an_output_without_its_flag_is_told_of_it(cli):

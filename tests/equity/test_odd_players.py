@@ -46,6 +46,11 @@ def test_a_flop_with_commas_among_the_players(flop):
     assert len(of.equity([*HANDS, meant], **FEW).equity) == 3
 
 
+def test_a_whole_board_of_single_cards_among_the_players():
+    with pytest.raises(of.CardError, match="board='2c7d9hJsQd'"):
+        of.equity([*HANDS, "2c", "7d", "9h", "Js", "Qd"])
+
+
 def test_a_flop_as_ids_is_refused_too():
     with pytest.raises(of.CardError, match="board='Qs7d2h'"):
         of.equity([*HANDS, of.parse_cards("Qs7d2h")])

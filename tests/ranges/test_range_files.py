@@ -271,6 +271,8 @@ def test_two_readings_are_refused_and_the_advice_gives_each(read, text, line, ad
         "KK,BTN",
         "AA$np;KK",
         "set,wrpa",
+        *("A2s-A5s", "AKs-AJs", "AA*ds", "AA**ds@0.5", "$Bs$Bs", "AABB", "jron", "AKQJds 0.5"),
+        *("Cash", "x", '"x"'),
     ],
 )
 @pytest.mark.parametrize("header", ["", "hand\n"])
@@ -279,7 +281,23 @@ def test_faulty_range_text_is_not_dropped_as_a_title(read, line, header):
         read(f"{line}\n{header}#1\n")
 
 
-@pytest.mark.parametrize("title", ["BTN", "CO", "HJ", "hj"])
+@pytest.mark.parametrize("title", ["Button range (25%)", "BTN open, 25%", "UTG: 15%", "Cash"])
+def test_a_title_that_is_refused_says_how_to_keep_it(read, title):
+    with pytest.raises(of.RangeError, match="begin it with #"):
+        read(f"{title}\n#1\n")
+    assert weights(read(f"# {title}\n#1\n")) == {FIRST: 1}
+
+
+@pytest.mark.parametrize("text", ["AA,75\nKK,25\nQQ\n", "QQ\nAA 75\nKK 25\n"])
+def test_patterns_with_weights_of_which_one_is_missing(read, text):
+    with pytest.raises(of.RangeError, match="could be a weight"):
+        read(text)
+    assert len(read("TT,99\n88,77\n66\n")) == len(of.Range("TT-66"))
+
+
+@pytest.mark.parametrize(
+    "title", ["BTN", "CO", "HJ", "hj", "*** Mine ***", "Stakes $1/$2", "Flop 3"]
+)
 def test_a_position_is_a_title(read, title):
     assert weights(read(f"{title}\n#1\n")) == {FIRST: 1}
 

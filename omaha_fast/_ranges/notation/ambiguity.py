@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from itertools import chain, islice
 
 from ..._cards.spelling import SUIT_SYMBOLS
 from ..._made_hands.words import WORDS
@@ -30,6 +29,7 @@ _WEIGHT = re.compile(r"@\s*+([0-9.]++(?:e[-+]?[0-9]++)?)(\s*+%)?")
 _COMMA_IN_WEIGHT = re.compile(r"@ *+(?:0,\d++|\d\d?,\d)(?: *+%)?(?= *+(?:[,)\r\n]|\Z))")
 _COMMA_IN_PERCENT = re.compile(r"(?<![^\s,:!(])[2-9]{1,2},\d *+%(?! *[-\d])")
 _TEXT_AND_NUMBER = re.compile(r"[^\s,@]++(?<![-:!(])[, \t]\s*+\d\d?+(?:[.\d]*+ *%)?")
+_ONE_TERM = re.compile(r"[^\s,@()]+")
 _ENGLISH = re.compile(r"\S\s+(?:or|and)\s+\S|(?:^|\s)not\s")
 # In another case, as in hJ, these are plainly patterns.
 _SEATS_AND_BLANKS = "CO", "HJ", "hj", "nan", "NaN"
@@ -165,13 +165,22 @@ def check_decimal_commas(source: RangeText) -> None:
 def check_columns(source: RangeText) -> None:
     """Lines such as `AA,75` and `KK,25` may be a table of weights."""
     lines = (line[0].rstrip() for line in re.finditer(r"\S[^\r\n]*", source.typed))
-    first_two = list(islice(lines, 2))
-    if len(first_two) == 2 and all(map(_TEXT_AND_NUMBER.fullmatch, chain(first_two, lines))):
+    numbered, has_bare_line = [], False
+    for line in lines:
+        if _TEXT_AND_NUMBER.fullmatch(line):
+            numbered.append(line)
+        elif _ONE_TERM.fullmatch(line):  # it may be a row that lacks its weight
+            has_bare_line = True
+        else:
+            return
+    if has_bare_line and all(line[-1] == line[-2] for line in numbered):
+        return  # pairs, as in TT,99
+    if len(numbered) > 1:
         cause = (
             "the number that ends each line could be a weight, or part of the range: for a weight, "
             "write @ before it, as in AA@75; if it is none, put each line in parentheses"
         )
-        raise Fault(cause, source.typed.index(first_two[0]))
+        raise Fault(cause, source.typed.index(numbered[0]))
 
 
 def advice_for_long_pattern(source: RangeText, written: Written) -> str:

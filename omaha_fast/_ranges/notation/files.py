@@ -30,17 +30,22 @@ _LINE = re.compile(r"[^\r\n]+")
 _RARE_SPACE = re.compile(r"[^\S \t\r\n]")
 _PADDING = ' \t,;|"'
 _TWO_CARDS = re.compile(rf"(?<![a-z]){CARD}\W{{0,4}}{CARD}(?![b-gil-pru-z])")
+_PATTERN = r"(?:(?:10|[2-9tjqkax])[cdhs]?\s?){2,6}[cdhsronw-z]{0,3}"
 # A term that the grammar may refuse, but that is no title.
 _TERM = re.compile(
     rf"""(?:^|[,;:!(]) \s* (?:
-        (?!\d+\b) (?:(?:10|[2-9tjqkax])[cdhs]?\s?){{2,6}} [cdhsronw-z]{{0,3}} [+-]?  # AAds, AT+
+        (?!\d+\b) {_PATTERN} (?: - {_PATTERN} | [+-] )?  # AAds, AT+, A2s-A5s
         | ^\d\d$ | (?<=\()\d{{4,6}}  # 25, (5678); but no date or time
         | \w*\$[a-z]+  # AA$rb
         | [\d.%-]+%  # 1%-100%
         | (?:{"|".join(WORDS)})\+?
-    ) \s* (?:$|[,;:!)@])""",
+        | (?P<pair>[2-9tjqka])(?P=pair)[a-z]{{2,4}} | [2-9tjqka]ron  # AABB, jron
+        | (?=[\w$*]*(?:\w\*|\$[a-z]))[\w$*]+  # AA*ds, $Bs$Bs
+    ) \s* (?:$|[,;:!)@]|(?<=\s)[\d.]+%?$)""",
     re.VERBOSE,
 )
+# Range text that is more often a title: a word such as Cash, or the x that R names a column.
+_WORD = re.compile(r"[A-Z][a-z]*[atjqkron][a-z]*|[xX]")
 _TITLE_OR_TEXT = (
     "this line could be a title or range text: for a title, begin it with #; for its hands, "
     "put it in parentheses, in a file with no header and with weights as in AsKsQdJd@75"
@@ -69,7 +74,14 @@ def parse_file(text: FileText, hole_cards: int, words: bool) -> Node:
     if text.notation == "monker":
         return parse_monker(plain, hole_cards)
     hands = _as_our_listing(text, hole_cards) or _as_list(text, plain, hole_cards)
-    return hands or parse(text, hole_cards, words)
+    try:
+        return hands or parse(text, hole_cards, words)
+    except Fault as fault:
+        first_row = _read_head(plain)[1]
+        if first_row is None or fault.position >= first_row:
+            raise
+        hint = "; if this line is a title, begin it with #"
+        raise Fault(fault.cause + hint, fault.position) from None
 
 
 def _as_our_listing(text: str, hole_cards: int) -> Hands | None:
@@ -108,7 +120,10 @@ def _as_list(text: str, plain: str, hole_cards: int) -> Hands | None:
         bare = title.text.strip(_PADDING)
         if bare.startswith("#"):
             continue
-        if _parses(text, title, hole_cards) or _TERM.search(bare) or _TWO_CARDS.search(bare):
+        parses = _parses(text, title, hole_cards)
+        if parses and _WORD.fullmatch(_as_typed(text, title)):
+            raise Fault(_TITLE_OR_TEXT, title.start)
+        if parses or _TERM.search(bare) or _TWO_CARDS.search(bare):
             return None
     return read_list(plain, above[-1] if above else None, first_row, hole_cards)
 
@@ -135,9 +150,13 @@ def _is_header(text: str, line: Line, hole_cards: int) -> bool:
 
 def _parses(text: str, line: Line, hole_cards: int) -> bool:
     """Whether a line, in the case that it was typed in, is range text or the start of some."""
-    typed = text[line.start : line.start + len(line.text)].strip(_PADDING).rstrip(":!")
+    typed = _as_typed(text, line)
     try:
         parse(typed + ")" * (typed.count("(") - typed.count(")")), hole_cards, words=True)
     except Fault:
         return False
     return True
+
+
+def _as_typed(text: str, line: Line) -> str:
+    return text[line.start : line.start + len(line.text)].strip(_PADDING).rstrip(":!")
