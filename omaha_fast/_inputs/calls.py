@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 from .._cards.deck import BAD_SET, NO_CARD
 from .._cards.rows import narrowed
 from .._cards.spelling import card_names
+from .._runtime.errors import CardError
 from .._types import CardBatch, CardIds, Cards, OneSet
 from .convert import as_cards
-from .faults import HAND, is_empty_list, refuse_first
+from .faults import HAND, is_empty_list, refuse_first, row_at
 from .foreign import is_arrow, is_foreign_array
 
 
@@ -57,7 +58,13 @@ def read_rows(value: Any, name: str) -> NDArray[np.uint8]:
         return ids
     sizes = np.bitwise_count(sets)
     size = int(sizes.flat[0])
-    refuse_first(cards, sizes != size, name, [size])
+    if (sizes != size).any():
+        row = int((sizes != size).argmax())
+        raise CardError(
+            f"this row has {sizes.flat[row]} cards, and the first has {size}: "
+            "make a call for each length",
+            row_at(row, cards.shape),
+        )
     return ids[ids != NO_CARD].reshape(*cards.shape, size)
 
 

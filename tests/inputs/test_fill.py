@@ -101,6 +101,11 @@ def test_lists_of_cards_in_which_no_flop_has_come(tables, undealt):
     assert_array_equal(of.batch_equity(seats, blank), of.batch_equity(seats, ""))
 
 
+def test_rows_of_two_lengths_make_no_array():
+    with pytest.raises(of.CardError, match="row 1: this row has 3 cards, and the first has 5"):
+        of.parse_cards(["5s6sTdJdQc", FLOP])
+
+
 def test_padding_with_minus_one_is_told_of_no_card():
     with pytest.raises(of.CardError, match=r"row 0: -1 in the board .* is NO_CARD, 255"):
         of.evaluate(np.array([[1, 2, 3, 4]]), np.array([[5, 6, 7, -1, -1]], np.int8))
