@@ -77,7 +77,7 @@ def test_against_the_release(race, release, hand_file, is_whole):
         lambda: release.read_histories(path),
         against="the release, without",
         agree=agree,
-        rounds=4,
+        rounds=12,
         warm=False,
     )
 

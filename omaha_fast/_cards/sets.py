@@ -24,6 +24,7 @@ SeatSets = Annotated[NDArray[np.int64], Array(np.int64, 2)]
 SeatSetsOut = Annotated[NDArray[np.int64], Array(np.int64, 2, writable=True)]
 
 WORTH_VECTORS = 1 << 12  # rows, from which a second kernel repays its compiling
+ROWS_AHEAD = 512  # so far ahead, rows are fetched from memory
 
 
 class Width(NamedTuple):
@@ -109,6 +110,7 @@ def to_sets_in_vectors(ids: Ids, sets: SetsOut) -> int:
 
 @vectorised(Width)
 def sets_of_vector(width: Width, ids: Memory, sets: Memory) -> None:
+    ids.after(ROWS_AHEAD * width.cards).prefetch_bytes(LANES * width.cards)
     cards = ids.columns(width.cards)
     dealt = [~card.equals(NO_CARD) for card in cards]
     faults = [later & ~earlier for earlier, later in pairwise(dealt)]

@@ -12,6 +12,7 @@ from typing import Any
 from .helpers import Primitive
 
 LANES = 32
+CACHE_LINE = 64  # bytes
 PIECE = 16  # bytes; a wider vector is several pieces, and moving bytes between them is slow
 
 # The instruction that looks bytes up in a table of 16, by a processor's feature, widest first.
@@ -272,6 +273,11 @@ class Memory:
         """Start loading this cache line, which need not exist."""
         settings = map(_integer(32), (0, 3, 1))  # to read, to keep close, and as data
         _call(self.build, "llvm.prefetch.p0", _type("VoidType"), self._to(_integer(8)), *settings)
+
+    def prefetch_bytes(self, size: int) -> None:
+        """The same for every line of this many bytes, in an array of bytes."""
+        for line in range(0, size, CACHE_LINE):
+            self.after(line).prefetch()
 
     def store(self, lanes: Lanes) -> None:
         self.build.store(lanes.value, self._to(lanes.value.type), align=1)

@@ -13,8 +13,7 @@ from .._cards.sets import IdsOut
 from .._compile.arguments import Array, Bytes
 from .._compile.kernels import Kernel, kernel, variants
 from .._compile.primitives import vector_bytes
-from .._compile.vectors import Lanes, Memory, byte_shuffle, vectorised
-from .._lookup.one_deal import CACHE_LINE
+from .._compile.vectors import CACHE_LINE, Lanes, Memory, byte_shuffle, vectorised
 
 LOWER_CASE = 0x20  # the bit that sets an ASCII letter in it
 READ_AHEAD = 2048  # bytes

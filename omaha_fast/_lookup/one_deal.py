@@ -7,9 +7,9 @@ import numpy as np
 from .._cards.deck import CLUBS, DECK_SIZE, FEWEST_HOLE, MOST_CARDS
 from .._compile.helpers import inlined
 from .._compile.primitives import least, lowest, popcount, prefetch, smaller
+from .._compile.vectors import CACHE_LINE
 from .tables import NO_SCORE, ROW_WIDTH, SUIT_COUNTS, Tables
 
-CACHE_LINE = 64
 PLAIN_DEAL = 25  # microseconds to score one without compiling
 
 

@@ -22,7 +22,6 @@ from .._compile.helpers import inlined
 from .._compile.kernels import Kernel, kernel, variants
 from .._compile.primitives import NARROW_LANES, lowest, stack_array, vector_bytes
 from .._compile.vectors import Lanes, Memory, byte_shuffle, vectorised
-from .._lookup.one_deal import CACHE_LINE
 from .._lookup.tables import ROW_WIDTH, ScoresOut, TablesHolder
 from . import lanes
 from .choosing import choose
@@ -207,8 +206,7 @@ def read_side(rows: Memory, width: int, first_row: Lanes) -> lanes.Columns:
 @vectorised(Width)
 def prefetch_rows(width: Width, rows: Memory, first_row: Lanes) -> None:
     """Start loading a vector of rows, which need not exist."""
-    for line in range(0, byte_shuffle()[0] * width.cards, CACHE_LINE):
-        rows.after(first_row * width.cards + line).prefetch()
+    rows.after(first_row * width.cards).prefetch_bytes(byte_shuffle()[0] * width.cards)
 
 
 def entries(table: Memory, offsets: Memory) -> Lanes:

@@ -19,8 +19,8 @@ from ..._compile.arguments import Array, FloatRowsOut, Ints
 from ..._compile.helpers import inlined
 from ..._compile.kernels import Kernel, kernel, variants
 from ..._compile.primitives import lowest, stack_array
-from ..._compile.vectors import Lanes, Memory, vectorised
-from ..._lookup.one_deal import CACHE_LINE, high_on, low, read_board
+from ..._compile.vectors import CACHE_LINE, Lanes, Memory, vectorised
+from ..._lookup.one_deal import high_on, low, read_board
 from ..._lookup.tables import NO_LOW, TablesHolder
 
 RIVALS = 64  # on each board. They are counted in two halves, whose difference shows their noise
