@@ -59,8 +59,13 @@ def _formulas(texts: pa.Array) -> pa.Array | None:
 @kernel(plain=lambda _, bounds, *__: 10 * len(bounds))
 def list_suspects(text: Bytes, bounds: Ints, rows: IntsOut) -> int:
     """List the cells that may begin like a formula, but for plain signed numbers. Count them."""
-    found = 0
-    for row in range(len(bounds) - 1):
+    listed = found = 0
+    for row in range(len(bounds) - 1):  # with no branch on a sign, which is as likely as not
+        if bounds[row] < bounds[row + 1]:
+            first = text[np.uint64(bounds[row])]
+            rows[np.uint64(listed)] = row
+            listed += int((first < ZERO) | (first == EQUALS) | (first == AT))
+    for row in rows[:listed]:
         at, end = np.uint64(bounds[row]), np.uint64(bounds[row + 1])
         while at < end and text[at] == SPACE:
             at += np.uint64(1)
