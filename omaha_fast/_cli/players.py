@@ -12,6 +12,7 @@ import click
 from .._runtime.errors import OptionError, quoted
 
 NO_HAND = "-", ""  # in place of a hand
+MOST_UNEVEN = 10  # seats leave like amounts in a pot, so 1,250 is not 1 and 250
 _PLAIN_AMOUNT = re.compile(r"[1-9]\d{0,14}(\.\d{1,9})?")
 _HUNDREDS = re.compile(r"[1-9]\d\d(,[1-9]\d\d)+")  # as in 100,300,300
 
@@ -65,7 +66,10 @@ def _check_one_pot(pot: str, chip: Decimal, seats: int) -> None:
     amounts = re.split(r"\s*[,;\s]\s*", pot)
     if not 1 < len(amounts) == seats or not all(map(_PLAIN_AMOUNT.fullmatch, amounts)):
         return
-    advice = f"{sum(map(Decimal, amounts))} for their sum"
+    each = list(map(Decimal, amounts))
+    if max(each) > MOST_UNEVEN * min(each):
+        return
+    advice = f"{sum(each)} for their sum"
     with suppress(ValueError):
         advice = f"{in_chips(pot, chip) * chip:f} for one amount, or {advice}"
     raise OptionError(f"--pot {quoted(pot)} could be an amount for each seat. Write {advice}")

@@ -191,6 +191,11 @@ def test_a_pot_that_could_be_an_amount_for_each_seat(cli, typed, chip, readings)
     assert paid == readings
 
 
+def test_a_pot_with_a_thousands_separator(cli):
+    line = ["hand", "KsTs3c3d", "QsQh4c4d", "--board", "2c7d9hJsQd", "--json", "--pot", "1,250"]
+    assert json.loads(cli(*line).stdout)["players"][0]["payout"] == 1250
+
+
 def test_an_output_without_its_flag_is_told_of_it(cli):
     cli("deal", 3, "-o", "in.csv")
     assert "put -o before it" in cli("eval", "in.csv", "out.csv", status=1).output
