@@ -110,7 +110,7 @@ def to_sets_in_vectors(ids: Ids, sets: SetsOut) -> int:
 
 @vectorised(Width)
 def sets_of_vector(width: Width, ids: Memory, sets: Memory) -> None:
-    ids.after(ROWS_AHEAD * width.cards).prefetch_bytes(LANES * width.cards)
+    ids.after(ROWS_AHEAD * width.cards).prefetch_all(LANES * width.cards)
     cards = ids.columns(width.cards)
     dealt = [~card.equals(NO_CARD) for card in cards]
     faults = [later & ~earlier for earlier, later in pairwise(dealt)]

@@ -274,9 +274,9 @@ class Memory:
         settings = map(_integer(32), (0, 3, 1))  # to read, to keep close, and as data
         _call(self.build, "llvm.prefetch.p0", _type("VoidType"), self._to(_integer(8)), *settings)
 
-    def prefetch_bytes(self, size: int) -> None:
-        """The same for every line of this many bytes, in an array of bytes."""
-        for line in range(0, size, CACHE_LINE):
+    def prefetch_all(self, elements: int) -> None:
+        """The same for every line of this many elements."""
+        for line in range(0, elements, 8 * CACHE_LINE // self.element.width):
             self.after(line).prefetch()
 
     def store(self, lanes: Lanes) -> None:

@@ -13,7 +13,7 @@ from .._cards.sets import IdsOut
 from .._compile.arguments import Array, Bytes
 from .._compile.kernels import Kernel, kernel, variants
 from .._compile.primitives import vector_bytes
-from .._compile.vectors import CACHE_LINE, Lanes, Memory, byte_shuffle, vectorised
+from .._compile.vectors import Lanes, Memory, byte_shuffle, vectorised
 
 LOWER_CASE = 0x20  # the bit that sets an ASCII letter in it
 READ_AHEAD = 2048  # bytes
@@ -81,9 +81,7 @@ def decode_vector(text: Memory, ids: Memory, at: Lanes) -> Lanes:
 
 def read_ahead(memory: Memory, elements: int) -> None:
     """Start loading this many elements, READ_AHEAD bytes further on."""
-    size = memory.element.width // 8
-    for byte in range(0, elements * size, CACHE_LINE):
-        memory.after((READ_AHEAD + byte) // size).prefetch()
+    memory.after(8 * READ_AHEAD // memory.element.width).prefetch_all(elements)
 
 
 def spelt(characters: Lanes, alphabet: str, worth: int) -> tuple[Lanes, Lanes]:

@@ -28,7 +28,7 @@ from .choosing import choose
 
 GROUP = 64  # boards: a whole number of vectors on any processor
 BLOCK = 1024  # deals at most; their columns and notes stay in the first-level cache
-MOST_BOARDS = 256  # in a block; more push the table out of that cache
+BLOCK_BOARDS = 256  # at most, which leaves more of that cache to the table
 MOST_SEATS = BLOCK // GROUP
 BLOCK_IDS = MOST_CARDS * BLOCK
 # What the second stage notes for the third: an offset, a bonus and a straight for each deal.
@@ -46,7 +46,7 @@ SHAPES = frozenset(product(HOLE_SIZES, BOARD_SIZES))
 @variants(product(HOLE_SIZES, BOARD_SIZES, (False, True)))
 def batch_kernel(variant: tuple[int, int, bool]) -> Kernel[..., int]:
     hole_cards, board_cards, low = variant
-    score_type, score_bytes = (np.uint8, 1) if low else (np.uint16, 2)
+    score_type = np.uint8 if low else np.uint16
 
     def score_deals(holes: Ids, boards: Ids, apart: bool, holder: TablesHolder, out: Any) -> int:
         """Score up to MOST_SEATS neighbouring hands on each of at least GROUP boards.
@@ -56,10 +56,10 @@ def batch_kernel(variant: tuple[int, int, bool]) -> Kernel[..., int]:
         tables, seats = holder[0], len(holes) // len(boards)
         hands, shared = stack_array(BLOCK_IDS, np.uint8), stack_array(BLOCK_IDS, np.uint8)
         ids_by_seat, notes = stack_array(BLOCK_IDS, np.uint8), stack_array(NOTES, np.uint16)
-        scores_by_seat, out_bytes = stack_array(BLOCK, score_type), out.view(np.uint8)
+        scores_by_seat = stack_array(BLOCK, score_type)
         done, first_illegal = 0, len(out)
         while done < len(boards):
-            start, size = next_block(done, len(boards), min(BLOCK // seats, MOST_BOARDS))
+            start, size = next_block(done, len(boards), min(BLOCK // seats, BLOCK_BOARDS))
             ids, scores = holes[start * seats], out[start * seats :]
             if seats > 1:  # put the block in order of seats, and back again at the end
                 for seat in range(seats):
@@ -79,7 +79,7 @@ def batch_kernel(variant: tuple[int, int, bool]) -> Kernel[..., int]:
                     place = seat * size + at
                     ahead = (start + size) * seats + place
                     prefetch_rows(hole_cards, holes, ahead)
-                    prefetch_rows(score_bytes, out_bytes, ahead)
+                    prefetch_rows(1, out, ahead)
                     illegal = (index_low if low else index_high)(
                         hole_cards, board_cards, hands, place, shared, at, tables.wheel, notes
                     )
@@ -206,7 +206,7 @@ def read_side(rows: Memory, width: int, first_row: Lanes) -> lanes.Columns:
 @vectorised(Width)
 def prefetch_rows(width: Width, rows: Memory, first_row: Lanes) -> None:
     """Start loading a vector of rows, which need not exist."""
-    rows.after(first_row * width.cards).prefetch_bytes(byte_shuffle()[0] * width.cards)
+    rows.after(first_row * width.cards).prefetch_all(byte_shuffle()[0] * width.cards)
 
 
 def entries(table: Memory, offsets: Memory) -> Lanes:
